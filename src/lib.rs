@@ -1,0 +1,6 @@
+//! A judge and workbench for code golf.
+
+/// Runs the `golf` command line on this process's arguments.
+pub fn run() -> std::process::ExitCode {
+    std::process::ExitCode::from(2)
+}
