@@ -1,0 +1,1 @@
+for my($a,$b,$y)(@{eval<>}){$w|="."x$b;$g[$y-1]^="\r"x$b^"\r"x~-$a}print$_^$w,$/for@g

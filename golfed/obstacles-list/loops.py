@@ -1,0 +1,1 @@
+y=0;print([(j,i-1,y)for r in open(0)if(y:=y+1,i:=0)for s in r[:-1].split('.')if(j:=i+1)<(i:=j+len(s))])

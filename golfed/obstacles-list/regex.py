@@ -1,0 +1,1 @@
+import re;y=0;print([(*m.span(1),y)for r in open(0)if(y:=y+1)for m in re.finditer('#(#*)',r)])

@@ -1,0 +1,1 @@
+i=0;print([(j,i-1)for s in input().split('.')if(j:=i+1)<(i:=j+len(s))])

@@ -1,0 +1,1 @@
+import re;print([m.span(1)for m in re.finditer('#(#*)',input())])
