@@ -1,0 +1,169 @@
+//! Generated positions.
+//!
+//! A random board seldom puts a given letter behind a given screen, so most boards are built ray by
+//! ray. A thousand cases hold, for both colours, every pair of screen and target letters in every
+//! direction and the cannon on every point; and a capture at every spacing in every direction.
+
+use super::super::shared::{Dice, Grid, Kind, Turn, scheduled};
+use super::position::{BLACK, DIRECTIONS, HEIGHT, Point, Position, RED, WIDTH};
+
+const KINDS: &[Kind<Position>] = &[
+    (4, extreme),
+    (5, every_point),
+    (10, every_pair_of_letters),
+    (6, every_spacing),
+];
+
+pub fn generate(dice: &mut Dice, index: u64) -> Position {
+    scheduled(KINDS, dice, index)
+}
+
+/// One of the fourteen pieces.
+fn piece(number: usize) -> char {
+    [RED, BLACK][number % 2][number / 2 % 7]
+}
+
+fn any_piece(dice: &mut Dice) -> char {
+    piece(dice.below(14))
+}
+
+fn scatter(dice: &mut Dice, position: &mut Position, points: &[Point], percent_filled: usize) {
+    for &point in points {
+        if dice.percent(percent_filled) {
+            position.put(point, any_piece(dice));
+        }
+    }
+}
+
+/// A cannon whose row and column are empty, among any number of pieces that do not matter.
+fn among_bystanders(dice: &mut Dice, cannon: Point, red: bool) -> Position {
+    let mut position = Position::alone(cannon, red);
+    let (points, percent_filled) = (position.bystanders(), dice.pick(&[0, 5, 20, 50, 90]));
+    scatter(dice, &mut position, &points, percent_filled);
+    position
+}
+
+/// Puts a screen and a target at these places of a ray, and perhaps more pieces behind them.
+fn aim(dice: &mut Dice, position: &mut Position, ray: &[Point], shot: [(usize, char); 2]) {
+    for (place, piece) in shot {
+        position.put(ray[place], piece);
+    }
+    let (behind, percent_filled) = (shot[1].0 + 1, dice.pick(&[0, 50, 100]));
+    scatter(dice, position, &ray[behind..], percent_filled);
+}
+
+/// Every point for both colours, on boards from nearly empty to nearly full.
+fn every_point(dice: &mut Dice, turn: Turn) -> Position {
+    let [colour, x, y] = turn.sweep_all([2, WIDTH, HEIGHT]);
+    let mut position = Position::alone((x, y), colour == 0);
+    let (points, percent_filled) = (position.others(), dice.pick(&[10, 20, 30, 40, 60, 80]));
+    scatter(dice, &mut position, &points, percent_filled);
+    position
+}
+
+/// Each direction walks through all pairs of a screen and a target, from a start of its own.
+fn every_pair_of_letters(dice: &mut Dice, turn: Turn) -> Position {
+    let [colour, screen, target] = turn.sweep_all([2, 14, 14]);
+    let cannon = (dice.within(2..=WIDTH - 3), dice.within(2..=HEIGHT - 3));
+    let mut position = among_bystanders(dice, cannon, colour == 0);
+    for (side, direction) in DIRECTIONS.into_iter().enumerate() {
+        let ray = position.ray(direction);
+        let far = dice.within(1..=ray.len() - 1);
+        // Offsets that depend on the screen mix the colours, so captures do not come in a pattern.
+        let target = piece(target + side * 4 + (screen >> side));
+        let shot = [(dice.below(far), piece(screen + side * 5)), (far, target)];
+        aim(dice, &mut position, &ray, shot);
+    }
+    position
+}
+
+/// A capture along the row and one along the column, with every choice of three places for the
+/// cannon, the screen and the target.
+fn every_spacing(dice: &mut Dice, turn: Turn) -> Position {
+    let spacings = [WIDTH, HEIGHT].map(|len| spacing(turn, len));
+    let red = dice.coin();
+    let mut position = among_bystanders(dice, (spacings[0][0], spacings[1][0]), red);
+    for (axis, [cannon, screen, target]) in spacings.into_iter().enumerate() {
+        let forward = usize::from(target > cannon);
+        let ray = position.ray(DIRECTIONS[2 * axis + forward]);
+        let shot = [
+            (cannon.abs_diff(screen) - 1, any_piece(dice)),
+            (cannon.abs_diff(target) - 1, dice.pick(&position.enemies())),
+        ];
+        aim(dice, &mut position, &ray, shot);
+        let opposite = position.ray(DIRECTIONS[2 * axis + 1 - forward]);
+        scatter(dice, &mut position, &opposite, 30);
+    }
+    position
+}
+
+/// Sweeps through the triples of places in a line of `len` that run one way or the other.
+fn spacing(turn: Turn, len: usize) -> [usize; 3] {
+    let [backward, number] = turn.sweep_all([2, len * (len - 1) * (len - 2) / 6]);
+    let mut triples =
+        (0..len).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c])));
+    let [a, b, c] = triples.nth(number).expect("there are that many triples");
+    [[a, b, c], [c, b, a]][backward]
+}
+
+/// What stands on each ray, from the cannon outwards. `f` is a friend and `e` an enemy; `F` and `E`
+/// are their cannons. The last mark repeats to the edge, and a `-` stretches to fill the ray.
+const RAYS: [&str; 16] = [
+    ".",   // seventeen moves
+    "f",   // ninety pieces, and no move
+    "e",   // ninety pieces, and every capture
+    "ff.", // no move
+    "fe.", // captures at the closest range
+    "ef.", // an enemy is a screen too
+    "e.",  // a screen with nothing behind it
+    "f.",  // the same, of the cannon's own colour
+    "-e",  // an enemy on the edge is no capture
+    "-f",  // a piece on the edge is no screen for the far side
+    "-fe", // the longest run up
+    "e-e", // the longest flight
+    "efe", // a friend shields the enemies behind it
+    "FE.", // other cannons as screen and as target
+    "EFE", // and as a shield
+    ".F.", // a second cannon that could move too
+];
+
+/// The same story on all four rays, told in each corner and in the middle.
+fn extreme(dice: &mut Dice, turn: Turn) -> Position {
+    let (story, lap) = (turn.cycle(RAYS.len()), turn.lap(RAYS.len()));
+    let (right, bottom) = (WIDTH - 1, HEIGHT - 1);
+    let middle = (dice.within(3..=right - 3), dice.within(3..=bottom - 3));
+    let corners = [(0, 0), (right, 0), (0, bottom), (right, bottom)];
+    // Ten laps put every story in each corner and in the middle, for both colours.
+    let cannon = corners
+        .get((story + lap.cycle(5) + 4) % 5)
+        .unwrap_or(&middle);
+    let red = (story + lap.cycle(2)).is_multiple_of(2);
+    let mut position = Position::alone(*cannon, red);
+    // Full lines come on a full board, and the lone cannon stays alone.
+    let percent_filled = [0, 100, 100].get(story).map_or(20, |&percent| percent);
+    let bystanders = position.bystanders();
+    scatter(dice, &mut position, &bystanders, percent_filled);
+    for direction in DIRECTIONS {
+        let ray = position.ray(direction);
+        for (point, mark) in ray.iter().zip(spelled(RAYS[story], ray.len())) {
+            let (friends, enemies) = (position.friends(), position.enemies());
+            let piece = match mark {
+                'f' => dice.pick(&friends),
+                'e' => dice.pick(&enemies),
+                'F' => friends[1],
+                'E' => enemies[1],
+                _ => Grid::EMPTY,
+            };
+            position.put(*point, piece);
+        }
+    }
+    position
+}
+
+/// The `len` marks of one of `RAYS`.
+fn spelled(story: &str, len: usize) -> Vec<char> {
+    let stretch = ".".repeat((len + 1).saturating_sub(story.len()));
+    let mut marks: Vec<char> = story.replace('-', &stretch).chars().collect();
+    marks.resize(len, marks.last().copied().unwrap_or('.'));
+    marks
+}

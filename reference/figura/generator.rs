@@ -1,0 +1,182 @@
+//! Generated screens.
+//!
+//! Each kind of case fixes what it is about, such as the size or where the best position lies, and
+//! rolls the rest until the screen is valid and has that property. A thousand cases hold every size
+//! in both scoring groups, and every best position of every width of piece on every width of screen.
+
+use std::ops::RangeInclusive;
+
+use super::super::shared::{Dice, Kind, Turn, scheduled};
+use super::loops::{best_positions, holes};
+use super::outlines::{Frame, fitted, fitting_only_at, rolled, spiked};
+use super::rivals::RIVALS;
+use super::screen::{LARGEST, SMALLEST, Shape};
+
+const SIZES: usize = LARGEST - SMALLEST + 1;
+
+/// With three rows the floor is flat, and a piece that can slide would tie with itself.
+const ROWS_TO_SLIDE: RangeInclusive<usize> = SMALLEST + 1..=LARGEST;
+
+const KINDS: &[Kind<Shape>] = &[
+    (3, every_size_at_full_width),
+    (2, extreme),
+    (2, every_size),
+    (4, every_best_position),
+    (1, longest_slide),
+    (1, already_in_place),
+    (2, near_tie),
+    (2, many_holes),
+    (3, misleading),
+];
+
+pub fn generate(dice: &mut Dice, index: u64) -> Shape {
+    scheduled(KINDS, dice, index)
+}
+
+/// Rolls shapes until one is valid and `wanted(shape, its best position)`.
+fn search(
+    dice: &mut Dice,
+    roll: impl Fn(&mut Dice) -> Shape,
+    wanted: impl Fn(&Shape, usize) -> bool,
+) -> Option<Shape> {
+    const TRIES: usize = 500;
+    let is_wanted = |shape: &Shape| matches!(best_positions(shape)[..], [at] if wanted(shape, at));
+    (0..TRIES).map(|_| roll(dice)).find(is_wanted)
+}
+
+/// A shape whose best position is `best`.
+fn aimed(dice: &mut Dice, frame: Frame, best: usize) -> Shape {
+    let roll = |dice: &mut Dice| match dice.below(8) {
+        0 => fitted(dice, frame, best),
+        _ => rolled(dice, frame),
+    };
+    search(dice, roll, |_, at| at == best).unwrap_or_else(|| fitting_only_at(dice, frame, best))
+}
+
+/// Any valid shape in this frame.
+fn anywhere(dice: &mut Dice, frame: Frame) -> Shape {
+    let best = dice.edgy(0..=frame.slack());
+    aimed(dice, frame, best)
+}
+
+/// A frame of at least that many rows and columns, in which the piece can slide.
+fn roomy(dice: &mut Dice, least: usize) -> Frame {
+    let (rows, columns) = (dice.within(least..=LARGEST), dice.within(least..=LARGEST));
+    Frame::new(rows, columns, dice.within(2..=columns - 1))
+}
+
+fn every_size_at_full_width(dice: &mut Dice, turn: Turn) -> Shape {
+    let [rows, columns] = turn.sweep_all([SIZES, SIZES]).map(|n| SMALLEST + n);
+    rolled(dice, Frame::new(rows, columns, columns))
+}
+
+fn every_size(dice: &mut Dice, turn: Turn) -> Shape {
+    let [rows, columns] = turn.sweep_all([SIZES - 1, SIZES]);
+    let (rows, columns) = (ROWS_TO_SLIDE.start() + rows, SMALLEST + columns);
+    let frame = Frame::new(rows, columns, dice.edgy(2..=columns - 1));
+    anywhere(dice, frame)
+}
+
+/// The corners of the limits: each size at its least or most, with the deepest piece, the highest
+/// floor, the longest fall or the most holes.
+fn extreme(dice: &mut Dice, turn: Turn) -> Shape {
+    let full_width = |rows, piece: &[usize], floor: &[usize]| Shape {
+        rows,
+        start: 0,
+        piece: piece.to_vec(),
+        floor: floor.to_vec(),
+    };
+    let tallest = LARGEST - 2;
+    let columns = [LARGEST, SMALLEST, dice.within(4..=LARGEST - 1)][turn.lap(10).cycle(3)];
+    let (flat, mut spike) = (vec![1; columns], vec![1; columns]);
+    spike[dice.edgy(0..=columns - 1)] = tallest;
+    let block = vec![tallest; columns];
+    let sliding = Frame::new(LARGEST, columns, dice.edgy(2..=columns - 1));
+    let best = dice.edgy(0..=sliding.slack());
+    match turn.cycle(10) {
+        0 => full_width(SMALLEST, &flat, &flat),
+        1 => full_width(LARGEST, &flat, &flat),
+        2 => full_width(LARGEST, &spike, &flat),
+        3 => full_width(LARGEST, &flat, &spike),
+        4 => full_width(LARGEST, &block, &flat),
+        5 => full_width(LARGEST, &flat, &block),
+        6 => aimed(dice, sliding.split(tallest - 1, 2), best),
+        7 => aimed(dice, sliding.split(1, tallest), best),
+        8 => aimed(dice, sliding.split(1, 2), best),
+        _ => aimed(dice, Frame::new(4, columns, sliding.width), best),
+    }
+}
+
+/// Every width of screen, width of piece and best position.
+fn every_best_position(dice: &mut Dice, turn: Turn) -> Shape {
+    let choices: Vec<_> = (SMALLEST..=LARGEST)
+        .flat_map(|columns| (2..columns).map(move |width| (columns, width)))
+        .flat_map(|(columns, width)| (0..=columns - width).map(move |at| (columns, width, at)))
+        .collect();
+    let (columns, width, best) = turn.among(&choices);
+    let frame = Frame::new(dice.within(5..=LARGEST), columns, width);
+    aimed(dice, frame, best)
+}
+
+/// From one wall to the other: every distance, both ways, and the longest first.
+fn longest_slide(dice: &mut Dice, turn: Turn) -> Shape {
+    let distance = LARGEST - 2 - turn.lap(2).cycle(LARGEST - 2);
+    let width = dice.within(2..=LARGEST - distance);
+    let frame = Frame::new(dice.within(ROWS_TO_SLIDE), width + distance, width);
+    let (start, best) = [(0, distance), (distance, 0)][turn.cycle(2)];
+    let shape = aimed(dice, frame, best);
+    Shape { start, ..shape }
+}
+
+/// The piece could slide, but should not: at the left wall, at the right one, and between them.
+fn already_in_place(dice: &mut Dice, turn: Turn) -> Shape {
+    let frame = roomy(dice, 5);
+    let start = [0, frame.slack(), frame.slack().div_ceil(2)][turn.cycle(3)];
+    let shape = aimed(dice, frame, start);
+    Shape { start, ..shape }
+}
+
+/// The runner-up, on the left or on the right, leaves just one hole more.
+fn near_tie(dice: &mut Dice, turn: Turn) -> Shape {
+    let (on_left, fewest) = (turn.cycle(2) == 0, [0, 1, 3, 9][turn.lap(2).cycle(4)]);
+    let is_close = |shape: &Shape, best: usize| {
+        let holes_at_best = holes(shape, best);
+        let is_runner_up = |at| (at < best) == on_left && holes(shape, at) == holes_at_best + 1;
+        holes_at_best >= fewest && shape.positions().any(is_runner_up)
+    };
+    search_any_frame(dice, is_close)
+}
+
+/// Even the best position leaves many holes, up to more than fifty.
+fn many_holes(dice: &mut Dice, turn: Turn) -> Shape {
+    let (fewest, widths) = match turn.cycle(5) {
+        0 => (52, 9..=9),
+        1 => (40, 8..=9),
+        2 => (30, 7..=8),
+        3 => (20, 5..=7),
+        _ => (10, 3..=5),
+    };
+    let frame = Frame::new(LARGEST, LARGEST, dice.within(widths));
+    let has_many = |shape: &Shape, best| holes(shape, best) >= fewest;
+    search(dice, |dice| spiked(dice, frame), has_many).unwrap_or_else(|| anywhere(dice, frame))
+}
+
+/// A tempting but wrong measure of a good fit prefers another position.
+fn misleading(dice: &mut Dice, turn: Turn) -> Shape {
+    let cost = RIVALS[turn.cycle(RIVALS.len())];
+    search_any_frame(dice, |shape, best| {
+        let cost_at_best = cost(shape, best);
+        shape.positions().any(|at| cost(shape, at) < cost_at_best)
+    })
+}
+
+fn search_any_frame(dice: &mut Dice, wanted: impl Fn(&Shape, usize) -> bool) -> Shape {
+    let roll = |dice: &mut Dice| {
+        let frame = roomy(dice, 6);
+        rolled(dice, frame)
+    };
+    search(dice, roll, wanted).unwrap_or_else(|| {
+        let frame = roomy(dice, 6);
+        anywhere(dice, frame)
+    })
+}

@@ -1,0 +1,97 @@
+//! The references of the built-in tasks: readable code that validates, solves and generates inputs.
+//!
+//! Every task's folder has the same files. `parser.rs` checks an input against the statement,
+//! `loops.rs` and `regex.rs` solve it in two independent ways, `generator.rs` makes inputs, and
+//! `mod.rs` ties them together. Nothing here depends on the judge.
+
+pub mod cannon;
+pub mod figura;
+#[path = "obstacle-map/mod.rs"]
+pub mod obstacle_map;
+#[path = "obstacles-both/mod.rs"]
+pub mod obstacles_both;
+#[path = "obstacles-draw/mod.rs"]
+pub mod obstacles_draw;
+#[path = "obstacles-list/mod.rs"]
+pub mod obstacles_list;
+#[path = "obstacles-row/mod.rs"]
+pub mod obstacles_row;
+pub mod shared;
+#[cfg(test)]
+mod tests;
+
+/// Which of a task's two solutions to use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approach {
+    Loops,
+    Regex,
+}
+
+/// Why a text is not a valid input.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {rule}")]
+pub struct InputError {
+    /// Counted from 1.
+    pub line: usize,
+    pub rule: String,
+}
+
+/// A named part of an input, for programs that take arguments or variables.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Field {
+    Int(i64),
+    Text(String),
+    List(Vec<Field>),
+    Tuple(Vec<Field>),
+}
+
+/// What the judge needs from a task, with every input and output as text.
+pub trait Reference: Sync {
+    fn task(&self) -> &'static str;
+
+    /// Validates an input and returns it in canonical form. Forgives CRLF, a BOM, spaces at the
+    /// end of a line, a missing final newline and blank lines at the end.
+    fn normalize(&self, input: &str) -> Result<String, InputError>;
+
+    /// The right output, ending in a newline. As forgiving as `normalize`.
+    fn solve(&self, input: &str, approach: Approach) -> Result<String, InputError>;
+
+    /// Case number `index` (from 0) of the run with this seed: valid, canonical, and the same on
+    /// every machine and in every release.
+    fn generate(&self, seed: u64, index: u64) -> String;
+
+    /// The task's values, in the order of its statement.
+    fn values(&self, input: &str) -> Result<Vec<(&'static str, Field)>, InputError>;
+
+    /// Strictly simpler inputs to try in place of a failing one, boldest first. Some are invalid.
+    fn simpler<'a>(&self, input: &'a str) -> Box<dyn Iterator<Item = String> + 'a>;
+
+    /// The size of the task's exhaustive set of inputs; 0 if it has none.
+    fn exhaustive_len(&self) -> u64 {
+        0
+    }
+
+    fn exhaustive(&self, _index: u64) -> Option<String> {
+        None
+    }
+
+    /// The scoring group of a valid input, if the task has groups.
+    fn group(&self, _input: &str) -> Option<&'static str> {
+        None
+    }
+}
+
+pub fn all() -> &'static [&'static dyn Reference] {
+    &[
+        &cannon::Cannon,
+        &figura::Figura,
+        &obstacles_both::ObstaclesBoth,
+        &obstacles_draw::ObstaclesDraw,
+        &obstacles_list::ObstaclesList,
+        &obstacles_row::ObstaclesRow,
+    ]
+}
+
+pub fn find(task: &str) -> Option<&'static dyn Reference> {
+    all().iter().copied().find(|found| found.task() == task)
+}

@@ -1,0 +1,16 @@
+//! The input is a map whose obstacles reach its last row and its last column.
+
+use super::super::obstacle_map::{self, reaches_last_column, reaches_last_row};
+use super::super::shared::{Grid, InputError, broken};
+
+pub fn parse(lines: &[&str]) -> Result<Grid, InputError> {
+    let map = obstacle_map::parser::parse(lines)?;
+    if !reaches_last_row(&map) {
+        return Err(broken(map.height(), "the last row needs a '#'"));
+    }
+    if !reaches_last_column(&map) {
+        let rule = "the last column needs a '#', but no row ends in one";
+        return Err(broken(map.height(), rule));
+    }
+    Ok(map)
+}

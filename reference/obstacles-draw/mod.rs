@@ -1,0 +1,65 @@
+//! From a list of obstacles to the map.
+//!
+//! Reading the list is half of this task, so both solutions start from its text.
+
+mod generator;
+pub mod loops;
+mod parser;
+mod reduce;
+pub mod regex;
+
+use std::fmt;
+
+use super::obstacle_map::{self, Obstacle};
+use super::shared::{Dice, Field, InputError, Task, python_list};
+
+/// Obstacles in the order given, and the line that Python prints for them.
+pub struct List {
+    obstacles: Vec<Obstacle>,
+    line: String,
+}
+
+impl List {
+    pub fn new(obstacles: Vec<Obstacle>) -> Self {
+        let line = python_list(&obstacles);
+        Self { obstacles, line }
+    }
+}
+
+impl fmt::Display for List {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.line)
+    }
+}
+
+pub struct ObstaclesDraw;
+
+impl Task for ObstaclesDraw {
+    const NAME: &'static str = "obstacles-draw";
+
+    type Input = List;
+
+    fn parse(lines: &[&str]) -> Result<List, InputError> {
+        parser::parse(lines).map(List::new)
+    }
+
+    fn with_loops(list: &List) -> String {
+        loops::draw(&list.line)
+    }
+
+    fn with_regex(list: &List) -> String {
+        regex::draw(&list.line)
+    }
+
+    fn case(dice: &mut Dice, index: u64) -> List {
+        List::new(generator::generate(dice, index))
+    }
+
+    fn fields(list: &List) -> Vec<(&'static str, Field)> {
+        vec![("ovire", obstacle_map::to_field(&list.obstacles))]
+    }
+
+    fn reductions(list: List) -> impl Iterator<Item = List> {
+        reduce::simpler(list.obstacles).map(List::new)
+    }
+}

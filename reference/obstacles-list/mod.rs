@@ -1,0 +1,41 @@
+//! From a map to its list of obstacles.
+//!
+//! The input is any map, so the parser and the generator are those in `obstacle-map`.
+
+pub mod loops;
+pub mod regex;
+
+use super::obstacle_map::{maps, parser};
+use super::shared::{Dice, Field, Grid, InputError, Task, python_list, simpler_grids};
+
+pub struct ObstaclesList;
+
+impl Task for ObstaclesList {
+    const NAME: &'static str = "obstacles-list";
+
+    type Input = Grid;
+
+    fn parse(lines: &[&str]) -> Result<Grid, InputError> {
+        parser::parse(lines)
+    }
+
+    fn with_loops(map: &Grid) -> String {
+        python_list(loops::obstacles(map))
+    }
+
+    fn with_regex(map: &Grid) -> String {
+        python_list(regex::obstacles(map))
+    }
+
+    fn case(dice: &mut Dice, index: u64) -> Grid {
+        maps::generate(dice, index)
+    }
+
+    fn fields(map: &Grid) -> Vec<(&'static str, Field)> {
+        vec![("zemljevid", map.to_field())]
+    }
+
+    fn reductions(map: Grid) -> impl Iterator<Item = Grid> {
+        simpler_grids(map, |_| ())
+    }
+}

@@ -1,0 +1,16 @@
+//! The input is a map that has only one row.
+
+use super::super::obstacle_map;
+use super::super::shared::{Grid, InputError, broken, counted};
+
+pub fn parse(lines: &[&str]) -> Result<Grid, InputError> {
+    let map = obstacle_map::parser::parse(&lines[..1])?;
+    if lines.len() > 1 {
+        let found = counted(lines.len(), "row");
+        return Err(broken(
+            2,
+            format!("found {found} where only one is allowed"),
+        ));
+    }
+    Ok(map)
+}

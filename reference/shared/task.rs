@@ -1,0 +1,86 @@
+//! A task in its own terms, and the one adapter that turns it into a `Reference` over text.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+
+use super::super::{Approach, Field, InputError, Reference};
+use super::Dice;
+use super::text::clean_lines;
+
+pub trait Task: Sync + 'static {
+    const NAME: &'static str;
+    const EXHAUSTIVE_LEN: u64 = 0;
+
+    /// Displays as the canonical text of the input.
+    type Input: Display;
+
+    fn parse(lines: &[&str]) -> Result<Self::Input, InputError>;
+    fn with_loops(input: &Self::Input) -> String;
+    fn with_regex(input: &Self::Input) -> String;
+    fn case(dice: &mut Dice, index: u64) -> Self::Input;
+    fn fields(input: &Self::Input) -> Vec<(&'static str, Field)>;
+    fn reductions(input: Self::Input) -> impl Iterator<Item = Self::Input>;
+
+    fn exhaustive_case(_index: u64) -> Option<Self::Input> {
+        None
+    }
+
+    fn scoring_group(_input: &Self::Input) -> Option<&'static str> {
+        None
+    }
+
+    fn read(text: &str) -> Result<Self::Input, InputError> {
+        Self::parse(&clean_lines(text)?)
+    }
+}
+
+impl<T: Task> Reference for T {
+    fn task(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn normalize(&self, input: &str) -> Result<String, InputError> {
+        Ok(T::read(input)?.to_string())
+    }
+
+    fn solve(&self, input: &str, approach: Approach) -> Result<String, InputError> {
+        let input = T::read(input)?;
+        Ok(match approach {
+            Approach::Loops => T::with_loops(&input),
+            Approach::Regex => T::with_regex(&input),
+        })
+    }
+
+    fn generate(&self, seed: u64, index: u64) -> String {
+        T::case(&mut Dice::new(T::NAME, seed, index), index).to_string()
+    }
+
+    fn values(&self, input: &str) -> Result<Vec<(&'static str, Field)>, InputError> {
+        Ok(T::fields(&T::read(input)?))
+    }
+
+    fn simpler<'a>(&self, input: &'a str) -> Box<dyn Iterator<Item = String> + 'a> {
+        // Different cuts often leave the same text, and each candidate costs a run of a program.
+        let mut offered = HashSet::new();
+        let candidates = T::read(input).into_iter().flat_map(T::reductions);
+        Box::new(
+            candidates
+                .map(|candidate| candidate.to_string())
+                .filter(move |text| offered.insert(blake3::hash(text.as_bytes()))),
+        )
+    }
+
+    fn exhaustive_len(&self) -> u64 {
+        T::EXHAUSTIVE_LEN
+    }
+
+    fn exhaustive(&self, index: u64) -> Option<String> {
+        (index < T::EXHAUSTIVE_LEN)
+            .then(|| T::exhaustive_case(index))?
+            .map(|input| input.to_string())
+    }
+
+    fn group(&self, input: &str) -> Option<&'static str> {
+        T::scoring_group(&T::read(input).ok()?)
+    }
+}
