@@ -1,0 +1,1 @@
+fn main(){let[mut p,mut f,mut m,mut t]=[0u128;4];for c in std::fs::read("/dev/fd/0").unwrap(){if c==35{f+=t+1}if c<11{if f<m{p=f}m+=t+1}t+=t+m%2}f^=t^p^m;f^=p<<(0..99).min_by_key(|k|(p<<k&!f,((p&m-2)*m<<k&f).count_ones())).unwrap();while m>1{f/=2;m/=2;print!("{}",(35+f%2*11-m%2*25)as u8 as char)}}
