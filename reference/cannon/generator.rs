@@ -6,6 +6,9 @@
 
 use super::super::shared::{Dice, Grid, Kind, Turn, scheduled};
 use super::position::{BLACK, DIRECTIONS, HEIGHT, Point, Position, RED, WIDTH};
+use super::scenes::SCENES;
+
+const MOST_MOVES: usize = WIDTH - 1 + HEIGHT - 1;
 
 const KINDS: &[Kind<Position>] = &[
     (4, extreme),
@@ -52,13 +55,32 @@ fn aim(dice: &mut Dice, position: &mut Position, ray: &[Point], shot: [(usize, c
     scatter(dice, position, &ray[behind..], percent_filled);
 }
 
-/// Every point for both colours, on boards from nearly empty to nearly full.
+/// Every point for both colours, on boards from nearly empty to nearly full. One board in ten is
+/// given a count of moves, and these walk through every count.
 fn every_point(dice: &mut Dice, turn: Turn) -> Position {
     let [colour, x, y] = turn.sweep_all([2, WIDTH, HEIGHT]);
     let mut position = Position::alone((x, y), colour == 0);
     let (points, percent_filled) = (position.others(), dice.pick(&[10, 20, 30, 40, 60, 80]));
     scatter(dice, &mut position, &points, percent_filled);
+    if turn.cycle(10) == 9 {
+        hem_in(dice, &mut position, turn.lap(10).sweep(MOST_MOVES + 1));
+    }
     position
+}
+
+/// Fills the cannon's row and column with friends, but for exactly that many moves.
+fn hem_in(dice: &mut Dice, position: &mut Position, mut moves: usize) {
+    let mut rays = DIRECTIONS.map(|direction| position.ray(direction));
+    dice.shuffle(&mut rays);
+    for point in rays.concat() {
+        let piece = if moves > 0 {
+            Grid::EMPTY
+        } else {
+            dice.pick(&position.friends())
+        };
+        position.put(point, piece);
+        moves = moves.saturating_sub(1);
+    }
 }
 
 /// Each direction walks through all pairs of a screen and a target, from a start of its own.
@@ -106,64 +128,23 @@ fn spacing(turn: Turn, len: usize) -> [usize; 3] {
     [[a, b, c], [c, b, a]][backward]
 }
 
-/// What stands on each ray, from the cannon outwards. `f` is a friend and `e` an enemy; `F` and `E`
-/// are their cannons. The last mark repeats to the edge, and a `-` stretches to fill the ray.
-const RAYS: [&str; 16] = [
-    ".",   // seventeen moves
-    "f",   // ninety pieces, and no move
-    "e",   // ninety pieces, and every capture
-    "ff.", // no move
-    "fe.", // captures at the closest range
-    "ef.", // an enemy is a screen too
-    "e.",  // a screen with nothing behind it
-    "f.",  // the same, of the cannon's own colour
-    "-e",  // an enemy on the edge is no capture
-    "-f",  // a piece on the edge is no screen for the far side
-    "-fe", // the longest run up
-    "e-e", // the longest flight
-    "efe", // a friend shields the enemies behind it
-    "FE.", // other cannons as screen and as target
-    "EFE", // and as a shield
-    ".F.", // a second cannon that could move too
-];
-
-/// The same story on all four rays, told in each corner and in the middle.
+/// One of `SCENES`, played in the middle and in the corners, by each colour in turn.
 fn extreme(dice: &mut Dice, turn: Turn) -> Position {
-    let (story, lap) = (turn.cycle(RAYS.len()), turn.lap(RAYS.len()));
+    let (number, lap) = (turn.cycle(SCENES.len()), turn.lap(SCENES.len()));
     let (right, bottom) = (WIDTH - 1, HEIGHT - 1);
     let middle = (dice.within(3..=right - 3), dice.within(3..=bottom - 3));
-    let corners = [(0, 0), (right, 0), (0, bottom), (right, bottom)];
-    // Ten laps put every story in each corner and in the middle, for both colours.
-    let cannon = corners
-        .get((story + lap.cycle(5) + 4) % 5)
-        .unwrap_or(&middle);
-    let red = (story + lap.cycle(2)).is_multiple_of(2);
-    let mut position = Position::alone(*cannon, red);
-    // Full lines come on a full board, and the lone cannon stays alone.
-    let percent_filled = [0, 100, 100].get(story).map_or(20, |&percent| percent);
-    let bystanders = position.bystanders();
-    scatter(dice, &mut position, &bystanders, percent_filled);
-    for direction in DIRECTIONS {
-        let ray = position.ray(direction);
-        for (point, mark) in ray.iter().zip(spelled(RAYS[story], ray.len())) {
-            let (friends, enemies) = (position.friends(), position.enemies());
-            let piece = match mark {
-                'f' => dice.pick(&friends),
-                'e' => dice.pick(&enemies),
-                'F' => friends[1],
-                'E' => enemies[1],
-                _ => Grid::EMPTY,
-            };
-            position.put(*point, piece);
-        }
-    }
-    position
-}
-
-/// The `len` marks of one of `RAYS`.
-fn spelled(story: &str, len: usize) -> Vec<char> {
-    let stretch = ".".repeat((len + 1).saturating_sub(story.len()));
-    let mut marks: Vec<char> = story.replace('-', &stretch).chars().collect();
-    marks.resize(len, marks.last().copied().unwrap_or('.'));
-    marks
+    let (first, last) = ((0, 0), (right, bottom));
+    let places = [
+        middle,
+        first,
+        last,
+        middle,
+        first,
+        last,
+        (right, 0),
+        (0, bottom),
+    ];
+    let cannon = places[lap.cycle(places.len())];
+    let red = (number + lap.cycle(2)).is_multiple_of(2);
+    SCENES[number].staged(dice, Position::alone(cannon, red))
 }

@@ -7,9 +7,10 @@ mod exhaustive;
 mod generator;
 mod loops;
 mod parser;
-mod position;
+pub mod position;
 mod reduce;
 pub mod regex;
+mod scenes;
 
 use super::shared::{Dice, Field, InputError, Pair, Task, python_list};
 use position::{Point, Position};

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::super::shared::{Dice, Kind, Turn, scheduled};
-use super::loops::{best_positions, holes};
+use super::loops::{best_positions, fall, holes};
 use super::outlines::{Frame, fitted, fitting_only_at, rolled, spiked};
 use super::rivals::RIVALS;
 use super::screen::{LARGEST, SMALLEST, Shape};
@@ -25,8 +25,10 @@ const KINDS: &[Kind<Shape>] = &[
     (1, longest_slide),
     (1, already_in_place),
     (2, near_tie),
-    (2, many_holes),
-    (3, misleading),
+    (1, many_holes),
+    (1, every_fall),
+    (2, misleading),
+    (1, largest),
 ];
 
 pub fn generate(dice: &mut Dice, index: u64) -> Shape {
@@ -107,15 +109,37 @@ fn extreme(dice: &mut Dice, turn: Turn) -> Shape {
     }
 }
 
-/// Every width of screen, width of piece and best position.
+/// Every width of screen and of piece, with every best position and every start.
 fn every_best_position(dice: &mut Dice, turn: Turn) -> Shape {
     let choices: Vec<_> = (SMALLEST..=LARGEST)
-        .flat_map(|columns| (2..columns).map(move |width| (columns, width)))
-        .flat_map(|(columns, width)| (0..=columns - width).map(move |at| (columns, width, at)))
+        .flat_map(|columns| places(columns).map(move |place| (columns, place)))
         .collect();
-    let (columns, width, best) = turn.among(&choices);
+    let (columns, (width, best)) = turn.among(&choices);
     let frame = Frame::new(dice.within(5..=LARGEST), columns, width);
-    aimed(dice, frame, best)
+    let positions = frame.slack() + 1;
+    let start = (best + width + turn.lap(choices.len()).sweep(positions)) % positions;
+    let shape = aimed(dice, frame, best);
+    Shape { start, ..shape }
+}
+
+/// On the largest screen: every width of piece with every best position, and every way to share
+/// the rows between piece and floor.
+fn largest(dice: &mut Dice, turn: Turn) -> Shape {
+    let places: Vec<_> = places(LARGEST).collect();
+    let splits: Vec<_> = (1..LARGEST)
+        .flat_map(|depth| (2..LARGEST - depth).map(move |height| (depth, height)))
+        .collect();
+    let ((width, best), (depth, height)) = (turn.among(&places), turn.among(&splits));
+    aimed(
+        dice,
+        Frame::new(LARGEST, LARGEST, width).split(depth, height),
+        best,
+    )
+}
+
+/// Each width of a piece that can slide, with each of its positions.
+fn places(columns: usize) -> impl Iterator<Item = (usize, usize)> {
+    (2..columns).flat_map(move |width| (0..=columns - width).map(move |at| (width, at)))
 }
 
 /// From one wall to the other: every distance, both ways, and the longest first.
@@ -126,6 +150,19 @@ fn longest_slide(dice: &mut Dice, turn: Turn) -> Shape {
     let (start, best) = [(0, distance), (distance, 0)][turn.cycle(2)];
     let shape = aimed(dice, frame, best);
     Shape { start, ..shape }
+}
+
+/// Every length of fall, the longest first, in both scoring groups.
+fn every_fall(dice: &mut Dice, turn: Turn) -> Shape {
+    let length = LARGEST - 2 - turn.lap(2).cycle(LARGEST - 2);
+    let (rows, columns) = (
+        dice.within((length + 2).max(4)..=LARGEST),
+        dice.within(3..=7),
+    );
+    let frame = Frame::new(rows, columns, [2, columns][turn.cycle(2)]);
+    let falls_that_far = |shape: &Shape, best| fall(shape, best) == length;
+    search(dice, |dice| rolled(dice, frame), falls_that_far)
+        .unwrap_or_else(|| anywhere(dice, frame))
 }
 
 /// The piece could slide, but should not: at the left wall, at the right one, and between them.
@@ -147,17 +184,19 @@ fn near_tie(dice: &mut Dice, turn: Turn) -> Shape {
     search_any_frame(dice, is_close)
 }
 
-/// Even the best position leaves many holes, up to more than fifty.
+/// Even the best position leaves many holes, up to 55, which is the most that it can.
 fn many_holes(dice: &mut Dice, turn: Turn) -> Shape {
     let (fewest, widths) = match turn.cycle(5) {
-        0 => (52, 9..=9),
+        0 => (55, 9..=9),
         1 => (40, 8..=9),
         2 => (30, 7..=8),
         3 => (20, 5..=7),
         _ => (10, 3..=5),
     };
     let frame = Frame::new(LARGEST, LARGEST, dice.within(widths));
-    let has_many = |shape: &Shape, best| holes(shape, best) >= fewest;
+    let at_left_wall = turn.lap(5).cycle(2) == 1;
+    let has_many =
+        |shape: &Shape, best| (best == 0) == at_left_wall && holes(shape, best) >= fewest;
     search(dice, |dice| spiked(dice, frame), has_many).unwrap_or_else(|| anywhere(dice, frame))
 }
 

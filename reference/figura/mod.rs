@@ -1,7 +1,7 @@
 //! Figura: slide a hanging piece to where its fall leaves the fewest holes.
 
 mod generator;
-mod loops;
+pub mod loops;
 mod outlines;
 mod parser;
 pub mod regex;

@@ -27,9 +27,13 @@ const OPENING: &[(usize, usize, Picture)] = &[
     (LIMIT, 1, FULL),
     (LIMIT, 1, STRIPES),
     (1, LIMIT, FULL),
+    (LIMIT, 1, EMPTY),
+    (1, LIMIT, EMPTY),
+    (1, LIMIT, CHECKERS),
     (LIMIT, LIMIT, EMPTY),
     (LIMIT, LIMIT, |x, y| x.min(y) == LIMIT - 1),
     (LIMIT, LIMIT, |x, y| x == y || x + y == LIMIT - 1),
+    (LIMIT, LIMIT, |x, y| x + y == 0),
     (LIMIT, LIMIT, FULL),
     // 4,950 obstacles: the most that fit.
     (LIMIT, LIMIT, STRIPES),

@@ -1,6 +1,8 @@
 //! Tests of the references, through the `Reference` trait alone.
 
+mod generators;
 mod parsers;
+mod reductions;
 mod solvers;
 
 use std::fs;
