@@ -1,11 +1,29 @@
-//! A judge and workbench for code golf.
+//! A judge and workbench for code golf. The command line is the interface; see the README.
 
-#[allow(dead_code)]
+mod cache;
+mod cli;
+mod course;
+mod judge;
+mod language;
 #[path = "../reference/mod.rs"]
 mod reference;
+mod report;
+mod sandbox;
 mod score;
 
 /// Runs the `golf` command line on this process's arguments.
+///
+/// Call it first thing in `main`: the sandbox starts copies of the same executable as its helpers.
 pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::from(2)
+    sandbox::run_if_helper().unwrap_or_else(cli::main)
+}
+
+/// Property tests try the same inputs on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

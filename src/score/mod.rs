@@ -1,1 +1,102 @@
+//! How long a program is: bytes, characters, code pages and flags. No I/O.
+
 pub mod code_page;
+
+use serde::{Deserialize, Serialize};
+
+use crate::course::text::BOM;
+use code_page::CodePage;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Size {
+    /// In the language's code page if it has one and the program fits in it.
+    pub bytes: usize,
+    pub chars: usize,
+    /// The bytes, plus the flags where they count.
+    pub score: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code_page: Option<String>,
+    /// Text that runs but is not in the score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uncounted: Vec<String>,
+    /// What in the count may surprise its author.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl Size {
+    pub fn of(source: &[u8], code_page: Option<&CodePage>) -> Size {
+        let chars = source
+            .utf8_chunks()
+            .map(|chunk| chunk.valid().chars().count() + chunk.invalid().len())
+            .sum();
+        let mut size = Size {
+            bytes: source.len(),
+            chars,
+            notes: surprises(source),
+            ..Size::default()
+        };
+        match (str::from_utf8(source), code_page) {
+            (Ok(text), Some(page)) => match page.encode(text) {
+                Ok(encoded) => {
+                    (size.bytes, size.code_page) = (encoded.len(), Some(page.name().to_owned()))
+                }
+                Err(outside) => size.notes.push(outside_note(&outside, page)),
+            },
+            (Ok(_), None) => {}
+            (Err(_), _) => size
+                .notes
+                .push("is not UTF-8; each such byte counts as one character".into()),
+        }
+        size.score = size.bytes;
+        size
+    }
+
+    pub fn flag_bytes(&self) -> usize {
+        self.score.saturating_sub(self.bytes)
+    }
+}
+
+/// What flags add to a command line that had one option already: `-p` is 1, `-pa` 2 and `-p -a` 4.
+pub fn flag_cost(flags: &str) -> usize {
+    flags.strip_prefix('-').unwrap_or(flags).len()
+}
+
+fn surprises(source: &[u8]) -> Vec<String> {
+    let crlfs = source.windows(2).filter(|pair| pair == b"\r\n").count();
+    let found = [
+        (
+            source.starts_with(BOM),
+            "starts with a BOM, which is counted (--trim drops it)".to_owned(),
+        ),
+        (
+            crlfs > 0,
+            format!("has CRLF line ends, which cost {crlfs} more (--trim drops each CR)"),
+        ),
+        (
+            source.ends_with(b"\n"),
+            "has a final newline, which is counted (--trim drops it)".to_owned(),
+        ),
+        (
+            source.starts_with(b"\xff\xfe") || source.starts_with(b"\xfe\xff"),
+            "starts with a UTF-16 BOM; it is counted and run as saved".to_owned(),
+        ),
+    ];
+    found
+        .into_iter()
+        .filter_map(|(present, note)| present.then_some(note))
+        .collect()
+}
+
+fn outside_note(outside: &[char], page: &CodePage) -> String {
+    let named: Vec<String> = outside
+        .iter()
+        .take(8)
+        .map(|&c| format!("`{c}` (U+{:04X})", u32::from(c)))
+        .collect();
+    format!(
+        "has {} outside the {} code page, so it is counted as UTF-8",
+        named.join(", "),
+        page.name()
+    )
+}

@@ -1,0 +1,30 @@
+//! Fingerprints the judge, so that a cached verdict never outlives the code that gave it.
+
+use std::{fs, io, path::Path};
+
+fn main() -> io::Result<()> {
+    // The binary embeds these folders, and `include_dir` does not notice a new file by itself.
+    for folder in ["src", "reference", "tasks", "golfed"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    let mut hasher = blake3::Hasher::new();
+    for folder in ["src", "reference"] {
+        hash_tree(Path::new(folder), &mut hasher)?;
+    }
+    println!("cargo::rustc-env=GOLF_FINGERPRINT={}", hasher.finalize());
+    Ok(())
+}
+
+fn hash_tree(path: &Path, hasher: &mut blake3::Hasher) -> io::Result<()> {
+    if path.is_file() {
+        hasher.update(&fs::read(path)?);
+        return Ok(());
+    }
+    let mut children = fs::read_dir(path)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
+    children.sort();
+    children
+        .iter()
+        .try_for_each(|child| hash_tree(child, hasher))
+}

@@ -1,0 +1,216 @@
+//! Flags that several commands share.
+
+use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use super::Context;
+use crate::cache::Cache;
+use crate::course::submission::Settings;
+use crate::course::task::{Comparison, Task};
+use crate::course::toml_file::Amount;
+use crate::judge::{Judge, Options};
+
+/// What a submission is judged against, and how it is to be read.
+#[derive(Clone, Default, clap::Args)]
+pub struct Selection {
+    /// A bare folder of NAME.in and NAME.out, in place of a task
+    #[arg(
+        long,
+        value_name = "DIR",
+        conflicts_with = "task",
+        help_heading = "Cases"
+    )]
+    pub tests: Option<PathBuf>,
+    /// How output is compared [default: the task's, usually lines]
+    #[arg(long, value_name = "HOW", help_heading = "Cases")]
+    pub compare: Option<Comparison>,
+    /// Compare by tokens, and accept a number within this absolute or relative error
+    #[arg(long, value_name = "ERROR", help_heading = "Cases")]
+    pub tolerance: Option<f64>,
+    /// Contest rules: any crash fails, even with the right output
+    #[arg(long, help_heading = "Cases")]
+    pub contest: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+impl Selection {
+    /// The task with these flags applied.
+    pub fn adjust(&self, task: Arc<Task>) -> Result<Arc<Task>> {
+        if self.compare.is_none() && self.tolerance.is_none() && !self.contest {
+            return Ok(task);
+        }
+        let mut task = Task::clone(&task);
+        task.spec.compare = self.compare.or(task.spec.compare);
+        task.spec.absolute_tolerance = self.tolerance.or(task.spec.absolute_tolerance);
+        task.spec.relative_tolerance = self.tolerance.or(task.spec.relative_tolerance);
+        task.spec.contest |= self.contest;
+        task.spec.check()?;
+        Ok(Arc::new(task))
+    }
+
+    /// These flags as they could be typed.
+    pub fn words(&self) -> Vec<OsString> {
+        let settings = &self.settings;
+        let mut words = Words::default();
+        words.value("tests", self.tests.as_ref());
+        words.value("task", settings.task.as_ref());
+        words.value("lang", settings.lang.as_ref());
+        words.value("compare", self.compare.and_then(name_of));
+        words.value("tolerance", self.tolerance.map(|error| error.to_string()));
+        words.switch("contest", self.contest);
+        words.value("form", settings.form.and_then(name_of));
+        words.value(
+            "takes",
+            settings.takes.as_ref().map(|takes| takes.join(",")),
+        );
+        words.value("base", settings.base.map(|base| base.to_string()));
+        words.value("join", settings.join.as_ref());
+        words.value("flags", settings.flags.as_ref());
+        words.value("entry", settings.entry.as_ref());
+        words.value("header", settings.header.as_ref());
+        words.value("footer", settings.footer.as_ref());
+        words.value("expect", settings.expect.and_then(name_of));
+        words.switch("trim", settings.trim);
+        words.0
+    }
+}
+
+/// Which cases are tried, and how programs are run.
+#[derive(Clone, Default, clap::Args)]
+pub struct Judging {
+    /// How many cases to generate; 0 for the published ones only [default: 1000]
+    #[arg(long, value_name = "N", help_heading = "Cases", value_parser = clap::value_parser!(u64).range(..=1_000_000_000))]
+    pub cases: Option<u64>,
+    /// Which cases are generated [default: 0]
+    #[arg(long, value_name = "N|random", value_parser = parse_seed, help_heading = "Cases")]
+    pub seed: Option<u64>,
+    /// Also try every small input, where the task has such a set
+    #[arg(long, help_heading = "Cases")]
+    pub exhaustive: bool,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// Cases run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// For each case [default: the task's, or 5]
+    #[arg(long, value_name = "SECONDS")]
+    pub time_limit: Option<Amount>,
+    /// For each case [default: the task's, or 512]
+    #[arg(long, value_name = "MIB")]
+    pub memory_limit: Option<Amount>,
+    /// Start a new process for every case, never a warm interpreter
+    #[arg(long)]
+    pub cold: bool,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+    /// Run programs with all your rights
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+/// More would only use up descriptors.
+const MAX_JOBS: usize = 256;
+
+impl Judging {
+    pub fn judge<'a>(&self, context: &'a Context, selection: &Selection) -> Result<Judge<'a>> {
+        let running = &self.running;
+        let options = Options {
+            cases: self.cases,
+            seed: self.seed.unwrap_or(0),
+            exhaustive: self.exhaustive,
+            time_limit: running.time_limit,
+            memory_limit: running.memory_limit,
+            cold: running.cold,
+            sandbox: !running.no_sandbox,
+        };
+        let jobs = running
+            .jobs
+            .or(std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
+        let cache = Cache::open(!running.no_cache);
+        Judge::new(
+            &context.course,
+            &context.languages,
+            options,
+            jobs.min(MAX_JOBS),
+            cache,
+            selection.tests.as_deref(),
+        )
+    }
+
+    /// The flags that can change a verdict, as they could be typed.
+    pub fn words(&self) -> Vec<OsString> {
+        let mut words = Words::default();
+        words.value("seed", self.seed.map(|seed| seed.to_string()));
+        words.value("cases", self.cases.map(|cases| cases.to_string()));
+        words.switch("exhaustive", self.exhaustive);
+        words.value(
+            "time-limit",
+            self.running.time_limit.map(|limit| limit.0.to_string()),
+        );
+        words.value(
+            "memory-limit",
+            self.running.memory_limit.map(|limit| limit.0.to_string()),
+        );
+        words.switch("cold", self.running.cold);
+        words.switch("no-sandbox", self.running.no_sandbox);
+        words.0
+    }
+}
+
+impl Running {
+    /// A judge for commands that only consult a reference.
+    pub fn judge<'a>(&self, context: &'a Context, selection: &Selection) -> Result<Judge<'a>> {
+        Judging {
+            running: self.clone(),
+            ..Judging::default()
+        }
+        .judge(context, selection)
+    }
+}
+
+pub fn parse_seed(text: &str) -> Result<u64, &'static str> {
+    match text.eq_ignore_ascii_case("random") {
+        true => Ok(RandomState::new().hash_one(0) % 1_000_000_000),
+        false => text
+            .parse()
+            .map_err(|_| "expected a whole number or `random`"),
+    }
+}
+
+fn name_of(value: impl ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().to_owned())
+}
+
+#[derive(Default)]
+struct Words(Vec<OsString>);
+
+impl Words {
+    fn value(&mut self, flag: &str, value: Option<impl Into<OsString>>) {
+        let Some(value) = value.map(Into::into) else {
+            return;
+        };
+        let flag = OsString::from(format!("--{flag}"));
+        match value.as_encoded_bytes().starts_with(b"-") {
+            true => self.0.push([flag, value].join("=".as_ref())),
+            false => self.0.extend([flag, value]),
+        }
+    }
+
+    fn switch(&mut self, flag: &str, on: bool) {
+        self.0.extend(on.then(|| format!("--{flag}").into()));
+    }
+}

@@ -1,0 +1,125 @@
+//! `golf.toml`: languages, code pages and default limits.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::node::Node;
+use super::toml_file::{self, Amount, Version};
+use super::value::Dialect;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    #[serde(rename = "version")]
+    _version: Version,
+    pub limits: DefaultLimits,
+    pub languages: BTreeMap<String, LanguageSpec>,
+    pub code_pages: BTreeMap<String, CodePageSpec>,
+    /// Extra rewrites for `golf shrink`, by language.
+    pub shrink: toml::Table,
+    /// Where relative paths start.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+impl Config {
+    pub fn load(file: &Path) -> Result<Config> {
+        let config = toml_file::read(&Node::Disk(file.to_owned()))?;
+        Ok(Config {
+            folder: file.parent().unwrap_or(file).to_owned(),
+            ..config
+        })
+    }
+
+    pub fn file(&self) -> PathBuf {
+        self.folder.join("golf.toml")
+    }
+}
+
+/// What holds for a task that sets no limit of its own.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DefaultLimits {
+    pub time_limit: Option<Amount>,
+    pub memory_limit: Option<Amount>,
+    pub output_limit: Option<Amount>,
+    pub cases: Option<u64>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CodePageSpec {
+    pub characters: String,
+}
+
+/// How a language is counted, built and run. `docs/languages.md` explains each key.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageSpec {
+    pub title: Option<String>,
+    #[serde(default, deserialize_with = "extensions")]
+    pub extension: Option<Vec<String>>,
+    pub aliases: Option<Vec<String>>,
+    pub code_page: Option<String>,
+    pub install: Option<String>,
+    pub build: Option<Vec<String>>,
+    pub fast_flags: Option<Vec<String>>,
+    pub run: Option<Vec<String>>,
+    pub warm: Option<Vec<String>>,
+    pub cold_words: Option<Vec<String>>,
+    pub read: Option<Vec<String>>,
+    pub env: Option<BTreeMap<String, String>>,
+    pub cases: Option<u64>,
+    pub out_of_memory: Option<Vec<String>>,
+    pub literals: Option<Dialect>,
+    pub function: Option<String>,
+    pub comment: Option<String>,
+}
+
+impl LanguageSpec {
+    /// These keys, with the rest taken from `base`.
+    pub fn over(self, base: LanguageSpec) -> LanguageSpec {
+        LanguageSpec {
+            // The short cuts were made for the base's commands, and would bypass new ones.
+            warm: self.warm.or(base.warm.filter(|_| self.run.is_none())),
+            fast_flags: self
+                .fast_flags
+                .or(base.fast_flags.filter(|_| self.build.is_none())),
+            title: self.title.or(base.title),
+            extension: self.extension.or(base.extension),
+            aliases: self.aliases.or(base.aliases),
+            code_page: self.code_page.or(base.code_page),
+            install: self.install.or(base.install),
+            build: self.build.or(base.build),
+            run: self.run.or(base.run),
+            cold_words: self.cold_words.or(base.cold_words),
+            read: self.read.or(base.read),
+            env: self.env.or(base.env),
+            cases: self.cases.or(base.cases),
+            out_of_memory: self.out_of_memory.or(base.out_of_memory),
+            literals: self.literals.or(base.literals),
+            function: self.function.or(base.function),
+            comment: self.comment.or(base.comment),
+        }
+    }
+}
+
+fn extensions<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Vec<String>>, D::Error> {
+    let written = toml_file::string_or_list(deserializer, |one| vec![one])?;
+    let tidy = |extension: &String| extension.trim().trim_start_matches('.').to_lowercase();
+    let extensions: Vec<String> = written.iter().flatten().map(tidy).collect();
+    match extensions
+        .iter()
+        .any(|extension| extension.is_empty() || extension.contains(['/', '\0']))
+    {
+        true => Err(serde::de::Error::custom(
+            "an extension is a word such as \"py\"",
+        )),
+        false => Ok(Some(extensions)),
+    }
+}

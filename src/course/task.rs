@@ -1,0 +1,242 @@
+//! A task: its `task.toml`, statement, published cases and reference.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+use super::cases::{self, CaseFiles};
+use super::node::{DOCUMENT_LIMIT, Node};
+use super::submission::Form;
+use super::text;
+use super::toml_file::{self, Amount, Version};
+use crate::reference::{self, Reference};
+
+/// The keys of `task.toml`. `docs/courses.md` explains each.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TaskSpec {
+    #[serde(rename = "version")]
+    _version: Version,
+    pub title: Option<String>,
+    pub reference: Option<ReferenceKind>,
+    pub input: InputKind,
+    pub values: Vec<String>,
+    /// Standard input as a template of the values, for submissions that take them altered.
+    pub layout: Option<String>,
+    /// The values that `--base 1` raises.
+    pub coordinates: Vec<String>,
+    pub prints: Vec<Printing>,
+    pub form: Option<Form>,
+    pub entry: Option<String>,
+    pub compare: Option<Comparison>,
+    pub ignore_case: bool,
+    pub exact_spaces: bool,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+    /// Columns and rows, for comparison by points.
+    pub grid: Option<[u8; 2]>,
+    pub checker_args: Vec<String>,
+    pub contest: bool,
+    pub count_flags: bool,
+    pub time_limit: Option<Amount>,
+    pub memory_limit: Option<Amount>,
+    pub output_limit: Option<Amount>,
+    pub cases: Option<u64>,
+    pub par: BTreeMap<String, usize>,
+    pub published: Option<PublishedScore>,
+    pub groups: Vec<Group>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ReferenceKind {
+    BuiltIn,
+}
+
+/// What a case's `.in` file holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum InputKind {
+    /// Standard input
+    #[default]
+    Text,
+    /// One command-line argument a line
+    Arguments,
+    /// A JSON array of a function's arguments
+    Json,
+    /// Nothing: the output is fixed
+    None,
+}
+
+/// How a part of a function's result is printed.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Printing {
+    Tuples,
+    Lines,
+    Words,
+    Python,
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Comparison {
+    /// Line by line, ignoring whitespace at the end of each line and of the output
+    Lines,
+    /// Byte for byte
+    Exact,
+    /// Word by word
+    Tokens,
+    /// The same lines in any order
+    Unordered,
+    /// Equal JSON values
+    Json,
+    #[value(skip)]
+    Points,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PublishedScore {
+    pub score: usize,
+    pub language: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub name: String,
+    pub points: u32,
+}
+
+impl TaskSpec {
+    pub fn comparison(&self) -> Comparison {
+        self.compare.unwrap_or(match self.input {
+            InputKind::Json => Comparison::Json,
+            _ if self.has_tolerance() => Comparison::Tokens,
+            _ => Comparison::Lines,
+        })
+    }
+
+    fn has_tolerance(&self) -> bool {
+        self.absolute_tolerance
+            .or(self.relative_tolerance)
+            .is_some()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let tolerances = [self.absolute_tolerance, self.relative_tolerance];
+        ensure!(
+            tolerances
+                .iter()
+                .flatten()
+                .all(|tolerance| tolerance.is_finite() && *tolerance >= 0.0),
+            "a tolerance must be a number that is not negative"
+        );
+        ensure!(
+            !self.has_tolerance()
+                || matches!(self.comparison(), Comparison::Tokens | Comparison::Json),
+            "a tolerance needs comparison by `tokens` or `json`"
+        );
+        ensure!(
+            self.comparison() != Comparison::Points || self.grid.is_some(),
+            "comparison by `points` needs `grid = [columns, rows]`"
+        );
+        if let Some(name) = self
+            .coordinates
+            .iter()
+            .find(|name| !self.values.contains(name))
+        {
+            bail!("`coordinates` names `{name}`, which is not among `values`");
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+pub struct Task {
+    pub name: String,
+    pub spec: TaskSpec,
+    /// The reference that is compiled into the judge, if the task asks for it.
+    pub built_in: Option<&'static dyn Reference>,
+    pub folder: Node,
+    pub cases_folder: Node,
+    /// Where `solve`, `generate`, `validate` and `check` may be.
+    pub programs_folder: Option<PathBuf>,
+}
+
+impl Task {
+    pub fn load(name: &str, folder: Node, programs_folder: Option<PathBuf>) -> Result<Task> {
+        let file = folder.join("task.toml");
+        let spec: TaskSpec = if file.exists() {
+            toml_file::read(&file)?
+        } else {
+            TaskSpec::default()
+        };
+        spec.check().with_context(|| file.to_string())?;
+        let built_in = spec.reference.map(|ReferenceKind::BuiltIn| {
+            reference::find(name)
+                .with_context(|| format!("{file}: no built-in reference is named `{name}`"))
+        });
+        Ok(Task {
+            name: name.to_owned(),
+            built_in: built_in.transpose()?,
+            programs_folder: programs_folder
+                .filter(|folder| spec.reference.is_none() && folder.is_dir()),
+            cases_folder: folder.join("cases"),
+            folder,
+            spec,
+        })
+    }
+
+    /// A task that is nothing but a folder of cases.
+    pub fn bare(folder: &Path) -> Result<Task> {
+        let real = folder
+            .canonicalize()
+            .with_context(|| format!("--tests {}", folder.display()))?;
+        ensure!(real.is_dir(), "--tests {}: not a folder", folder.display());
+        Ok(Task {
+            name: Node::Disk(real).name(),
+            spec: TaskSpec::default(),
+            built_in: None,
+            folder: Node::Disk(folder.to_owned()),
+            cases_folder: Node::Disk(folder.to_owned()),
+            programs_folder: None,
+        })
+    }
+
+    /// No task at all: a program can be run, but not judged.
+    pub fn unnamed() -> Task {
+        let nowhere = Node::Disk(PathBuf::new());
+        let (folder, cases_folder) = (nowhere.clone(), nowhere);
+        Task {
+            name: "none".into(),
+            spec: TaskSpec::default(),
+            built_in: None,
+            folder,
+            cases_folder,
+            programs_folder: None,
+        }
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.folder.path() == self.cases_folder.path()
+    }
+
+    pub fn statement(&self) -> Result<Option<String>> {
+        let file = self.folder.join("statement.md");
+        file.exists()
+            .then(|| text::read(&file, DOCUMENT_LIMIT))
+            .transpose()
+    }
+
+    pub fn published_cases(&self) -> Result<Vec<CaseFiles>> {
+        match self.cases_folder.exists() {
+            true => cases::list(&self.cases_folder, self.spec.input == InputKind::None),
+            false => Ok(Vec::new()),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The values that programs take and functions return, and how each language writes them.
+
+mod parse;
+
+use serde::Deserialize;
+
+use crate::reference::Field;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    /// As written, so that no digit of a large integer is lost.
+    Number(String),
+    Text(String),
+    List(Vec<Value>),
+    Tuple(Vec<Value>),
+    Map(Vec<(Value, Value)>),
+}
+
+/// A syntax for literals.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Dialect {
+    Json,
+    Python,
+    Ruby,
+    Perl,
+    Lua,
+}
+
+impl From<Field> for Value {
+    fn from(field: Field) -> Value {
+        let all = |fields: Vec<Field>| fields.into_iter().map(Value::from).collect();
+        match field {
+            Field::Int(number) => Value::Number(number.to_string()),
+            Field::Text(text) => Value::Text(text),
+            Field::List(fields) => Value::List(all(fields)),
+            Field::Tuple(fields) => Value::Tuple(all(fields)),
+        }
+    }
+}
+
+impl Value {
+    pub fn items(&self) -> Option<&[Value]> {
+        match self {
+            Value::List(items) | Value::Tuple(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    /// The strings of a list that holds strings and nothing else.
+    pub fn strings(&self) -> Option<Vec<&str>> {
+        let items = self.items().filter(|items| !items.is_empty())?;
+        items
+            .iter()
+            .map(|item| {
+                if let Value::Text(text) = item {
+                    Some(text.as_str())
+                } else {
+                    None
+                }
+            })
+            .collect()
+    }
+
+    /// As Python's `print` shows it.
+    pub fn printed(&self) -> String {
+        match self {
+            Value::Text(text) => text.clone(),
+            other => other.literal(Dialect::Python),
+        }
+    }
+
+    pub fn literal(&self, dialect: Dialect) -> String {
+        let mut text = String::new();
+        self.write(dialect, &mut text);
+        text
+    }
+
+    fn write(&self, dialect: Dialect, out: &mut String) {
+        use Dialect::{Json, Lua, Perl, Python, Ruby};
+        match (self, dialect) {
+            (Value::Null, Json) => out.push_str("null"),
+            (Value::Null, Python) => out.push_str("None"),
+            (Value::Null, Perl) => out.push_str("undef"),
+            (Value::Null, Ruby | Lua) => out.push_str("nil"),
+            (Value::Bool(truth), Python) => out.push_str(if *truth { "True" } else { "False" }),
+            (Value::Bool(truth), Perl) => out.push(if *truth { '1' } else { '0' }),
+            (Value::Bool(truth), _) => out.push_str(if *truth { "true" } else { "false" }),
+            (Value::Number(digits), _) => out.push_str(digits),
+            (Value::Text(text), _) => write_text(text, dialect, out),
+            (Value::Tuple(items), Python) => {
+                let close = if items.len() == 1 { ",)" } else { ")" };
+                write_all(["(", close], items, out, |item, out| {
+                    item.write(dialect, out)
+                });
+            }
+            (Value::List(items) | Value::Tuple(items), _) => {
+                let brackets = if dialect == Lua {
+                    ["{", "}"]
+                } else {
+                    ["[", "]"]
+                };
+                write_all(brackets, items, out, |item, out| item.write(dialect, out));
+            }
+            (Value::Map(entries), _) => write_all(["{", "}"], entries, out, |(key, value), out| {
+                let [before, between] = match dialect {
+                    Json | Python => ["", ": "],
+                    Ruby | Perl => ["", " => "],
+                    Lua => ["[", "] = "],
+                };
+                out.push_str(before);
+                match (key, dialect) {
+                    (Value::Number(digits), Json) => write_text(digits, dialect, out),
+                    _ => key.write(dialect, out),
+                }
+                out.push_str(between);
+                value.write(dialect, out);
+            }),
+        }
+    }
+}
+
+fn write_all<T>(
+    [open, close]: [&str; 2],
+    items: &[T],
+    out: &mut String,
+    write: impl Fn(&T, &mut String),
+) {
+    out.push_str(open);
+    for (index, item) in items.iter().enumerate() {
+        if index > 0 {
+            out.push_str(", ");
+        }
+        write(item, out);
+    }
+    out.push_str(close);
+}
+
+fn write_text(text: &str, dialect: Dialect, out: &mut String) {
+    let python_prefers_double =
+        dialect == Dialect::Python && text.contains('\'') && !text.contains('"');
+    let quote = if dialect == Dialect::Json || python_prefers_double {
+        '"'
+    } else {
+        '\''
+    };
+    // Between single quotes, these two take every other character as it is.
+    let verbatim = matches!(dialect, Dialect::Ruby | Dialect::Perl);
+    out.push(quote);
+    for character in text.chars() {
+        match character {
+            _ if character == quote || character == '\\' => out.extend(['\\', character]),
+            _ if verbatim || !character.is_ascii_control() => out.push(character),
+            '\n' => out.push_str("\\n"),
+            '\r' => out.push_str("\\r"),
+            '\t' => out.push_str("\\t"),
+            _ if dialect == Dialect::Json => {
+                out.push_str(&format!("\\u{:04x}", u32::from(character)))
+            }
+            _ => out.push_str(&format!("\\x{:02x}", u32::from(character))),
+        }
+    }
+    out.push(quote);
+}

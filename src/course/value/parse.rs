@@ -1,0 +1,210 @@
+//! Reads a value written as JSON, as Python's `repr` or as Rust's `{:?}`.
+
+use anyhow::{Result, anyhow};
+
+use super::Value;
+use crate::course::text::line_of;
+
+const MAX_NESTING: usize = 100;
+
+impl Value {
+    pub fn parse(text: &str) -> Result<Value> {
+        let mut parser = Parser { rest: text };
+        let parsed = parser.value(0).and_then(|value| match parser.rest.trim() {
+            "" => Ok(value),
+            _ => Err("text follows the value"),
+        });
+        parsed.map_err(|cause| {
+            anyhow!(
+                "line {}: {cause}",
+                line_of(text.as_bytes(), text.len() - parser.rest.len())
+            )
+        })
+    }
+}
+
+type Parsed<T> = Result<T, &'static str>;
+
+struct Parser<'a> {
+    rest: &'a str,
+}
+
+impl Parser<'_> {
+    fn eat(&mut self, token: &str) -> bool {
+        self.rest = self.rest.trim_start_matches([' ', '\t', '\n', '\r']);
+        self.rest
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
+    }
+
+    fn take(&mut self, length: usize) -> Parsed<&str> {
+        let (taken, rest) = self
+            .rest
+            .split_at_checked(length)
+            .ok_or("an escape is cut short")?;
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    fn value(&mut self, depth: usize) -> Parsed<Value> {
+        if depth > MAX_NESTING {
+            return Err("values are nested deeper than the limit of 100");
+        }
+        if self.eat("[") {
+            self.sequence("]", |parser| parser.value(depth + 1))
+                .map(Value::List)
+        } else if self.eat("(") {
+            self.sequence(")", |parser| parser.value(depth + 1))
+                .map(Value::Tuple)
+        } else if self.eat("{") {
+            self.map_or_set(depth + 1)
+        } else if self.eat("\"") {
+            self.text('"')
+        } else if self.eat("'") {
+            self.text('\'')
+        } else {
+            self.word()
+        }
+    }
+
+    fn sequence<T>(
+        &mut self,
+        close: &str,
+        item: impl Fn(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.eat(close) {
+            items.push(item(self)?);
+            if !self.eat(",") && !self.rest.starts_with(close) {
+                return Err("expected a comma or a closing bracket");
+            }
+        }
+        Ok(items)
+    }
+
+    fn map_or_set(&mut self, depth: usize) -> Parsed<Value> {
+        let entries = self.sequence("}", |parser| {
+            let key = parser.value(depth)?;
+            Ok((
+                key,
+                parser.eat(":").then(|| parser.value(depth)).transpose()?,
+            ))
+        })?;
+        if !entries.is_empty() && entries.iter().all(|(_, value)| value.is_none()) {
+            return Ok(Value::List(
+                entries.into_iter().map(|(member, _)| member).collect(),
+            ));
+        }
+        let pairs = entries
+            .into_iter()
+            .map(|(key, value)| Ok((key, value.ok_or("a key has no value")?)));
+        pairs.collect::<Parsed<_>>().map(Value::Map)
+    }
+
+    fn word(&mut self) -> Parsed<Value> {
+        let in_word = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
+        let length = self.rest.find(|c| !in_word(c)).unwrap_or(self.rest.len());
+        match self.take(length)? {
+            "null" | "None" => Ok(Value::Null),
+            "true" | "True" => Ok(Value::Bool(true)),
+            "false" | "False" => Ok(Value::Bool(false)),
+            number if number.parse::<f64>().is_ok() => Ok(Value::Number(number.to_owned())),
+            _ => Err("expected a value"),
+        }
+    }
+
+    fn text(&mut self, quote: char) -> Parsed<Value> {
+        // UTF-16, because JSON escapes a character past U+FFFF as two halves.
+        let mut units: Vec<u16> = Vec::new();
+        loop {
+            let plain = self
+                .rest
+                .find([quote, '\\'])
+                .ok_or("a string is not closed")?;
+            units.extend(self.take(plain)?.encode_utf16());
+            if self.take(1)? != "\\" {
+                return Ok(Value::Text(String::from_utf16_lossy(&units)));
+            }
+            let code = self.escape()?;
+            match (u16::try_from(code), char::from_u32(code)) {
+                (Ok(unit), _) => units.push(unit),
+                (_, Some(character)) => units.extend(character.encode_utf16(&mut [0; 2]).iter()),
+                _ => return Err("an escape is not a character"),
+            }
+        }
+    }
+
+    fn escape(&mut self) -> Parsed<u32> {
+        let hex = |digits: &str| {
+            u32::from_str_radix(digits, 16).map_err(|_| "an escape is not hexadecimal")
+        };
+        let letter = self.take(1)?.as_bytes()[0];
+        match letter {
+            b'n' => Ok(10),
+            b'r' => Ok(13),
+            b't' => Ok(9),
+            b'b' => Ok(8),
+            b'f' => Ok(12),
+            b'0' => Ok(0),
+            b'x' => hex(self.take(2)?),
+            b'U' => hex(self.take(8)?),
+            b'u' if self.rest.starts_with('{') => {
+                let length = self.rest.find('}').ok_or("an escape is cut short")?;
+                hex(self.take(length + 1)?.trim_matches(['{', '}']))
+            }
+            b'u' => hex(self.take(4)?),
+            other => Ok(other.into()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::value::Dialect;
+    use crate::seeded;
+    use proptest::prelude::*;
+
+    fn values() -> impl Strategy<Value = Value> {
+        let text = || "(?s).{0,6}".prop_map(Value::Text);
+        let number = any::<i64>().prop_map(|number| Value::Number(number.to_string()));
+        let leaf = prop_oneof![
+            Just(Value::Null),
+            any::<bool>().prop_map(Value::Bool),
+            number,
+            text()
+        ];
+        leaf.prop_recursive(3, 20, 4, move |inner| {
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 0..4).prop_map(Value::List),
+                prop::collection::vec((text(), inner), 0..3).prop_map(Value::Map),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn literals_read_back(value in values()) {
+            let json = value.literal(Dialect::Json);
+            prop_assert!(serde_json::from_str::<serde_json::Value>(&json).is_ok());
+            prop_assert_eq!(&Value::parse(&json).unwrap(), &value);
+            prop_assert_eq!(&Value::parse(&value.literal(Dialect::Python)).unwrap(), &value);
+        }
+
+        #[test]
+        fn errors_name_a_line(text in "[\\[\\]{}(),:'\"\\\\ux0-9é\n]{0,12}") {
+            if let Err(error) = Value::parse(&text) {
+                prop_assert!(error.to_string().starts_with("line "));
+            }
+        }
+    }
+
+    #[test]
+    fn deep_nesting_is_refused() {
+        let error = Value::parse(&"[".repeat(100_000)).unwrap_err();
+        assert!(error.to_string().contains("limit of 100"));
+    }
+}

@@ -1,0 +1,105 @@
+//! A submission together with the task and language that it turned out to have.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::record::Record;
+use crate::course::submission::{Form, Submission};
+use crate::course::task::Task;
+use crate::language::{Language, forms};
+use crate::score::{self, Size};
+
+/// Counting needs neither a task nor a language; judging needs both.
+#[derive(Clone)]
+pub struct Entry {
+    pub submission: Submission,
+    pub task: Option<Arc<Task>>,
+    pub language: Option<Arc<Language>>,
+    pub claimed: Option<usize>,
+}
+
+impl Entry {
+    pub fn task(&self) -> Result<&Arc<Task>> {
+        let file = &self.submission.file;
+        self.task.as_ref().with_context(|| {
+            format!("{file}: neither its folder nor its name is a task; pass --task NAME (see `golf show`) or --tests DIR")
+        })
+    }
+
+    pub fn language(&self) -> Result<&Arc<Language>> {
+        let file = &self.submission.file;
+        self.language.as_ref().with_context(|| {
+            format!("{file}: no language has this extension; pass --lang NAME (see `golf doctor`), or add one in golf.toml")
+        })
+    }
+
+    pub fn size(&self) -> Result<Size> {
+        let (submission, task) = (&self.submission, self.task.as_deref());
+        let settings = &submission.settings;
+        let opening = match forms::form_of(submission, task) {
+            Form::Variables => {
+                let opening = forms::opening_of(submission, task, self.language()?);
+                Some(opening.with_context(|| submission.file.to_string())?)
+            }
+            _ => None,
+        };
+        let counted = opening.as_ref().map(|opening| opening.counted());
+        let code_page = self
+            .language
+            .as_ref()
+            .and_then(|language| language.code_page());
+        let mut size = Size::of(
+            counted.as_ref().unwrap_or(&submission.source),
+            code_page.as_ref(),
+        );
+        let flags_count = task.is_some_and(|task| task.spec.count_flags);
+        if flags_count {
+            size.score += score::flag_cost(settings.flags());
+        }
+        let given = |text: &Option<String>| text.as_ref().is_some_and(|text| !text.is_empty());
+        let uncounted = [
+            (given(&settings.header), "header".to_owned()),
+            (given(&settings.footer), "footer".to_owned()),
+            (
+                !flags_count && !settings.flags().is_empty(),
+                format!("flags {}", settings.flags()),
+            ),
+            (
+                opening.is_some_and(|opening| !opening.is_empty()),
+                "opening assignments".to_owned(),
+            ),
+        ];
+        size.uncounted = uncounted
+            .into_iter()
+            .filter_map(|(present, what)| present.then_some(what))
+            .collect();
+        Ok(size)
+    }
+
+    /// Its record before anything has run.
+    pub fn counted(&self) -> Result<Record> {
+        let language = self.language.as_ref().map(|language| language.name.clone());
+        let par = self
+            .task
+            .as_ref()
+            .zip(language.as_ref())
+            .and_then(|(task, language)| {
+                task.spec
+                    .par
+                    .iter()
+                    .find(|(name, _)| name.eq_ignore_ascii_case(language))
+                    .map(|(_, &par)| par)
+            });
+        Ok(Record {
+            file: self.submission.file.to_string(),
+            task: self.task.as_ref().map(|task| task.name.clone()),
+            size: self.size()?,
+            claimed: self.claimed,
+            expect: self.submission.settings.expect,
+            judgement: None,
+            language,
+            par,
+        })
+    }
+}

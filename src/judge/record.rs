@@ -1,0 +1,92 @@
+//! What the judge yields. These fields are the JSON contract: add to them, never rename one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::course::submission::Verdict;
+use crate::score::Size;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub file: String,
+    pub task: Option<String>,
+    pub language: Option<String>,
+    #[serde(flatten)]
+    pub size: Size,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub par: Option<usize>,
+    /// The score that a posted answer claims.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claimed: Option<usize>,
+    /// The verdict that a deliberately wrong program should get.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expect: Option<Verdict>,
+    /// Absent if the submission was only counted.
+    #[serde(flatten)]
+    pub judgement: Option<Judgement>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// How many cases the verdict rests on: all of them, or those up to the first that failed.
+    pub cases: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_points: Option<u32>,
+    /// Why the verdict is not `accepted`, or what is special about it if it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+    #[serde(default)]
+    pub cached: bool,
+}
+
+/// In these texts a byte that is not UTF-8 is written `\xNN`, and a very long one is cut.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub input: String,
+    pub expected: String,
+    pub got: String,
+    pub stderr: String,
+    /// Where the input came from.
+    pub case: String,
+    /// A command that gives this failure again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<String>,
+}
+
+impl Judgement {
+    pub fn new(verdict: Verdict, cases: u64, message: Option<String>) -> Judgement {
+        Judgement {
+            verdict,
+            cases,
+            message,
+            points: None,
+            max_points: None,
+            failure: None,
+            cached: false,
+        }
+    }
+}
+
+impl Record {
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.judgement.as_ref().map(|judgement| judgement.verdict)
+    }
+
+    pub fn claim_holds(&self) -> bool {
+        self.claimed
+            .is_none_or(|claimed| claimed == self.size.score)
+    }
+
+    /// Whether it makes the exit code 1. A skipped submission neither passes nor fails.
+    pub fn is_unexpected(&self) -> bool {
+        let expected = self.expect.unwrap_or(Verdict::Accepted);
+        let verdict = self
+            .verdict()
+            .filter(|&verdict| verdict != Verdict::Skipped);
+        !self.claim_holds() || verdict.is_some_and(|verdict| verdict != expected)
+    }
+}

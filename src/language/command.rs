@@ -1,0 +1,133 @@
+//! Fills in the `{placeholders}` of a language's commands.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::course::config::LanguageSpec;
+use crate::course::suggest;
+
+const PLACEHOLDERS: [&str; 10] = [
+    "file",
+    "exe",
+    "dir",
+    "support",
+    "course",
+    "memory",
+    "flag_letters",
+    "flags",
+    "fast_flags",
+    "args",
+];
+
+#[derive(Clone, Copy)]
+pub struct Places<'a> {
+    /// The folder that holds the source and what was built from it.
+    pub dir: &'a Path,
+    pub file_name: &'a str,
+    pub support: &'a Path,
+    pub course: &'a Path,
+    pub memory: u64,
+    pub flags: &'a [String],
+    pub fast_flags: &'a [String],
+}
+
+/// What a build is expected to make.
+pub const EXECUTABLE: &str = "main";
+
+impl Places<'_> {
+    /// `program` is the template's first word as found on this machine, unless it is a placeholder.
+    pub fn command(
+        &self,
+        template: &[String],
+        program: Option<&Path>,
+        args: &[OsString],
+    ) -> Vec<OsString> {
+        let mut words: Vec<OsString> = program.iter().map(OsString::from).collect();
+        for word in &template[words.len()..] {
+            match word.as_str() {
+                "{flags}" => words.extend(self.flags.iter().map(OsString::from)),
+                "{fast_flags}" => words.extend(self.fast_flags.iter().map(OsString::from)),
+                "{args}" => words.extend_from_slice(args),
+                word => words.push(substitute(word, |name| self.value(name))),
+            }
+        }
+        if !mentions(template, "{args}") {
+            words.extend_from_slice(args);
+        }
+        words
+    }
+
+    fn value(&self, name: &str) -> Option<OsString> {
+        Some(match name {
+            "file" => self.dir.join(self.file_name).into(),
+            "exe" => self.dir.join(EXECUTABLE).into(),
+            "dir" => self.dir.into(),
+            "support" => self.support.into(),
+            "course" => self.course.into(),
+            "memory" => (self.memory >> 20).to_string().into(),
+            "flag_letters" => self
+                .flags
+                .iter()
+                .map(|flag| flag.trim_start_matches('-'))
+                .collect::<String>()
+                .into(),
+            _ => return None,
+        })
+    }
+}
+
+/// Replaces each `{name}` that `value` knows, in one pass, so that a value is never searched itself.
+pub fn substitute<T: AsRef<OsStr>>(template: &str, value: impl Fn(&str) -> Option<T>) -> OsString {
+    let mut pieces = template.split('{');
+    let mut filled = OsString::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece
+            .split_once('}')
+            .and_then(|(name, rest)| Some((value(name)?, rest)))
+        {
+            Some((value, rest)) => filled.extend([value.as_ref(), rest.as_ref()]),
+            None => filled.extend([OsStr::new("{"), piece.as_ref()]),
+        }
+    }
+    filled
+}
+
+pub fn mentions(template: &[String], placeholder: &str) -> bool {
+    template.iter().any(|word| word.contains(placeholder))
+}
+
+pub fn takes_flags(spec: &LanguageSpec) -> bool {
+    let mut commands = [&spec.build, &spec.run].into_iter().flatten();
+    commands.any(|command| mentions(command, "{flags}") || mentions(command, "{flag_letters}"))
+}
+
+pub fn check(spec: &LanguageSpec) -> Result<()> {
+    for (key, command) in [
+        ("build", &spec.build),
+        ("run", &spec.run),
+        ("warm", &spec.warm),
+    ] {
+        let Some(command) = command else { continue };
+        ensure!(
+            command.first().is_some_and(|program| !program.is_empty()),
+            "`{key}` names no program"
+        );
+        for word in command {
+            // Other braces may belong to a script in the command.
+            let name = word
+                .strip_prefix('{')
+                .and_then(|word| word.strip_suffix('}'))
+                .unwrap_or("file");
+            if !PLACEHOLDERS.contains(&name) && name.bytes().all(|byte| byte.is_ascii_alphabetic())
+            {
+                bail!(
+                    "`{key}` has the unknown placeholder {word}{}",
+                    suggest::did_you_mean(name, PLACEHOLDERS)
+                );
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! Languages as data: how each is counted, built and run, and the four forms of a submission.
+
+pub mod command;
+pub mod forms;
+pub mod returned;
+pub mod support;
+pub mod toolchain;
+pub mod variables;
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use crate::cache::Cache;
+use crate::course::config::{Config, LanguageSpec};
+use crate::course::{suggest, toml_file};
+use crate::score::code_page::CodePage;
+use toolchain::Toolchain;
+
+pub struct Language {
+    pub name: String,
+    pub spec: LanguageSpec,
+    /// Where the relative paths of its definition start.
+    pub folder: PathBuf,
+    own_code_page: Option<CodePage>,
+    toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
+}
+
+impl Language {
+    pub fn title(&self) -> &str {
+        self.spec.title.as_deref().unwrap_or(&self.name)
+    }
+
+    pub fn extensions(&self) -> &[String] {
+        self.spec.extension.as_deref().unwrap_or_default()
+    }
+
+    /// The name of a file in this language.
+    pub fn file_name(&self, stem: &str) -> String {
+        format!(
+            "{stem}.{}",
+            self.extensions().first().map_or("txt", String::as_str)
+        )
+    }
+
+    pub fn code_page(&self) -> Option<CodePage> {
+        self.own_code_page
+            .clone()
+            .or_else(|| CodePage::built_in(self.spec.code_page.as_deref()?))
+    }
+
+    /// The programs that it needs, or a sentence that says why it cannot run here.
+    pub fn toolchain(&self, cache: &Cache) -> Result<Arc<Toolchain>, String> {
+        self.toolchain
+            .get_or_init(|| Toolchain::locate(self, cache).map(Arc::new))
+            .clone()
+    }
+
+    fn new(name: &str, spec: LanguageSpec, config: &Config) -> Result<Language> {
+        command::check(&spec)?;
+        let page_name = spec.code_page.as_deref();
+        let own_code_page = page_name
+            .and_then(|page| config.code_pages.get_key_value(page))
+            .map(|(page, table)| {
+                CodePage::custom(page, &table.characters)
+                    .map_err(|cause| anyhow!("code page `{page}`: {cause}"))
+            });
+        Ok(Language {
+            name: name.to_owned(),
+            own_code_page: own_code_page.transpose()?,
+            folder: config.folder.clone(),
+            toolchain: OnceLock::new(),
+            spec,
+        })
+    }
+
+    fn answers_to(&self, name: &str) -> bool {
+        let aliases = self.spec.aliases.iter().flatten().map(String::as_str);
+        aliases
+            .chain([self.title()])
+            .any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+/// The course's own languages, then the built-in ones.
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn load(config: &Config) -> Result<Languages> {
+        let mut built_in =
+            toml_file::parse::<Config>("languages.toml", include_str!("languages.toml"))?.languages;
+        let mut languages = Vec::new();
+        for (name, spec) in &config.languages {
+            let name = name.to_lowercase();
+            let spec = spec
+                .clone()
+                .over(built_in.remove(&name).unwrap_or_default());
+            let checked = Language::new(&name, spec, config).and_then(|language| {
+                if let Some(page) = &language.spec.code_page {
+                    ensure!(
+                        language.code_page().is_some(),
+                        "there is no code page `{page}`"
+                    );
+                }
+                Ok(language)
+            });
+            languages.push(
+                checked
+                    .with_context(|| format!("{}: [languages.{name}]", config.file().display()))?,
+            );
+        }
+        for (name, spec) in built_in {
+            languages.push(Language::new(&name, spec, config)?);
+        }
+        Ok(Languages(languages.into_iter().map(Arc::new).collect()))
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
+    /// By name, title, alias or extension, in any letter case.
+    pub fn find(&self, name: &str) -> Option<Arc<Language>> {
+        let name = name.trim();
+        let by_name = self
+            .0
+            .iter()
+            .find(|language| language.name.eq_ignore_ascii_case(name));
+        let found = by_name.or_else(|| self.0.iter().find(|language| language.answers_to(name)));
+        found
+            .cloned()
+            .or_else(|| self.by_extension(&name.to_lowercase()))
+    }
+
+    pub fn named(&self, name: &str) -> Result<Arc<Language>> {
+        let Some(language) = self.find(name) else {
+            let hint =
+                suggest::did_you_mean(name, self.0.iter().map(|language| language.name.as_str()));
+            bail!(
+                "there is no language `{name}`{hint} (`golf doctor` lists them; golf.toml can add one)"
+            );
+        };
+        Ok(language)
+    }
+
+    pub fn by_extension(&self, extension: &str) -> Option<Arc<Language>> {
+        self.0
+            .iter()
+            .find(|language| language.extensions().iter().any(|known| known == extension))
+            .cloned()
+    }
+}

@@ -1,0 +1,36 @@
+//! Files that the built-in languages run beside a submission: warm servers and function harnesses.
+
+use std::ffi::OsString;
+
+use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
+
+use super::Language;
+use crate::course::node::{DOCUMENT_LIMIT, Node};
+use crate::course::text;
+
+static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
+
+pub fn files() -> Vec<(OsString, Vec<u8>)> {
+    SUPPORT
+        .files()
+        .map(|file| (file.path().into(), file.contents().to_vec()))
+        .collect()
+}
+
+/// The template of the program that calls a submission in the `function` form.
+pub fn function_harness(language: &Language) -> Result<String> {
+    let path = language.spec.function.as_deref().with_context(|| {
+        format!(
+            "{} has no `function` form; call the function from a --footer instead",
+            language.title()
+        )
+    })?;
+    match path
+        .strip_prefix("{support}/")
+        .and_then(|name| SUPPORT.get_file(name))
+    {
+        Some(file) => text::decode(file.contents().to_vec()),
+        None => text::read(&Node::Disk(language.folder.join(path)), DOCUMENT_LIMIT),
+    }
+}

@@ -1,0 +1,46 @@
+import java.io.*;
+import java.lang.reflect.*;
+import java.net.*;
+import java.nio.file.*;
+import java.util.*;
+import java.util.jar.*;
+import javax.tools.*;
+
+/** Compiles one source to a runnable jar, whatever its classes are called. */
+class Build {
+    public static void main(String[] args) throws Exception {
+        String text = new String(Files.readAllBytes(Path.of(args[0])), "UTF-8");
+        JavaFileObject source = new SimpleJavaFileObject(URI.create("string:///main.java"), JavaFileObject.Kind.SOURCE) {
+            @Override public CharSequence getCharContent(boolean ignoreErrors) { return text; }
+            @Override public boolean isNameCompatible(String name, JavaFileObject.Kind kind) { return !name.endsWith("-info"); }
+        };
+        Path classes = Files.createDirectory(Path.of("classes"));
+        List<String> options = List.of("-nowarn", "-proc:none", "-XDstringConcat=inline", "-d", classes.toString());
+        if (!ToolProvider.getSystemJavaCompiler().getTask(null, null, null, options, null, List.of(source)).call()) {
+            System.exit(1);
+        }
+        Path[] files = Files.walk(classes).filter(Files::isRegularFile).sorted().map(classes::relativize).toArray(Path[]::new);
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, mainClass(classes, files));
+        try (JarOutputStream jar = new JarOutputStream(new FileOutputStream(args[1]), manifest)) {
+            for (Path file : files) {
+                jar.putNextEntry(new JarEntry(file.toString()));
+                Files.copy(classes.resolve(file), jar);
+            }
+        }
+    }
+
+    static String mainClass(Path classes, Path[] files) throws Exception {
+        ClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, null);
+        for (Path file : files) {
+            String name = file.toString().replaceAll("\\.class$", "").replace('/', '.');
+            for (Method method : Class.forName(name, false, loader).getDeclaredMethods()) {
+                if (method.getName().equals("main") && !Modifier.isPrivate(method.getModifiers())) return name;
+            }
+        }
+        System.err.println("no class has a main method");
+        System.exit(1);
+        return null;
+    }
+}

@@ -1,0 +1,47 @@
+# Loaded before the program. It forks for each case, and the child returns to let Perl compile and run it.
+package GolfWarm;
+
+sub receive {
+    my ($control, $length) = @_;
+    my $bytes = '';
+    sysread($control, $bytes, $length - length $bytes, length $bytes) or exit while length $bytes < $length;
+    return $bytes;
+}
+
+# Forks share the offset of the open script, so it is put back before each.
+sub script_handle {
+    my $script = join ' ', (stat $0)[0, 1];
+    for my $descriptor (4 .. 9) {
+        open(my $handle, '<&', $descriptor) or next;
+        return $handle if $script eq join ' ', (stat $handle)[0, 1];
+    }
+    exit;
+}
+
+sub import {
+    local ($!, $?, $_);
+    shift @INC;
+    delete $INC{'GolfWarm.pm'};
+    open(my $control, '+<&=', 3) or exit;
+    my $script = script_handle();
+    my $offset = sysseek($script, 0, 1);
+    sysseek($script, 0, 0);
+    sysread($script, my $source, -s $script);
+    # Forks share one hash seed, so a program that could list a hash is left to run cold.
+    exit if $source =~ /%\s*[^\d\s=]|keys|values|each|eval/;
+    syswrite($control, "ready 400\n");
+    while (1) {
+        my $words = receive($control, receive($control, 8));
+        sysseek($script, $offset, 0);
+        my $child = fork // exit;
+        if (!$child) {
+            @ARGV = $words =~ /([^\0]*)\0/g;
+            return;
+        }
+        waitpid($child, 0);
+        my $status = $?;
+        syswrite($control, "done $status 0 " . (waitpid(-1, 1) >= 0 ? 1 : 0) . "\n");
+    }
+}
+
+1;

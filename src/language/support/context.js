@@ -1,0 +1,135 @@
+// Runs inside each fresh context, and imitates the corner of Node that reads input and prints.
+// Touching anything else declines the case, and the program is judged in a real Node instead.
+((host, factsJson, addShell) => {
+  "use strict";
+  const facts = JSON.parse(factsJson);
+  const { defineProperty, hasOwn } = Object;
+  const { apply } = Reflect;
+  const STOP = Symbol("stop");
+  let declined = false;
+  let exitStatus;
+
+  const decline = () => {
+    declined = true;
+    throw STOP;
+  };
+  const ask = (name, ...values) => {
+    try {
+      return exitStatus === undefined ? apply(host[name], null, values) : undefined;
+    } catch {
+      return decline();
+    }
+  };
+  const only = (members, settable) =>
+    new Proxy(members, {
+      get: (_, name) => (hasOwn(members, name) ? members[name] : decline()),
+      set: (_, name, value) => (name === settable ? Reflect.set(members, name, value) : decline()),
+      has: (_, name) => hasOwn(members, name) || decline(),
+      ownKeys: decline,
+      defineProperty: decline,
+      deleteProperty: decline,
+      getOwnPropertyDescriptor: decline,
+      getPrototypeOf: decline,
+    });
+  const setGlobal = (name, value, enumerable = false) =>
+    defineProperty(globalThis, name, { value, enumerable, writable: true, configurable: true });
+
+  let Bytes;
+  const contents = (latin1, options) => {
+    const encoding = typeof options === "object" ? options?.encoding : options;
+    if (encoding) return ask("decode", latin1, `${encoding}`);
+    if (!Bytes) {
+      Bytes = class extends Uint8Array {
+        toString(encoding = "utf8", start) {
+          const text = Array.from(this, (byte) => String.fromCharCode(byte)).join("");
+          return start === undefined ? ask("decode", text, `${encoding}`) : decline();
+        }
+      };
+      for (const name of facts.bufferMethods) {
+        if (!hasOwn(Bytes.prototype, name)) defineProperty(Bytes.prototype, name, { get: decline });
+      }
+    }
+    return Bytes.from(latin1, (character) => character.charCodeAt(0));
+  };
+  const writer = (descriptor) => (text, more) =>
+    typeof text === "string" && more === undefined ? ask("write", descriptor, text) : decline();
+  const logger = (descriptor) => (...values) => void ask("write", descriptor, `${ask("format", ...values)}\n`);
+  const stream = (descriptor) => only({ fd: descriptor, write: (text, more) => writer(descriptor)(text, more) >= 0 });
+
+  // Events come after the program's last line, as they do in Node.
+  let pending;
+  const emitter = (events, members, deliver) => {
+    const listeners = { __proto__: null };
+    const emit = (event, ...values) => listeners[event]?.forEach((listener) => apply(listener, self, values));
+    const start = () => deliver(emit, listeners);
+    const on = (event, listener) => {
+      if (!events.includes(event) || typeof listener !== "function" || (pending && pending !== start)) decline();
+      (listeners[event] ??= []).push(listener);
+      pending = start;
+      return self;
+    };
+    const self = only({ ...members, on });
+    return self;
+  };
+  let stdinEncoding;
+  let flowing = false;
+  const setEncoding = (encoding) => ((stdinEncoding = encoding), stdin);
+  const stdin = emitter(["data", "end"], { fd: 0, setEncoding, resume: () => ((flowing = true), stdin) }, (emit, listeners) => {
+    const input = ask("read", 0);
+    // Node would deliver a longer input in pieces.
+    if (input.length > 65536 || !(flowing || listeners.data)) decline();
+    if (input) emit("data", contents(input, stdinEncoding));
+    emit("end");
+  });
+  const createInterface = (options, output) => {
+    if ((options === stdin ? output : options.input !== stdin || options.terminal) || pending) decline();
+    return emitter(["line", "close"], {}, (emit) => {
+      const input = contents(ask("read", 0), "utf8");
+      if (/[\r\u2028\u2029]/.test(input)) decline();
+      for (const line of input.match(/[^\n]*\n|[^\n]+/g) ?? []) emit("line", line.replace("\n", ""));
+      emit("close");
+    });
+  };
+
+  const readable = (name) => name === 0 || name === "/dev/stdin" || `${name}`.startsWith(`${facts.folder}/`);
+  const modules = {
+    __proto__: null,
+    readline: only({ createInterface }),
+    fs: only({
+      readFileSync: (name, options) => (readable(name) ? contents(ask("read", name), options) : decline()),
+      writeSync: (descriptor, text, more) => (descriptor === 1 || descriptor === 2 ? writer(descriptor)(text, more) : decline()),
+    }),
+  };
+  const module = only({ exports: {} }, "exports");
+  const load = (name) => modules[`${name}`.replace(/^node:/, "")] ?? decline();
+  const require = only(Object.assign(load, { main: module }));
+  const state = { argv: facts.argv, stdin, stdout: stream(1), stderr: stream(2), exitCode: undefined };
+  state.exit = (status = state.exitCode ?? 0) => {
+    exitStatus ??= Number.isInteger(status) ? status : decline();
+    throw STOP;
+  };
+
+  for (const name of [...facts.nodeGlobals, "Promise", "Atomics", "WebAssembly", "WeakRef", "FinalizationRegistry"]) {
+    defineProperty(globalThis, name, { get: decline, set: (value) => setGlobal(name, value, true), configurable: true });
+  }
+  setGlobal("global", globalThis, true);
+  setGlobal("process", only(state, "exitCode"));
+  setGlobal("console", only({ log: logger(1), info: logger(1), error: logger(2), warn: logger(2) }));
+  addShell(require);
+
+  // Returns the exit status, or nothing if the case was declined.
+  return (program) => {
+    try {
+      apply(program, module.exports, [module.exports, require, module, facts.argv[1], facts.folder]);
+      const deliver = pending;
+      deliver?.();
+      if (pending !== deliver) decline();
+      exitStatus ??= state.exitCode ?? 0;
+    } catch (error) {
+      // The judge looks for a failed allocation in the message.
+      if (error instanceof RangeError) host.write(2, `${error.message}`);
+      exitStatus ??= 1;
+    }
+    return declined ? undefined : exitStatus;
+  };
+});

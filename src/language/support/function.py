@@ -1,0 +1,58 @@
+"""Calls the function in source.py twice, with the arguments on standard input."""
+
+import sys
+from _ast import Expr, Expression, Lambda, PyCF_ONLY_AST
+
+ENTRY = "{entry}"
+MARK = "\x1egolf\x1e"
+PATH = __file__.removesuffix("main.py") + "source.py"
+
+
+def load() -> object:
+    """Without an entry, the function is the last lambda or other expression that stands alone."""
+    namespace: dict[str, object] = {"__name__": "source", "__file__": PATH}
+    with open(PATH, "rb") as file:
+        source = file.read()
+    if ENTRY:
+        exec(compile(source, PATH, "exec"), namespace)
+        return eval(ENTRY, namespace)
+    tree = compile(source, PATH, "exec", PyCF_ONLY_AST)
+    alone = [statement for statement in tree.body if isinstance(statement, Expr)]
+    chosen = [statement for statement in alone if isinstance(statement.value, Lambda)] or alone
+    if not chosen:
+        sys.exit("the source is not an expression; name the function that it defines with --entry")
+    tree.body.remove(chosen[-1])
+    exec(compile(tree, PATH, "exec"), namespace)
+    return eval(compile(Expression(chosen[-1].value), PATH, "eval"), namespace)
+
+
+def plain(value: object) -> object:
+    if value is None or type(value) in (int, str, bool, float):
+        return value
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, dict):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map(plain, value))
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if hasattr(value, "__iter__") and not isinstance(value, str):
+        return list(map(plain, value))
+    return str(value)
+
+
+def main() -> None:
+    stdout = sys.stdout
+    arguments = compile(sys.stdin.read(), "arguments", "eval")
+    function = load()
+    if not callable(function):
+        sys.exit("the source gives no function; name the one that it defines with --entry")
+    for _ in range(2):
+        stdout.write(MARK)
+        stdout.flush()
+        result = plain(function(*eval(arguments, {})))
+        stdout.write(f"{MARK}{result!r}\n")
+
+
+main()

@@ -1,0 +1,13 @@
+// The print, write and readline of V8's shell, on which much JavaScript golf is written.
+(() => {
+  let lines;
+  const write = (...values) => void process.stdout.write(values.map(String).join(" "));
+  const print = (...values) => write(`${values.map(String).join(" ")}\n`);
+  const readline = () => {
+    lines ??= require("fs").readFileSync(0, "utf8").match(/[^\n]*\n|[^\n]+/g) ?? [];
+    return lines.shift()?.replace("\n", "");
+  };
+  for (const [name, value] of Object.entries({ write, print, readline })) {
+    Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+  }
+})();

@@ -1,0 +1,28 @@
+# Required before the program. It forks for each case, and the child returns to let Ruby parse and run it.
+lambda do
+  control = IO.for_fd(3, 'r+b')
+  receive = ->(length) { control.read(length) || exit!(0) }
+  # Forks share the offset of the open script, so it is put back before each.
+  script = ObjectSpace.each_object(File).find { |file| !file.closed? && File.identical?(file, $PROGRAM_NAME) }
+  script &&= IO.for_fd(script.fileno, autoclose: false)
+  offset = script&.sysseek(0, IO::SEEK_CUR)
+  control.syswrite("ready 400\n")
+  loop do
+    words = receive[receive[8].to_i]
+    script&.sysseek(offset)
+    child = fork
+    unless child
+      control.close
+      ARGV.replace(words.force_encoding('UTF-8').each_line("\0", chomp: true).to_a)
+      break
+    end
+    status = Process.wait2(child).last.to_i
+    leftovers = begin
+      Process.wait(-1, Process::WNOHANG)
+      1
+    rescue Errno::ECHILD
+      0
+    end
+    control.syswrite("done #{status} 0 #{leftovers}\n")
+  end
+end.call

@@ -1,0 +1,93 @@
+//! Renders the judge's records.
+
+pub mod bytes;
+pub mod escape;
+pub mod failure;
+pub mod json;
+mod junit;
+pub mod table;
+mod text;
+
+use anyhow::Result;
+
+use crate::judge::record::Record;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+    Junit,
+    Markdown,
+}
+
+/// The records of one command, and the faults that kept others from being made.
+#[derive(Default)]
+pub struct Report {
+    pub records: Vec<Record>,
+    pub errors: Vec<String>,
+    pub shard: Option<json::Shard>,
+}
+
+impl Report {
+    /// Notes an error, once, so that one bad file does not cost the others their results.
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        let message = match result {
+            Ok(value) => return Some(value),
+            Err(error) => format!("{error:#}"),
+        };
+        if !self.errors.contains(&message) {
+            self.errors.push(message);
+        }
+        None
+    }
+
+    /// Text holds colours, which the writer strips where they are not wanted.
+    pub fn render(&self, format: Format) -> Result<String> {
+        match format {
+            Format::Text => Ok(text::render(&self.records)),
+            Format::Markdown => Ok(text::markdown(&self.records)),
+            Format::Json => json::render(self),
+            Format::Csv => csv_table(&self.records).csv(),
+            Format::Junit => Ok(junit::render(self)),
+        }
+    }
+}
+
+fn csv_table(records: &[Record]) -> table::Table {
+    let mut table = table::Table::new([
+        "file",
+        "task",
+        "language",
+        "bytes",
+        "chars",
+        "score",
+        "verdict",
+        "cases",
+        "points",
+        "claimed",
+        "uncounted",
+        "message",
+    ]);
+    for record in records {
+        let judgement = record.judgement.as_ref();
+        table.push([
+            record.file.clone(),
+            table::or_blank(record.task.as_ref()),
+            table::or_blank(record.language.as_ref()),
+            record.size.bytes.to_string(),
+            record.size.chars.to_string(),
+            record.size.score.to_string(),
+            table::or_blank(record.verdict()),
+            table::or_blank(judgement.map(|judgement| judgement.cases)),
+            table::or_blank(judgement.and_then(|judgement| judgement.points)),
+            table::or_blank(record.claimed),
+            record.size.uncounted.join(", "),
+            table::or_blank(
+                judgement.and_then(|judgement| judgement.message.as_deref()?.lines().next()),
+            ),
+        ]);
+    }
+    table
+}

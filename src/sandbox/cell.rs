@@ -1,0 +1,329 @@
+//! A private scratch folder and a launcher, in which runs happen one after another.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use rustix::event::{PollFd, PollFlags, Timespec};
+
+use super::kernel::{self, Supervisor};
+use super::streams::Streams;
+use super::wire::{self, Plan};
+use super::workspace::{Folder, Group};
+use super::{Ending, Limit, Limits, Outcome, Request, launcher, scratch};
+
+/// Most runs end sooner than this, and are not woken for their output.
+const QUIET_START: Duration = Duration::from_millis(4);
+/// How often memory and disk are measured.
+const TICK: Duration = Duration::from_millis(10);
+const START_LIMIT: Duration = Duration::from_secs(20);
+
+pub struct Cell {
+    // Declared first, so that its processes end before their folder is removed.
+    launcher: Option<Launcher>,
+    scratch: Folder,
+    scratch_used: bool,
+    plan: Plan,
+    limits: Limits,
+}
+
+struct Launcher {
+    group: Group,
+    control: UnixStream,
+    supervisor: Option<Supervisor>,
+    streams: Streams,
+    runs_left: u64,
+    peak_memory: u64,
+}
+
+enum Heard {
+    Line(String),
+    Exceeded(Limit),
+    Gone,
+}
+
+impl Cell {
+    pub(super) fn new(plan: Plan, limits: Limits) -> Result<Cell> {
+        Ok(Cell {
+            launcher: None,
+            scratch: Folder::new()?,
+            scratch_used: false,
+            plan,
+            limits,
+        })
+    }
+
+    /// Runs once. `None` means that a warm server could not do it faithfully; a cold cell never says so.
+    pub fn run(&mut self, request: Request) -> Result<Option<Outcome>> {
+        self.prepare_scratch(request.files)
+            .context("cannot prepare a scratch folder")?;
+        let warm = self.plan.server.is_some();
+        let mut launcher = match self.launcher.take().map_or_else(|| self.start(), Ok) {
+            Ok(launcher) => launcher,
+            Err(_) if warm => return Ok(None),
+            Err(error) => return Err(error.context("the sandbox failed")),
+        };
+        launcher.streams.reset(request.stdin)?;
+        let started = Instant::now();
+        let heard = match wire::send_words(&launcher.control, request.words) {
+            Ok(()) => self.watch(&mut launcher, self.limits.time, request.output_limit)?,
+            Err(_) if warm => Heard::Gone,
+            Err(error) => return Err(error).context("cannot start the program"),
+        };
+        let time = started.elapsed();
+        let (mut ending, reusable) = match heard {
+            Heard::Exceeded(limit) => (Ending::Exceeded(limit), false),
+            Heard::Line(line) => match parse_done(&line) {
+                Some((ending, peak_memory, leftovers)) => {
+                    launcher.peak_memory = launcher.peak_memory.max(peak_memory);
+                    (ending, !leftovers)
+                }
+                None if warm => return Ok(None),
+                None => bail!("cannot start {}", line.trim_start_matches("error ")),
+            },
+            Heard::Gone if warm => return Ok(None),
+            Heard::Gone => bail!("the sandbox failed: its launcher was killed"),
+        };
+        launcher.streams.drain(request.output_limit)?;
+        let stdout = std::mem::take(&mut launcher.streams.stdout.received);
+        let stderr = std::mem::take(&mut launcher.streams.stderr.received);
+        let peak_memory = launcher.peak_memory;
+        launcher.runs_left -= 1;
+        let flooded = stdout.len() > request.output_limit;
+        // Dropping a launcher kills whatever the program left behind.
+        self.launcher =
+            Some(launcher).filter(|launcher| reusable && !flooded && launcher.runs_left > 0);
+        let disk = scratch::usage(self.scratch.path(), self.limits.disk);
+        self.scratch_used = disk > 0;
+        let passed = [
+            (flooded, Limit::Output),
+            (peak_memory > self.limits.memory, Limit::Memory),
+            (disk >= self.limits.disk, Limit::Disk),
+            (time > self.limits.time, Limit::Time),
+        ];
+        if let Some(&(_, limit)) = passed.iter().find(|(passed, _)| *passed) {
+            ending = Ending::Exceeded(limit);
+        }
+        Ok(Some(Outcome {
+            ending,
+            stdout,
+            stderr,
+            time,
+            peak_memory,
+        }))
+    }
+
+    /// The regular files that the last run left, by their path below the scratch folder.
+    pub fn files_left(&self) -> io::Result<Vec<(OsString, Vec<u8>)>> {
+        let (mut files, mut pending) = (Vec::new(), vec![PathBuf::new()]);
+        while let Some(folder) = pending.pop() {
+            for entry in self.scratch.path().join(&folder).read_dir()? {
+                let entry = entry?;
+                let (kind, name) = (entry.file_type()?, folder.join(entry.file_name()));
+                if kind.is_dir() {
+                    pending.push(name);
+                } else if kind.is_file() {
+                    files.push((name.into_os_string(), fs::read(entry.path())?));
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    fn prepare_scratch(&mut self, files: &[(OsString, Vec<u8>)]) -> io::Result<()> {
+        if std::mem::replace(&mut self.scratch_used, true) {
+            scratch::clear(self.scratch.path())?;
+        }
+        write_files(self.scratch.path(), files)
+    }
+
+    fn start(&self) -> Result<Launcher> {
+        let streams = Streams::new()?;
+        let (control, far_end) = UnixStream::pair()?;
+        let group = Group::spawn(
+            super::helper_command(launcher::ARGUMENT)?
+                .current_dir(self.scratch.path())
+                .stdin(OwnedFd::from(far_end))
+                .stdout(streams.stdout.writer.try_clone()?)
+                .stderr(streams.stderr.writer.try_clone()?),
+        )?;
+        wire::send(
+            &control,
+            &serde_json::to_vec(&self.plan)?,
+            Some(streams.input.as_fd()),
+        )?;
+        let (answer, listener) = wire::receive(&control)?;
+        ensure!(
+            answer == wire::CONFINED,
+            "{}",
+            String::from_utf8_lossy(&answer)
+        );
+        let supervisor = listener.map(|listener| Supervisor::new(listener, group.0));
+        let mut launcher = Launcher {
+            group,
+            control,
+            supervisor,
+            streams,
+            runs_left: 0,
+            peak_memory: 0,
+        };
+        if let Heard::Line(line) = self.watch(&mut launcher, START_LIMIT, 0)? {
+            launcher.runs_left = line
+                .strip_prefix("ready ")
+                .and_then(|runs| runs.parse().ok())
+                .unwrap_or(0);
+        }
+        launcher.streams.drain(0)?;
+        ensure!(
+            launcher.runs_left > 0 && launcher.streams.stdout.received.is_empty(),
+            "its launcher did not start"
+        );
+        Ok(launcher)
+    }
+
+    /// Serves the running program and holds it to its limits, until the launcher speaks.
+    fn watch(
+        &self,
+        launcher: &mut Launcher,
+        time_limit: Duration,
+        output_limit: usize,
+    ) -> io::Result<Heard> {
+        let started = Instant::now();
+        let mut next_tick = QUIET_START;
+        let mut line = Vec::new();
+        launcher.peak_memory = 0;
+        loop {
+            let timeout = next_tick.min(time_limit).saturating_sub(started.elapsed());
+            let [spoke, asked, stdout, stderr] = launcher.poll(timeout, next_tick > QUIET_START)?;
+            if let Some(supervisor) = launcher.supervisor.as_mut().filter(|_| asked) {
+                supervisor.answer();
+            }
+            if stdout || stderr {
+                launcher.streams.drain(output_limit)?;
+                if launcher.streams.stdout.received.len() > output_limit {
+                    return Ok(Heard::Exceeded(Limit::Output));
+                }
+            }
+            if spoke {
+                let mut buffer = [0; 1024];
+                match launcher.control.read(&mut buffer) {
+                    Ok(length @ 1..) if line.len() < 8 * buffer.len() => {
+                        line.extend_from_slice(&buffer[..length])
+                    }
+                    _ => return Ok(Heard::Gone),
+                }
+                if let Some(line) = line.strip_suffix(b"\n") {
+                    return Ok(Heard::Line(String::from_utf8_lossy(line).into_owned()));
+                }
+            }
+            let elapsed = started.elapsed();
+            if elapsed >= time_limit {
+                return Ok(Heard::Exceeded(Limit::Time));
+            }
+            if elapsed >= next_tick {
+                if let Some(limit) = (next_tick > QUIET_START)
+                    .then(|| self.measure(launcher))
+                    .flatten()
+                {
+                    return Ok(Heard::Exceeded(limit));
+                }
+                next_tick = started.elapsed() + TICK;
+            }
+        }
+    }
+
+    fn measure(&self, launcher: &mut Launcher) -> Option<Limit> {
+        let mut processes = kernel::descendants(launcher.group.0);
+        processes.extend(self.plan.server.is_some().then_some(launcher.group.0));
+        launcher.peak_memory = launcher
+            .peak_memory
+            .max(kernel::memory_in_use(&processes, self.limits.memory));
+        let disk = scratch::usage(self.scratch.path(), self.limits.disk)
+            + kernel::deleted_files_held(&processes);
+        if launcher.peak_memory > self.limits.memory {
+            return Some(Limit::Memory);
+        }
+        (disk >= self.limits.disk).then_some(Limit::Disk)
+    }
+}
+
+impl Launcher {
+    /// Which of the control socket, the seccomp listener, stdout and stderr are ready.
+    fn poll(&self, timeout: Duration, with_output: bool) -> io::Result<[bool; 4]> {
+        let listener = self
+            .supervisor
+            .as_ref()
+            .map_or(self.control.as_fd(), Supervisor::listener);
+        let (stdout, stderr) = (&self.streams.stdout.reader, &self.streams.stderr.reader);
+        let mut polled = [
+            self.control.as_fd(),
+            listener,
+            stdout.as_fd(),
+            stderr.as_fd(),
+        ]
+        .map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
+        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+        match rustix::event::poll(
+            &mut polled[..if with_output { 4 } else { 2 }],
+            Some(&timeout),
+        ) {
+            Ok(_) | Err(rustix::io::Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let mut ready = polled
+            .each_ref()
+            .map(|polled| polled.revents().contains(PollFlags::IN));
+        ready[0] = !polled[0].revents().is_empty();
+        Ok(ready)
+    }
+}
+
+fn parse_done(line: &str) -> Option<(Ending, u64, bool)> {
+    let mut numbers = line
+        .strip_prefix("done ")?
+        .split(' ')
+        .map(|number| number.parse::<u32>().ok());
+    let status = ExitStatus::from_raw(numbers.next()?? as i32);
+    let ending = match status.signal() {
+        Some(libc::SIGXFSZ) => Ending::Exceeded(Limit::Disk),
+        Some(signal) => Ending::Signalled(signal),
+        None => Ending::Exited(status.code()?),
+    };
+    Some((
+        ending,
+        u64::from(numbers.next()??) << 10,
+        numbers.next()?? != 0,
+    ))
+}
+
+/// Writes files below `folder`, all executable. A name that ends in `/` is a folder.
+pub fn write_files(folder: &Path, files: &[(OsString, Vec<u8>)]) -> io::Result<()> {
+    use std::io::Write;
+    use std::os::unix::fs::OpenOptionsExt;
+    for (name, contents) in files {
+        let path = folder.join(name);
+        if name.as_bytes().ends_with(b"/") {
+            fs::create_dir_all(path)?;
+            continue;
+        }
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        // A launcher being spawned now would hold this file open for writing, and running it would fail.
+        let _no_spawning = super::workspace::pause_spawning();
+        fs::File::options()
+            .write(true)
+            .create(true)
+            .truncate(true)
+            .mode(0o700)
+            .open(path)?
+            .write_all(contents)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! What `/proc` says about a launcher's descendants. Any of them may end while it is being read.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use rustix::process::Pid;
+
+static KERNEL_LISTS_CHILDREN: LazyLock<bool> =
+    LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+
+fn proc_path(process: Pid, name: &str) -> PathBuf {
+    format!("/proc/{}/{name}", process.as_raw_nonzero()).into()
+}
+
+fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
+}
+
+/// The number after `key` in a file of `Key: number` lines.
+fn field(file: &Path, key: &str) -> Option<u64> {
+    let text = fs::read(file).ok()?;
+    let text = String::from_utf8_lossy(&text);
+    text.lines()
+        .find_map(|line| line.strip_prefix(key))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
+}
+
+pub fn descendants(ancestor: Pid) -> Vec<Pid> {
+    let scanned = (!*KERNEL_LISTS_CHILDREN).then(children_by_scanning);
+    let (mut found, mut pending) = (Vec::new(), vec![ancestor]);
+    while let Some(parent) = pending.pop() {
+        let children: Vec<Pid> = match &scanned {
+            Some(scanned) => scanned.get(&parent).cloned().unwrap_or_default(),
+            None => entries(proc_path(parent, "task"))
+                .filter_map(|thread| fs::read_to_string(thread.join("children")).ok())
+                .flat_map(|list| {
+                    list.split_whitespace()
+                        .filter_map(parse_pid)
+                        .collect::<Vec<_>>()
+                })
+                .collect(),
+        };
+        found.extend(&children);
+        pending.extend(children);
+    }
+    found
+}
+
+fn children_by_scanning() -> HashMap<Pid, Vec<Pid>> {
+    let mut children = HashMap::<Pid, Vec<Pid>>::new();
+    for process in entries("/proc".into()).filter_map(|path| parse_pid(path.file_name()?.to_str()?))
+    {
+        if let Some(parent) =
+            field(&proc_path(process, "status"), "PPid:").and_then(|id| Pid::from_raw(id as i32))
+        {
+            children.entry(parent).or_default().push(process);
+        }
+    }
+    children
+}
+
+/// Processes and threads below `ancestor`.
+pub fn task_count(ancestor: Pid) -> usize {
+    descendants(ancestor)
+        .into_iter()
+        .map(|process| entries(proc_path(process, "task")).count())
+        .sum()
+}
+
+/// Resident bytes. The costly measure that shares pages fairly is taken only past `limit`.
+pub fn memory_in_use(processes: &[Pid], limit: u64) -> u64 {
+    let total = |file: &str, key: &str| -> u64 {
+        // A process whose first thread has ended shows its memory only through the others.
+        let of_process = |&process: &Pid| {
+            field(&proc_path(process, file), key).or_else(|| {
+                entries(proc_path(process, "task"))
+                    .find_map(|thread| field(&thread.join(file), key))
+            })
+        };
+        processes.iter().filter_map(of_process).sum::<u64>() << 10
+    };
+    match total("status", "VmRSS:") {
+        resident if resident > limit && processes.len() > 1 => total("smaps_rollup", "Pss:"),
+        resident => resident,
+    }
+}
+
+/// Bytes in files that are open but have no name, which a walk of the scratch folder would miss.
+pub fn deleted_files_held(processes: &[Pid]) -> u64 {
+    let mut seen = HashSet::new();
+    let files = processes
+        .iter()
+        .flat_map(|&process| entries(proc_path(process, "fd")));
+    files
+        .filter_map(|link| Some((fs::metadata(&link).ok()?, link)))
+        .filter(|(file, link)| file.is_file() && file.nlink() == 0 && !is_standard_input(link))
+        .map(|(file, _)| file)
+        .filter(|file| seen.insert((file.dev(), file.ino())))
+        .map(|file| file.len())
+        .sum()
+}
+
+fn is_standard_input(link: &Path) -> bool {
+    link.read_link()
+        .is_ok_and(|target| target.to_string_lossy().starts_with("/memfd:"))
+}

@@ -1,0 +1,63 @@
+//! Starts a program with as little work as Linux allows.
+
+use std::ffi::{c_char, c_int, c_void};
+use std::io;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// Passed in an argument that `clone` ignores, it spares the launcher the wait for the supervisor's consent.
+/// Programs cannot learn it: `exec` wipes their memory, and they cannot read the filter.
+static PASSWORD: AtomicU32 = AtomicU32::new(0);
+
+pub fn draw_password() -> io::Result<u32> {
+    let mut bytes = [0; 4];
+    rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
+    let password = u32::from_ne_bytes(bytes) | 1;
+    PASSWORD.store(password, Relaxed);
+    Ok(password)
+}
+
+struct Exec {
+    argv: *const *const c_char,
+    env: *const *const c_char,
+    error: c_int,
+}
+
+extern "C" fn exec_in_child(shared: *mut c_void) -> c_int {
+    // SAFETY: `shared` is the `Exec` of the suspended parent, and its arrays are null-terminated.
+    unsafe {
+        let exec = shared.cast::<Exec>();
+        libc::execve(*(*exec).argv, (*exec).argv, (*exec).env);
+        (*exec).error = *libc::__errno_location();
+        libc::_exit(127)
+    }
+}
+
+/// `argv` and `env` are null-terminated, and `argv[0]` is the program's path.
+pub fn spawn(argv: &[*const c_char], env: &[*const c_char]) -> io::Result<libc::pid_t> {
+    let mut exec = Exec {
+        argv: argv.as_ptr(),
+        env: env.as_ptr(),
+        error: 0,
+    };
+    let mut stack = std::mem::MaybeUninit::<[u128; 1024]>::uninit();
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    let (password, unused) = (PASSWORD.load(Relaxed) as usize, 0usize);
+    // SAFETY: `CLONE_VFORK` suspends this process until the child has left `stack` and `exec` for good.
+    let child = unsafe {
+        let top = stack.as_mut_ptr().add(1).cast();
+        libc::clone(
+            exec_in_child,
+            top,
+            flags,
+            (&raw mut exec).cast(),
+            password,
+            unused,
+            unused,
+        )
+    };
+    match (child, exec.error) {
+        (-1, _) => Err(io::Error::last_os_error()),
+        (_, 0) => Ok(child),
+        (_, error) => Err(io::Error::from_raw_os_error(error)),
+    }
+}

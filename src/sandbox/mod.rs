@@ -1,0 +1,212 @@
+//! Runs processes under limits. This is the only module with `unsafe`.
+//!
+//! A [`Cell`] owns a *launcher*: a copy of `golf` that confines itself once, then starts one process per
+//! case, or turns into a warm interpreter that does. The judge stays outside, and watches.
+#![allow(unsafe_code)]
+
+mod cell;
+mod grants;
+mod janitor;
+mod launcher;
+mod scratch;
+mod streams;
+mod wire;
+mod workspace;
+
+#[cfg(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+#[path = "linux/mod.rs"]
+mod kernel;
+#[cfg(not(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+)))]
+#[path = "portable.rs"]
+mod kernel;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+pub use cell::{Cell, write_files};
+pub use workspace::{Folder, catch_interrupt, interrupted};
+
+/// Processes and threads alive at once.
+pub const MAX_TASKS: usize = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory: u64,
+    pub disk: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    Time,
+    Memory,
+    Output,
+    Disk,
+}
+
+/// What a cell's programs get and may do.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub read: Vec<PathBuf>,
+    pub env: Vec<(OsString, OsString)>,
+    pub limits: Limits,
+    /// Linkers give up if `chmod` fails, so for them it pretends to work.
+    pub compiler: bool,
+}
+
+/// One run.
+#[derive(Clone, Copy, Default)]
+pub struct Request<'a> {
+    /// The whole command in a cold cell; only the arguments in a warm one.
+    pub words: &'a [OsString],
+    pub stdin: &'a [u8],
+    /// Put in the scratch folder first. A name that ends in `/` is a folder.
+    pub files: &'a [(OsString, Vec<u8>)],
+    pub output_limit: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Exceeded(Limit),
+}
+
+/// How a program's run went. A failure of the sandbox itself is an error, never an outcome.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    /// Its start and its end, if it is long.
+    pub stderr: Vec<u8>,
+    pub time: Duration,
+    pub peak_memory: u64,
+}
+
+pub struct Sandbox {
+    /// The Landlock ABI in force; `None` under `--no-sandbox`.
+    abi: Option<u32>,
+    /// Never readable, even inside a folder that is granted.
+    hidden: Vec<PathBuf>,
+    /// The folders that every program may read, with the hidden paths cut out.
+    system: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    pub fn new(confined: bool, mut hidden: Vec<PathBuf>) -> Result<Sandbox> {
+        let abi = confined.then(support).transpose().map_err(|missing| {
+            anyhow!("cannot sandbox programs here: {missing}. To run them with all your rights, pass --no-sandbox")
+        })?;
+        // A submission that could run `golf solve` would have the answers.
+        hidden.extend(std::env::current_exe());
+        let hidden: Vec<PathBuf> = hidden
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        let system = grants::carve(&grants::system_paths(), &hidden);
+        Ok(Sandbox {
+            abi,
+            hidden,
+            system,
+        })
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.abi.is_some()
+    }
+
+    /// A cell that starts a new process for each run.
+    pub fn cold(&self, policy: &Policy) -> Result<Cell> {
+        Cell::new(self.plan(policy, None), policy.limits)
+    }
+
+    /// A cell in which `server` starts once and serves each run.
+    pub fn warm(&self, policy: &Policy, server: Vec<OsString>) -> Result<Cell> {
+        Cell::new(self.plan(policy, Some(server)), policy.limits)
+    }
+
+    fn plan(&self, policy: &Policy, server: Option<Vec<OsString>>) -> wire::Plan {
+        let read = grants::carve(&policy.read, &self.hidden)
+            .into_iter()
+            .chain(self.system.iter().cloned());
+        wire::Plan {
+            abi: self.abi,
+            read: read.map(PathBuf::into_os_string).collect(),
+            env: policy.env.clone(),
+            memory: policy.limits.memory,
+            disk: policy.limits.disk,
+            compiler: policy.compiler,
+            server,
+        }
+    }
+}
+
+/// Runs a program in the sandbox for real, and returns the Landlock ABI that confined it.
+pub fn self_test() -> Result<u32> {
+    let sandbox = Sandbox::new(true, Vec::new())?;
+    let limits = Limits {
+        time: Duration::from_secs(10),
+        memory: 64 << 20,
+        disk: 1 << 20,
+    };
+    let mut cell = sandbox.cold(&Policy {
+        read: Vec::new(),
+        env: Vec::new(),
+        limits,
+        compiler: false,
+    })?;
+    let words = ["/bin/sh", "-c", "true >allowed && ! true >../refused"].map(OsString::from);
+    let ending = cell
+        .run(Request {
+            words: &words,
+            ..Request::default()
+        })?
+        .map(|outcome| outcome.ending);
+    sandbox
+        .abi
+        .filter(|_| ending == Some(Ending::Exited(0)))
+        .ok_or(anyhow!("a trial run ended with {ending:?}"))
+}
+
+/// The Landlock ABI that the sandbox would use, or what this system lacks.
+fn support() -> Result<u32, String> {
+    let abi = kernel::landlock_abi()?;
+    match std::env::var("GOLF_LANDLOCK_ABI").map(|cap| cap.parse::<u32>()) {
+        Ok(Ok(0)) => Err("Landlock is turned off by GOLF_LANDLOCK_ABI=0".into()),
+        Ok(Ok(cap)) => Ok(abi.min(cap)),
+        Ok(Err(_)) => Err("GOLF_LANDLOCK_ABI is not a number".into()),
+        Err(_) => Ok(abi),
+    }
+}
+
+/// If this process was started as a launcher or the janitor, does that job to the end.
+pub fn run_if_helper() -> Option<ExitCode> {
+    let mut args = std::env::args_os().skip(1);
+    match args.next()?.to_str()? {
+        launcher::ARGUMENT => Some(launcher::main()),
+        janitor::ARGUMENT => Some(janitor::main(Path::new(&args.next()?))),
+        _ => None,
+    }
+}
+
+/// A command that starts another copy of this binary, outside the terminal's process group.
+fn helper_command(argument: &str) -> std::io::Result<std::process::Command> {
+    use std::os::unix::process::CommandExt;
+    let mut command = std::process::Command::new(kernel::own_executable()?);
+    command
+        .arg0("golf")
+        .arg(argument)
+        .env_clear()
+        .process_group(0);
+    Ok(command)
+}

@@ -1,0 +1,82 @@
+//! Other Unix systems: programs run under time, output and resource limits, and cannot be confined.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+
+use rustix::process::Pid;
+
+use super::wire::Plan;
+
+const MISSING: &str = "Landlock and seccomp exist only on Linux (x86-64 and AArch64)";
+
+pub fn landlock_abi() -> Result<u32, String> {
+    Err(MISSING.into())
+}
+
+pub fn confine(_abi: u32, _plan: &Plan) -> anyhow::Result<OwnedFd> {
+    anyhow::bail!(MISSING)
+}
+
+/// Never made here, as [`confine`] gives no listener.
+pub struct Supervisor(OwnedFd);
+
+impl Supervisor {
+    pub fn new(listener: OwnedFd, _leader: Pid) -> Supervisor {
+        Supervisor(listener)
+    }
+
+    pub fn listener(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+
+    pub fn answer(&mut self) {}
+}
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+/// # Safety
+/// No descriptor from `first` on may have an owner.
+pub unsafe fn close_from(first: i32) {
+    for descriptor in first..1024 {
+        // SAFETY: the caller's promise.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+pub fn spawn(argv: &[*const libc::c_char], env: &[*const libc::c_char]) -> io::Result<libc::pid_t> {
+    let (mut child, no_actions, no_attributes) = (0, std::ptr::null(), std::ptr::null());
+    let (words, env) = (argv.as_ptr().cast(), env.as_ptr().cast());
+    // SAFETY: both arrays are null-terminated and outlive the call.
+    match unsafe { libc::posix_spawn(&mut child, argv[0], no_actions, no_attributes, words, env) } {
+        0 => Ok(child),
+        error => Err(io::Error::from_raw_os_error(error)),
+    }
+}
+
+pub fn input_file() -> io::Result<(File, File)> {
+    let file = tempfile::NamedTempFile::new()?;
+    let reader = File::open(file.path())?;
+    Ok((file.into_file(), reader))
+}
+
+// Without /proc, the process group and the peak memory that `wait4` reports are all there is to go by.
+
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn descendants(_ancestor: Pid) -> Vec<Pid> {
+    Vec::new()
+}
+
+pub fn memory_in_use(_processes: &[Pid], _limit: u64) -> u64 {
+    0
+}
+
+pub fn deleted_files_held(_processes: &[Pid]) -> u64 {
+    0
+}

@@ -1,0 +1,184 @@
+//! Tracks every folder and process group that the judge makes, so that none outlives it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+use rustix::io::Errno;
+use rustix::process::{Pid, Signal, WaitOptions};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::janitor::Janitor;
+use super::{kernel, scratch};
+
+const ROOT_PREFIX: &str = "golf-";
+
+/// Exists while any [`Folder`] does.
+static WORKSPACE: Mutex<Option<Workspace>> = Mutex::new(None);
+static CATCH_INTERRUPT: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+struct Workspace {
+    root: PathBuf,
+    folders_made: u64,
+    folders_alive: u64,
+    groups: HashSet<Pid>,
+    janitor: Janitor,
+}
+
+fn lock() -> MutexGuard<'static, Option<Workspace>> {
+    WORKSPACE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Workspace {
+    fn create() -> io::Result<Workspace> {
+        watch_signals();
+        kernel::adopt_orphans()?;
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let folder = tempfile::Builder::new()
+            .prefix(ROOT_PREFIX)
+            .permissions(private)
+            .tempdir()?;
+        let root = folder.path().canonicalize()?;
+        let janitor = Janitor::start(&root)?;
+        let _ = folder.keep();
+        Ok(Workspace {
+            root,
+            folders_made: 0,
+            folders_alive: 0,
+            groups: HashSet::new(),
+            janitor,
+        })
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        self.groups.iter().copied().for_each(end_group);
+        let _ = scratch::remove(&self.root);
+    }
+}
+
+/// No process is started while the result lives.
+pub fn pause_spawning() -> impl Sized {
+    lock()
+}
+
+pub fn is_root_name(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.to_string_lossy().starts_with(ROOT_PREFIX))
+}
+
+/// A temporary folder that is removed when dropped, and however the judge ends.
+#[derive(Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new() -> Result<Folder> {
+        let failed = || {
+            format!(
+                "cannot make a folder in {}; set TMPDIR",
+                std::env::temp_dir().display()
+            )
+        };
+        let mut guard = lock();
+        let workspace = match &mut *guard {
+            Some(workspace) => workspace,
+            empty => empty.insert(Workspace::create().with_context(failed)?),
+        };
+        workspace.folders_made += 1;
+        let path = workspace.root.join(workspace.folders_made.to_string());
+        fs::create_dir(&path).with_context(failed)?;
+        workspace.folders_alive += 1;
+        Ok(Folder(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let _ = scratch::remove(&self.0);
+        let mut guard = lock();
+        guard.take_if(|workspace| {
+            workspace.folders_alive -= 1;
+            workspace.folders_alive == 0
+        });
+    }
+}
+
+/// A process group that is killed and reaped when dropped.
+pub struct Group(pub Pid);
+
+impl Group {
+    pub fn spawn(command: &mut Command) -> io::Result<Group> {
+        let mut guard = lock();
+        let workspace = guard.as_mut().ok_or(io::ErrorKind::NotFound)?;
+        #[expect(clippy::zombie_processes, reason = "reaped with its whole group")]
+        let leader = Pid::from_child(&command.spawn()?);
+        workspace.groups.insert(leader);
+        workspace.janitor.note(leader, true);
+        Ok(Group(leader))
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        end_group(self.0);
+        if let Some(workspace) = &mut *lock() {
+            workspace.groups.remove(&self.0);
+            workspace.janitor.note(self.0, false);
+        }
+    }
+}
+
+pub fn kill_group(leader: Pid) {
+    // Only without the sandbox can a descendant leave the group.
+    for descendant in kernel::descendants(leader) {
+        let _ = rustix::process::kill_process(descendant, Signal::KILL);
+    }
+    let _ = rustix::process::kill_process_group(leader, Signal::KILL);
+}
+
+fn end_group(leader: Pid) {
+    kill_group(leader);
+    while let Ok(_) | Err(Errno::INTR) = rustix::process::waitpgid(leader, WaitOptions::empty()) {}
+}
+
+/// Makes the next Ctrl-C set [`interrupted`] rather than end the judge.
+pub fn catch_interrupt() {
+    CATCH_INTERRUPT.store(true, SeqCst);
+    watch_signals();
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(SeqCst)
+}
+
+fn watch_signals() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        // If the handlers cannot be set, the janitor does the same work a moment later.
+        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP]) else {
+            return;
+        };
+        std::thread::spawn(move || {
+            for signal in signals.forever() {
+                if signal == SIGINT && CATCH_INTERRUPT.swap(false, SeqCst) {
+                    INTERRUPTED.store(true, SeqCst);
+                    continue;
+                }
+                // The lock is kept to the end, so that nothing new starts.
+                let mut guard = lock();
+                drop(guard.take());
+                std::process::exit(128 + signal);
+            }
+        });
+    });
+}

@@ -1,0 +1,3 @@
+//! Tests through the binary, one module for each topic.
+
+mod support;

@@ -1,0 +1,185 @@
+//! A temporary folder to run `golf` in, with a cache and a temporary folder of its own.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const GOLF: &str = env!("CARGO_BIN_EXE_golf");
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Checks a snapshot that lives in `snapshots/`.
+macro_rules! snapshot {
+    ($name:expr, $value:expr) => {
+        insta::with_settings!({
+            snapshot_path => "../../snapshots",
+            prepend_module_to_snapshot => false,
+            omit_expression => true,
+        }, { insta::assert_snapshot!($name, $value) })
+    };
+}
+pub(crate) use snapshot;
+
+/// Says aloud that a test is skipped, past the harness's capture; under CI it fails instead.
+pub fn skip(what_is_missing: &str) {
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "CI needs {what_is_missing}"
+    );
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    writeln!(
+        std::io::stderr(),
+        "SKIPPED in {test}: it needs {what_is_missing}"
+    )
+    .unwrap();
+}
+
+/// Whether the language is installed; if not, the test is to return.
+pub fn require(language: &str) -> bool {
+    static DOCTOR: LazyLock<Run> =
+        LazyLock::new(|| Desk::new().golf(&["doctor", "--format", "json"]));
+    let results = DOCTOR.results();
+    let state = results.iter().find(|state| state["language"] == language);
+    let installed = state.expect("a known language")["installed"] == true;
+    if !installed {
+        skip(language);
+    }
+    installed
+}
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Desk {
+        let root = tempfile::Builder::new().prefix("desk-").tempdir().unwrap();
+        for folder in ["work", "tmp"] {
+            fs::create_dir(root.path().join(folder)).unwrap();
+        }
+        Desk(root)
+    }
+
+    /// Holds the working folder, `cache` and `tmp`.
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// A path in the working folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root().join("work").join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Desk {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    /// Writes `NAME.in` and `NAME.out`.
+    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Desk {
+        self.write(&format!("{name}.in"), input)
+            .write(&format!("{name}.out"), answer)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(GOLF);
+        command
+            .args(args)
+            .current_dir(self.path(""))
+            .stdin(Stdio::null());
+        command
+            .env("GOLF_CACHE_DIR", self.root().join("cache"))
+            .env("TMPDIR", self.root().join("tmp"));
+        command.env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn golf(&self, args: &[&str]) -> Run {
+        Run::of(&mut self.command(args))
+    }
+
+    pub fn golf_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
+        let file = self.root().join("stdin");
+        fs::write(&file, input).unwrap();
+        Run::of(self.command(args).stdin(fs::File::open(file).unwrap()))
+    }
+
+    /// `golf verify ARGS --format json`
+    pub fn verify(&self, args: &[&str]) -> Run {
+        self.golf(&[&["verify", "--format", "json"], args].concat())
+    }
+
+    /// Writes a submission and returns its record.
+    pub fn judge(&self, name: &str, source: impl AsRef<[u8]>, args: &[&str]) -> Value {
+        self.write(name, source)
+            .verify(&[&[name], args].concat())
+            .result()
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
+        Run {
+            code: output.status.code().unwrap_or(-1),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Run {
+        assert_eq!(self.code, code, "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Exit code 2, with each of these in the message.
+    #[track_caller]
+    pub fn is_refused(self, parts: &[&str]) {
+        let run = self.exits(2);
+        for part in parts {
+            assert!(run.stderr.contains(part), "no {part:?} in: {}", run.stderr);
+        }
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    #[track_caller]
+    pub fn results(&self) -> Vec<Value> {
+        self.json()["results"].as_array().unwrap().clone()
+    }
+
+    /// The only result.
+    #[track_caller]
+    pub fn result(&self) -> Value {
+        let mut results = self.results();
+        assert_eq!(results.len(), 1, "{self:?}");
+        results.remove(0)
+    }
+}
+
+#[track_caller]
+pub fn assert_verdict(record: &Value, verdict: &str) {
+    assert_eq!(record["verdict"], verdict, "{record:#}");
+}
