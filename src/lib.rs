@@ -3,6 +3,7 @@
 mod cache;
 mod cli;
 mod course;
+mod import;
 mod judge;
 mod language;
 #[path = "../reference/mod.rs"]

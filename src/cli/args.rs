@@ -77,6 +77,9 @@ impl Selection {
         words.value("header", settings.header.as_ref());
         words.value("footer", settings.footer.as_ref());
         words.value("expect", settings.expect.and_then(name_of));
+        for &verdict in &settings.also_expect {
+            words.value("also-expect", name_of(verdict));
+        }
         words.switch("trim", settings.trim);
         words.0
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
+use super::answers::Reading;
 use super::args::Selection;
 use super::{Context, output};
 use crate::course::node::Node;
@@ -13,11 +14,11 @@ use crate::course::task::Task;
 use crate::judge::entry::Entry;
 
 /// Files that are expected among submissions, and are passed over without a word.
-const COMPANIONS: [&str; 6] = ["toml", "in", "out", "ans", "md", "txt"];
+const COMPANIONS: [&str; 8] = ["toml", "in", "out", "ans", "md", "txt", "html", "json"];
 
 pub struct Gatherer<'a> {
-    context: &'a Context,
-    selection: &'a Selection,
+    pub context: &'a Context,
+    pub selection: &'a Selection,
     /// The task that `--tests` or `--task` gives to every file.
     common_task: Option<Arc<Task>>,
 }
@@ -55,7 +56,7 @@ impl<'a> Gatherer<'a> {
         let mut found = Vec::new();
         for node in paths.iter().cloned().map(Node::Disk) {
             match node.is_dir() {
-                true => found.extend(self.files_in(&node)?),
+                true => found.extend(self.programs_or_posts_in(&node)?),
                 false => found.push(Found {
                     file: node,
                     named: true,
@@ -93,6 +94,24 @@ impl<'a> Gatherer<'a> {
         Ok(found)
     }
 
+    /// Among programs a `.md` file is their documentation; in a folder with none, it is an answer.
+    fn programs_or_posts_in(&self, folder: &Node) -> Result<Vec<Found>> {
+        let programs = self.files_in(folder)?;
+        if !programs.is_empty() || folder.join("tasks").is_dir() {
+            return Ok(programs);
+        }
+        let is_post = |file: &Node| {
+            Reading::default().format(self.context, file).is_some()
+                && !file.name().eq_ignore_ascii_case("readme.md")
+        };
+        Ok(folder
+            .files()?
+            .into_iter()
+            .filter(is_post)
+            .map(|file| Found { file, named: false })
+            .collect())
+    }
+
     fn files_in(&self, folder: &Node) -> Result<Vec<Found>> {
         // In a course, only what is under golfed/ is a submission.
         if folder.join("tasks").is_dir() && folder.join("golfed").is_dir() {
@@ -116,8 +135,27 @@ impl<'a> Gatherer<'a> {
         Ok(found)
     }
 
+    /// The file's program; for a post, its only answer.
     pub fn entry(&self, file: &Node) -> Result<Entry> {
-        self.complete(Submission::load(file, &self.selection.settings)?)
+        let entries = self.entries(file, &Reading::default());
+        let only = <[_; 1]>::try_from(entries);
+        let [entry] = only.ok().with_context(|| {
+            format!("{file} holds several answers; `golf import` makes a file of each")
+        })?;
+        entry
+    }
+
+    /// The file's program; for a post, each of its answers.
+    pub fn entries(&self, file: &Node, reading: &Reading) -> Vec<Result<Entry>> {
+        match reading.format(self.context, file) {
+            Some(format) => reading
+                .entries(self, file, format)
+                .unwrap_or_else(|error| vec![Err(error)]),
+            None => vec![
+                Submission::load(file, &self.selection.settings)
+                    .and_then(|submission| self.complete(submission)),
+            ],
+        }
     }
 
     /// Finds a submission's task and language, where anything points to them.
@@ -154,7 +192,7 @@ impl<'a> Gatherer<'a> {
             submission,
             task,
             language,
-            claimed: None,
+            posted: None,
         })
     }
 }

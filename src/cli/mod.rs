@@ -1,13 +1,16 @@
 //! The command line: one file for each command.
 
+mod answers;
 mod args;
 mod cases;
 mod count;
 mod doctor;
 mod gather;
+mod import;
 mod merge;
 mod new;
 mod output;
+mod post;
 mod run;
 mod show;
 mod solve;
@@ -52,6 +55,10 @@ enum Command {
     Cases(cases::Args),
     /// Start a task of your own
     New(new::Args),
+    /// Bring in a Kattis package, a folder or list of cases, a posted answer or a permalink
+    Import(crate::import::Request),
+    /// Write a submission as an answer that is ready to paste
+    Post(post::Args),
     /// Join the JSON reports of `verify --shard` into one report
     Merge(merge::Args),
     /// Say which languages are installed and what the sandbox enforces here
@@ -103,6 +110,8 @@ fn dispatch(Cli { course, command }: Cli) -> Result<Status> {
         Command::Solve(args) => solve::run(&context()?, &args),
         Command::Cases(args) => cases::run(&context()?, &args),
         Command::New(args) => new::run(course, &args),
+        Command::Import(request) => import::run(course, &request),
+        Command::Post(args) => post::run(&context()?, &args),
         Command::Merge(args) => merge::run(&args),
         Command::Doctor(args) => doctor::run(&context()?, &args),
     }

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::answers::Reading;
 use super::args::{Judging, Selection};
 use super::gather::{Found, Gatherer};
 use super::output::Reporting;
@@ -29,6 +30,8 @@ pub struct Args {
     judging: Judging,
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -62,7 +65,13 @@ fn report(context: &Context, args: &Args) -> Result<Report> {
         named: is_named,
     } in files
     {
-        if let Some(entry) = report.keep(gatherer.entry(&file)) {
+        let in_file = gatherer.entries(&file, &args.reading);
+        // A page of answers is like a folder: some of its languages may well be missing.
+        let is_named = is_named && in_file.len() == 1;
+        for entry in in_file
+            .into_iter()
+            .filter_map(|entry| report.keep_entry(entry))
+        {
             entries.push(entry);
             named.push(is_named);
         }
@@ -159,6 +168,7 @@ fn repeat_command(context: &Context, args: &Args, entry: &Entry) -> String {
             .into_iter()
             .chain(args.judging.words()),
     );
+    words.extend(args.reading.words_for(entry));
     words
         .iter()
         .map(|word| escape::shell_word(word.as_encoded_bytes()))

@@ -67,8 +67,18 @@ impl Course {
                 Some(root) => folder_names(&Node::Disk(root.join("tasks")))?,
                 None => Vec::new(),
             },
-            built_in_tasks: folder_names(&Node::built_in_tasks())?,
             root,
+            ..Course::built_in()?
+        })
+    }
+
+    /// The built-in course alone.
+    pub fn built_in() -> Result<Course> {
+        Ok(Course {
+            root: None,
+            config: Config::default(),
+            own_tasks: Vec::new(),
+            built_in_tasks: folder_names(&Node::built_in_tasks())?,
             loaded: Mutex::default(),
         })
     }

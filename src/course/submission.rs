@@ -10,7 +10,7 @@ use super::node::{Node, SOURCE_LIMIT};
 use super::{text, toml_file};
 
 /// How a program gets its input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Form {
     /// Reads standard input
@@ -87,12 +87,24 @@ pub struct Settings {
     /// The verdict that a deliberately wrong program should get
     #[arg(long, value_name = "VERDICT")]
     pub expect: Option<Verdict>,
+    /// Other verdicts that it may get instead
+    #[arg(long, value_delimiter = ',', value_name = "VERDICTS")]
+    pub also_expect: Vec<Verdict>,
     /// Leave a BOM, the CR of CRLF and a final newline out of both the count and the run
     #[arg(long)]
     pub trim: bool,
 }
 
 impl Settings {
+    /// What the `.toml` beside a file says, if there is one.
+    pub fn saved_for(file: &Node) -> Result<Settings> {
+        let saved = settings_file(file);
+        match saved.exists() {
+            true => toml_file::read(&saved),
+            false => Ok(Settings::default()),
+        }
+    }
+
     /// These settings, with the rest taken from `base`.
     pub fn over(self, base: Settings) -> Settings {
         Settings {
@@ -106,6 +118,10 @@ impl Settings {
             entry: self.entry.or(base.entry),
             header: self.header.or(base.header),
             footer: self.footer.or(base.footer),
+            also_expect: match (self.expect, self.also_expect.is_empty()) {
+                (None, true) => base.also_expect,
+                _ => self.also_expect,
+            },
             expect: self.expect.or(base.expect),
             trim: self.trim || base.trim,
         }
@@ -142,12 +158,7 @@ impl Submission {
     /// Reads `file` and its `.toml`; `overrides` come from the command line.
     pub fn load(file: &Node, overrides: &Settings) -> Result<Submission> {
         let source = file.read(SOURCE_LIMIT)?;
-        let settings_file = settings_file(file);
-        let saved = if settings_file.exists() {
-            toml_file::read(&settings_file)?
-        } else {
-            Settings::default()
-        };
+        let saved = Settings::saved_for(file)?;
         Ok(Submission::new(
             file.clone(),
             source,

@@ -1,5 +1,6 @@
 //! A task: its `task.toml`, statement, published cases and reference.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -47,6 +48,22 @@ pub struct TaskSpec {
     pub par: BTreeMap<String, usize>,
     pub published: Option<PublishedScore>,
     pub groups: Vec<Group>,
+    pub overrides: Vec<Override>,
+}
+
+/// How one case, or a folder of cases, is compared. These keys replace the task's as a whole.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Override {
+    cases: String,
+    #[serde(default)]
+    ignore_case: bool,
+    #[serde(default)]
+    exact_spaces: bool,
+    absolute_tolerance: Option<f64>,
+    relative_tolerance: Option<f64>,
+    #[serde(default)]
+    checker_args: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -113,6 +130,26 @@ pub struct Group {
 }
 
 impl TaskSpec {
+    /// The keys as they hold for a published case: those of the innermost override that covers it.
+    pub fn for_case(&self, name: &str) -> Cow<'_, TaskSpec> {
+        let covering = self
+            .overrides
+            .iter()
+            .filter(|rule| Path::new(name).starts_with(&rule.cases));
+        let Some(rule) = covering.max_by_key(|rule| rule.cases.len()) else {
+            return Cow::Borrowed(self);
+        };
+        Cow::Owned(TaskSpec {
+            ignore_case: rule.ignore_case,
+            exact_spaces: rule.exact_spaces,
+            absolute_tolerance: rule.absolute_tolerance,
+            relative_tolerance: rule.relative_tolerance,
+            checker_args: rule.checker_args.clone(),
+            overrides: Vec::new(),
+            ..self.clone()
+        })
+    }
+
     pub fn comparison(&self) -> Comparison {
         self.compare.unwrap_or(match self.input {
             InputKind::Json => Comparison::Json,
@@ -128,6 +165,11 @@ impl TaskSpec {
     }
 
     pub fn check(&self) -> Result<()> {
+        for Override { cases, .. } in &self.overrides {
+            self.for_case(cases)
+                .check()
+                .with_context(|| format!("the override for {cases}"))?;
+        }
         let tolerances = [self.absolute_tolerance, self.relative_tolerance];
         ensure!(
             tolerances

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::posted::Posted;
 use super::record::Record;
 use crate::course::submission::{Form, Submission};
 use crate::course::task::Task;
 use crate::language::{Language, forms};
-use crate::score::{self, Size};
+use crate::score::{self, Piece, Size};
 
 /// Counting needs neither a task nor a language; judging needs both.
 #[derive(Clone)]
@@ -16,7 +17,8 @@ pub struct Entry {
     pub submission: Submission,
     pub task: Option<Arc<Task>>,
     pub language: Option<Arc<Language>>,
-    pub claimed: Option<usize>,
+    /// Set if it is an answer in a post.
+    pub posted: Option<Arc<Posted>>,
 }
 
 impl Entry {
@@ -34,17 +36,34 @@ impl Entry {
         })
     }
 
+    /// The source without its opening assignments, if it has any that the judge replaces.
+    fn without_opening(&self) -> Result<Option<Vec<u8>>> {
+        let (submission, task) = (&self.submission, self.task.as_deref());
+        if forms::form_of(submission, task) != Form::Variables {
+            return Ok(None);
+        }
+        let opening = forms::opening_of(submission, task, self.language()?);
+        let opening = opening.with_context(|| submission.file.to_string())?;
+        Ok((!opening.is_empty()).then(|| opening.counted()))
+    }
+
+    /// The bytes that are counted, character by character.
+    pub fn pieces(&self) -> Result<Vec<Piece>> {
+        let page = self
+            .language
+            .as_ref()
+            .and_then(|language| language.code_page());
+        let counted = self.without_opening()?;
+        Ok(score::pieces(
+            counted.as_ref().unwrap_or(&self.submission.source),
+            page.as_ref(),
+        ))
+    }
+
     pub fn size(&self) -> Result<Size> {
         let (submission, task) = (&self.submission, self.task.as_deref());
         let settings = &submission.settings;
-        let opening = match forms::form_of(submission, task) {
-            Form::Variables => {
-                let opening = forms::opening_of(submission, task, self.language()?);
-                Some(opening.with_context(|| submission.file.to_string())?)
-            }
-            _ => None,
-        };
-        let counted = opening.as_ref().map(|opening| opening.counted());
+        let counted = self.without_opening()?;
         let code_page = self
             .language
             .as_ref()
@@ -65,10 +84,7 @@ impl Entry {
                 !flags_count && !settings.flags().is_empty(),
                 format!("flags {}", settings.flags()),
             ),
-            (
-                opening.is_some_and(|opening| !opening.is_empty()),
-                "opening assignments".to_owned(),
-            ),
+            (counted.is_some(), "opening assignments".to_owned()),
         ];
         size.uncounted = uncounted
             .into_iter()
@@ -91,15 +107,23 @@ impl Entry {
                     .find(|(name, _)| name.eq_ignore_ascii_case(language))
                     .map(|(_, &par)| par)
             });
-        Ok(Record {
+        let mut record = Record {
             file: self.submission.file.to_string(),
             task: self.task.as_ref().map(|task| task.name.clone()),
             size: self.size()?,
-            claimed: self.claimed,
+            claimed: None,
+            claim_holds: None,
+            answer: None,
+            hex: None,
+            also_expect: self.submission.settings.also_expect.clone(),
             expect: self.submission.settings.expect,
             judgement: None,
             language,
             par,
-        })
+        };
+        if let Some(posted) = &self.posted {
+            posted.annotate(self, &mut record);
+        }
+        Ok(record)
     }
 }

@@ -1,5 +1,6 @@
 //! A task's authority: its published cases, and the reference that validates, generates, solves and checks.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -8,10 +9,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::program::{Files, Program};
 use super::runner::Runner;
+use super::suite::{Case, Origin};
 use super::{Judge, Shared, compare, tester};
 use crate::cache::Key;
 use crate::course::cases::CaseFiles;
 use crate::course::node::{CASE_LIMIT, Node, SOURCE_LIMIT};
+use crate::course::submission::Settings;
 use crate::course::task::{Comparison, InputKind, Task};
 use crate::course::{relative_to_working_folder, text};
 use crate::language::Language;
@@ -174,7 +177,8 @@ impl Jury {
                 vec![(member.language.file_name("main").into(), source)],
             ]
             .concat();
-            let built = Program::build(judge, &member.language, &files, "")
+            let settings = Settings::saved_for(&member.file)?;
+            let built = Program::build(judge, &member.language, &files, settings.flags())
                 .with_context(|| member.file.to_string())?;
             built.map_err(|error| anyhow!("{} does not compile:\n{}", member.file, error.message))
         })
@@ -257,14 +261,12 @@ impl<'a> Juror<'a> {
     }
 
     /// Why `output` is wrong, if it is. Its coordinates count from `base`.
-    pub fn objection(
-        &mut self,
-        input: &[u8],
-        expected: &[u8],
-        output: &[u8],
-        base: u8,
-    ) -> Result<Option<String>> {
-        let spec = &self.jury.task.spec;
+    pub fn objection(&mut self, case: &Case, output: &[u8], base: u8) -> Result<Option<String>> {
+        let (task, input, expected) = (self.jury.task.clone(), &case.input, &case.expected);
+        let spec = &match &case.origin {
+            Origin::Published(name) => task.spec.for_case(name),
+            _ => Cow::Borrowed(&task.spec),
+        };
         if !self.jury.can(Role::Check) {
             return compare::objection(spec, expected, output, base);
         }

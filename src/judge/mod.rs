@@ -5,6 +5,7 @@ pub mod entry;
 pub mod generated;
 pub mod jury;
 pub mod pool;
+pub mod posted;
 pub mod program;
 pub mod record;
 mod reduce;

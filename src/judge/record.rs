@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::posted;
 use crate::course::submission::Verdict;
 use crate::score::Size;
 
@@ -17,9 +18,19 @@ pub struct Record {
     /// The score that a posted answer claims.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claimed: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim_holds: Option<bool>,
+    /// Where in its post an answer is, and how it was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<posted::Source>,
+    /// The counted bytes, under `count --hex`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hex: Option<String>,
     /// The verdict that a deliberately wrong program should get.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expect: Option<Verdict>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_expect: Vec<Verdict>,
     /// Absent if the submission was only counted.
     #[serde(flatten)]
     pub judgement: Option<Judgement>,
@@ -77,8 +88,15 @@ impl Record {
     }
 
     pub fn claim_holds(&self) -> bool {
-        self.claimed
-            .is_none_or(|claimed| claimed == self.size.score)
+        self.claim_holds != Some(false)
+    }
+
+    /// The file, and which of its answers if it holds several.
+    pub fn label(&self) -> String {
+        match self.answer.as_ref().filter(|answer| answer.of > 1) {
+            Some(answer) => format!("{} #{} ({})", self.file, answer.number, answer.place),
+            None => self.file.clone(),
+        }
     }
 
     /// Whether it makes the exit code 1. A skipped submission neither passes nor fails.
@@ -87,6 +105,8 @@ impl Record {
         let verdict = self
             .verdict()
             .filter(|&verdict| verdict != Verdict::Skipped);
-        !self.claim_holds() || verdict.is_some_and(|verdict| verdict != expected)
+        !self.claim_holds()
+            || verdict
+                .is_some_and(|verdict| verdict != expected && !self.also_expect.contains(&verdict))
     }
 }

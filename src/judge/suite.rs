@@ -194,12 +194,8 @@ impl Suite {
         }
         let mut juror = Juror::new(judge, jury.clone());
         for index in 0..jury.published.len().min(AUDITED_CASES) {
-            let Case {
-                input,
-                expected,
-                origin,
-                ..
-            } = self.case(index as u64)?;
+            let case = self.case(index as u64)?;
+            let (input, origin) = (case.input.clone(), &case.origin);
             let input = juror
                 .validate(input)?
                 .map_err(|why| anyhow!("{origin} of task {}: {why}", jury.task.name))?;
@@ -207,7 +203,7 @@ impl Suite {
                 let output = juror
                     .solve(&input)
                     .with_context(|| format!("on {origin}"))?;
-                if let Some(why) = juror.objection(&input, &expected, &output, 0)? {
+                if let Some(why) = juror.objection(&case, &output, 0)? {
                     let checker = jury
                         .can(Role::Check)
                         .then(|| format!(" or {}", jury.name_of(Role::Check)));

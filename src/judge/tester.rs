@@ -182,9 +182,7 @@ impl<'a> Tester<'a> {
         }
         let base = self.delivery.base;
         let mut objection_to = |answer: &[u8]| {
-            let objection = self
-                .juror
-                .objection(&case.input, &case.expected, answer, base);
+            let objection = self.juror.objection(case, answer, base);
             objection.with_context(|| format!("task {}, {}", task.name, case.origin))
         };
         let mut objection = match crashed && task.spec.contest {

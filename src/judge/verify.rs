@@ -43,8 +43,17 @@ impl Judge<'_> {
     }
 
     fn record(&self, entry: &Entry, spare: &Spare, on_case: &(dyn Fn() + Sync)) -> Result<Record> {
-        let (task, language) = (entry.task()?, entry.language()?);
+        let task = entry.task()?;
         let mut record = entry.counted()?;
+        if let (Some(posted), None) = (&entry.posted, &entry.language) {
+            record.judgement = Some(Judgement::new(
+                Verdict::Skipped,
+                0,
+                Some(posted.unknown_language()),
+            ));
+            return Ok(record);
+        }
+        let language = entry.language()?;
         let toolchain = match language.toolchain(&self.cache) {
             Ok(toolchain) => toolchain,
             Err(missing) => {

@@ -25,7 +25,7 @@ pub fn render(record: &Record) -> Option<String> {
         .map(|failure| format!(" on {}", visible(&failure.case)));
     let mut text = format!(
         "{BOLD}{}{BOLD:#}: {red}{}{red:#}{}\n",
-        visible(&record.file),
+        visible(&record.label()),
         judgement.verdict,
         case.unwrap_or_default()
     );

@@ -77,5 +77,6 @@ pub fn parse(text: &str) -> Result<Report> {
         records: results,
         errors,
         shard,
+        ..Report::default()
     })
 }

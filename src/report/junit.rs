@@ -72,7 +72,7 @@ fn test_case(task: &str, record: &Record) -> Markup {
     let uncounted = (!record.size.uncounted.is_empty())
         .then(|| format!(" (not counted: {})", record.size.uncounted.join(", ")));
     html! {
-        testcase classname=(visible(task)) name=(visible(&record.file)) {
+        testcase classname=(visible(task)) name=(visible(&record.label())) {
             @if record.is_unexpected() {
                 failure type=(verdict) message=(problem) { (visible_lines(&details)) }
             } @else if is_skipped(record) {

@@ -3,6 +3,7 @@
 pub mod bytes;
 pub mod escape;
 pub mod failure;
+pub mod hex;
 pub mod json;
 mod junit;
 pub mod table;
@@ -10,6 +11,7 @@ mod text;
 
 use anyhow::Result;
 
+use crate::judge::entry::Entry;
 use crate::judge::record::Record;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
@@ -27,6 +29,8 @@ pub enum Format {
 pub struct Report {
     pub records: Vec<Record>,
     pub errors: Vec<String>,
+    /// Shown above the table in the text format.
+    pub preface: String,
     pub shard: Option<json::Shard>,
 }
 
@@ -43,10 +47,22 @@ impl Report {
         None
     }
 
+    /// As [`Report::keep`], and notes a claim that cannot be checked.
+    pub fn keep_entry(&mut self, entry: Result<Entry>) -> Option<Entry> {
+        let entry = self.keep(entry)?;
+        let posted = entry.posted.as_ref();
+        let unchecked =
+            posted.and_then(|posted| Some((&posted.source.place, posted.uncheckable()?)));
+        self.errors.extend(
+            unchecked.map(|(place, why)| format!("{}: {place}: {why}", entry.submission.file)),
+        );
+        Some(entry)
+    }
+
     /// Text holds colours, which the writer strips where they are not wanted.
     pub fn render(&self, format: Format) -> Result<String> {
         match format {
-            Format::Text => Ok(text::render(&self.records)),
+            Format::Text => Ok(self.preface.clone() + &text::render(&self.records)),
             Format::Markdown => Ok(text::markdown(&self.records)),
             Format::Json => json::render(self),
             Format::Csv => csv_table(&self.records).csv(),
@@ -73,7 +89,7 @@ fn csv_table(records: &[Record]) -> table::Table {
     for record in records {
         let judgement = record.judgement.as_ref();
         table.push([
-            record.file.clone(),
+            record.label(),
             table::or_blank(record.task.as_ref()),
             table::or_blank(record.language.as_ref()),
             record.size.bytes.to_string(),

@@ -6,6 +6,7 @@ use super::table::{Cell, Table, or_blank};
 use super::{bytes, escape, failure};
 use crate::course::submission::Verdict;
 use crate::judge::record::Record;
+use crate::score::claim::Unit;
 
 pub fn render(records: &[Record]) -> String {
     let failures = records
@@ -53,7 +54,7 @@ fn results(records: &[Record]) -> Table {
             _ => AnsiColor::Green,
         };
         table.push([
-            Cell::from(record.file.clone()),
+            Cell::from(record.label()),
             or_blank(shows_task.or(record.task.as_ref().filter(|_| records.len() == 1))).into(),
             or_blank(record.language.as_ref()).into(),
             only_counted(record.size.bytes).into(),
@@ -84,7 +85,10 @@ fn remarks(record: &Record) -> String {
     let expected = record
         .expect
         .filter(|&expect| expect != Verdict::Accepted && judgement.is_some());
+    let in_characters =
+        record.answer.as_ref().and_then(|answer| answer.unit) == Some(Unit::Characters);
     let remarks = [
+        in_characters.then(|| "claimed in characters".to_owned()),
         record.claimed.map(|_| {
             if record.claim_holds() {
                 "the claim holds"
@@ -94,7 +98,10 @@ fn remarks(record: &Record) -> String {
             .to_owned()
         }),
         expected.map(|expect| {
-            if record.verdict() == Some(expect) {
+            if record
+                .verdict()
+                .is_some_and(|verdict| verdict == expect || record.also_expect.contains(&verdict))
+            {
                 "as expected".into()
             } else {
                 format!("expected {expect}")
@@ -135,7 +142,12 @@ fn notes(records: &[Record], escape: fn(&str) -> String, bullet: &str) -> String
                 .map(|file| format!("note: {file} {note}"))
                 .collect(),
         });
+    let on_answers = records.iter().flat_map(|record| {
+        let notes = record.answer.iter().flat_map(|answer| &answer.notes);
+        notes.map(|note| format!("note: {}: {note}", record.label()))
+    });
     lines
+        .chain(on_answers)
         .map(|line| format!("{bullet}{}\n", escape(&line)))
         .collect()
 }

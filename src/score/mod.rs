@@ -1,5 +1,6 @@
 //! How long a program is: bytes, characters, code pages and flags. No I/O.
 
+pub mod claim;
 pub mod code_page;
 
 use serde::{Deserialize, Serialize};
@@ -55,6 +56,48 @@ impl Size {
     pub fn flag_bytes(&self) -> usize {
         self.score.saturating_sub(self.bytes)
     }
+}
+
+/// One character and the bytes that it is counted as, or a byte that is no character.
+pub struct Piece {
+    pub character: Option<char>,
+    pub bytes: Vec<u8>,
+}
+
+/// The very bytes that [`Size::of`] counts.
+pub fn pieces(source: &[u8], code_page: Option<&CodePage>) -> Vec<Piece> {
+    if let (Err(_), Some(page)) = (str::from_utf8(source), code_page) {
+        // The file is saved in the code page itself.
+        let piece = |&byte: &u8| Piece {
+            character: page.decode(&[byte]).and_then(|text| text.chars().next()),
+            bytes: vec![byte],
+        };
+        return source.iter().map(piece).collect();
+    }
+    let encoded = str::from_utf8(source)
+        .ok()
+        .zip(code_page)
+        .map(|(text, page)| page.encode(text));
+    // A page may fall back to UTF-8 for the whole text, which no single character would show.
+    let page = code_page.filter(|_| matches!(encoded, Some(Ok(bytes)) if bytes != source));
+    let mut pieces = Vec::new();
+    for chunk in source.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let text = character.to_string();
+            let bytes = page
+                .and_then(|page| page.encode(&text).ok())
+                .unwrap_or(text.into());
+            pieces.push(Piece {
+                character: Some(character),
+                bytes,
+            });
+        }
+        pieces.extend(chunk.invalid().iter().map(|&byte| Piece {
+            character: None,
+            bytes: vec![byte],
+        }));
+    }
+    pieces
 }
 
 /// What flags add to a command line that had one option already: `-p` is 1, `-pa` 2 and `-p -a` 4.

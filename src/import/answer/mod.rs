@@ -1,0 +1,106 @@
+//! Stack Exchange answers: finds each one's language, claimed score and code.
+
+mod blocks;
+mod claim;
+mod code;
+mod header;
+mod hexdump;
+mod markup;
+pub mod names;
+mod page;
+pub mod post;
+mod sections;
+mod words;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::score::claim::Claim;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Markdown,
+    Html,
+    Json,
+}
+
+impl Format {
+    /// The format that a file's extension announces, if it is that of a post.
+    pub fn of(path: &Path) -> Option<Format> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "md" | "markdown" => Some(Format::Markdown),
+            "html" | "htm" => Some(Format::Html),
+            "json" => Some(Format::Json),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    /// Where it is in its file: `line 12`, or the site's `answer 92901`.
+    pub place: String,
+    /// As the answer writes it; empty if it names none.
+    pub language: String,
+    pub flags: Vec<String>,
+    pub claim: Option<Claim>,
+    pub code: Vec<u8>,
+    pub header: Vec<u8>,
+    pub footer: Vec<u8>,
+    /// Whether a permalink holds this very program.
+    pub is_linked: bool,
+    /// Whether the header and footer are a permalink's, and so may be only a demonstration.
+    pub wrapped_by_link: bool,
+    /// The JSON that `golf post` leaves in a comment.
+    pub settings: Option<String>,
+    /// The code blocks that were not taken, each with its number.
+    pub other_blocks: Vec<(usize, Vec<u8>)>,
+    /// Every choice that was made in reading it.
+    pub notes: Vec<String>,
+}
+
+/// Every answer in the text. One that cannot be read does not hide the others.
+/// `block` chooses a code block, counting from 1 in each answer.
+pub fn read(text: &str, format: Format, block: Option<usize>) -> Result<Vec<Result<Answer>>> {
+    let mut answers = Vec::new();
+    for post in page::posts(text, format)? {
+        let blocks = blocks::read(&post.tokens);
+        let sections = sections::split(&blocks, post.id.is_some());
+        let several = sections.len() > 1;
+        for section in sections {
+            let place = match &post.id {
+                Some(id) if several => format!("answer {id}, line {}", section.line),
+                Some(id) => format!("answer {id}"),
+                None => format!("line {}", section.line),
+            };
+            let answer =
+                code::assemble(section, block).map_err(|error| error.context(place.clone()));
+            answers.push(answer.map(|answer| Answer { place, ..answer }));
+        }
+    }
+    ensure!(
+        !answers.is_empty(),
+        "no answer found: one has a header such as `# Ruby, 61 bytes`, and a code block"
+    );
+    Ok(answers)
+}
+
+/// The text of each code block of a post, with the line that it starts on.
+pub fn code_blocks(text: &str, format: Format) -> Result<Vec<(usize, String)>> {
+    let posts = page::posts(text, format)?;
+    let lines: Vec<&str> = text.lines().collect();
+    let blocks = posts.iter().flat_map(|post| blocks::read(&post.tokens));
+    let code = blocks.filter(|block| block.style == blocks::Style::Code);
+    let located = code.map(|block| {
+        let opening = lines
+            .get(block.line - 1)
+            .map_or("", |line| line.trim_start());
+        let fenced = opening.starts_with("```") || opening.starts_with("~~~");
+        (block.line + usize::from(fenced), block.text)
+    });
+    Ok(located.collect())
+}
+
+#[cfg(test)]
+mod tests;

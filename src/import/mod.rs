@@ -1,0 +1,276 @@
+//! Other people's formats. An import reads local files, makes a plan, and writes all of it or nothing.
+
+pub mod answer;
+mod archive;
+mod case_folder;
+mod case_list;
+mod kattis;
+mod listed;
+mod permalink;
+pub mod plan;
+pub mod programs;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::course::node::{Node, SizeLimit};
+use crate::course::task::InputKind;
+use crate::course::toml_file::FORMAT_VERSION;
+use crate::course::{Course, text};
+use crate::language::Languages;
+use answer::{Answer, Format};
+use plan::Plan;
+use tree::Tree;
+
+const SOURCE_LIMIT: usize = (crate::course::node::SOURCE_LIMIT.mebibytes << 20) as usize;
+/// Room for a page of answers, or for the hex dump of the largest source.
+pub const POST_LIMIT: SizeLimit = SizeLimit {
+    what: "a post or a list of cases",
+    mebibytes: 16,
+};
+/// Where programs go when nothing says which task they solve.
+const UNSORTED: &str = "imported";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Kind {
+    /// A Kattis problem package: a folder, .zip or .kpp
+    Kattis,
+    /// A folder of NAME.in and NAME.out, or the folder that holds it as test/
+    Oj,
+    /// Lines of `input -> output`, alone or in a challenge post
+    List,
+    /// Stack Exchange answers as Markdown, HTML or API JSON
+    Answer,
+    /// A TIO or ATO permalink, or a file that holds one
+    Permalink,
+}
+
+#[derive(clap::Args)]
+pub struct Request {
+    /// A folder, a file or a permalink; nothing is fetched
+    #[arg(value_name = "PATH|PERMALINK")]
+    pub source: PathBuf,
+    /// The task to create, or the one that an answer solves [default: from the source's name]
+    #[arg(long, value_name = "NAME")]
+    pub task: Option<String>,
+    /// What the source is [default: detected]
+    #[arg(long)]
+    pub kind: Option<Kind>,
+    /// The file name, without extension, for an answer or a permalink
+    #[arg(long, value_name = "NAME")]
+    pub name: Option<String>,
+    /// The code block that holds an answer's program [default: the first]
+    #[arg(long, value_name = "N")]
+    pub block: Option<usize>,
+    /// What the inputs of a list are [default: text]
+    #[arg(long)]
+    pub input: Option<InputKind>,
+    /// Drop the quotes around a list's inputs and outputs
+    #[arg(long)]
+    pub unquote: bool,
+}
+
+pub struct Importer<'a> {
+    pub request: &'a Request,
+    pub course: &'a Course,
+    pub languages: &'a Languages,
+}
+
+impl Importer<'_> {
+    pub fn plan(&self) -> Result<Plan> {
+        let source = &self.request.source;
+        let written = source.to_string_lossy();
+        if let Some(name) = &self.request.name {
+            plan::check_name(name, "--name")?;
+        }
+        if source.symlink_metadata().is_err() {
+            let is_link = matches!(self.request.kind, None | Some(Kind::Permalink))
+                && permalink::is_permalink(&written);
+            match is_link {
+                true => return self.permalink(&written),
+                false if written.contains("://") => bail!(
+                    "{written} is not a TIO or ATO permalink, and import fetches nothing; save the page and import the file"
+                ),
+                false => bail!("{written}: no such file or folder"),
+            }
+        }
+        let file = Node::Disk(source.clone());
+        let plan = match file.extension().as_str() {
+            _ if file.is_dir() => {
+                Tree::open(source).and_then(|tree| self.folder(&tree, &folder_name(source)?))
+            }
+            _ if file.name() == "problem.yaml" => {
+                let folder = std::path::absolute(source)?.with_file_name("");
+                self.folder(&Tree::open(&folder)?, &folder_name(&folder)?)
+            }
+            "zip" | "kpp" => file.size().and_then(|_| self.archive(source)),
+            _ => self.text(&text::read(&file, POST_LIMIT)?),
+        };
+        plan.with_context(|| format!("cannot import {file}"))
+    }
+
+    fn stem(&self) -> String {
+        plan::name_from(
+            &self
+                .request
+                .source
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy(),
+        )
+    }
+
+    fn new_task(&self, default_name: &str) -> Result<Plan> {
+        let mut plan = Plan::for_new_task(self.request.task.as_deref().unwrap_or(default_name))?;
+        if let Some(known) = self
+            .course
+            .task_names()
+            .find(|known| known.eq_ignore_ascii_case(&plan.task))
+        {
+            let is_own = self.course.own_tasks().iter().any(|own| own == known);
+            ensure!(
+                !is_own,
+                "tasks/{known} already exists, and import never overwrites; choose another name with --task"
+            );
+            plan.note(format!(
+                "in this course it takes the place of the built-in task {known}"
+            ));
+        }
+        Ok(plan)
+    }
+
+    /// A plan that adds to the submissions of the task that is asked for, or that anything points to.
+    fn existing_task(&self, remembered: Option<String>) -> Result<Plan> {
+        let known = |name: &str| {
+            self.course
+                .task_names()
+                .find(|known| known.eq_ignore_ascii_case(name))
+                .map(str::to_owned)
+        };
+        let only = match self.course.own_tasks() {
+            [only] => Some(only.clone()),
+            _ => None,
+        };
+        let task = match &self.request.task {
+            Some(asked) => known(asked).or(Some(asked.clone())),
+            None => remembered
+                .and_then(|name| known(&name))
+                .or(self.course.task_named_by(&self.request.source))
+                .or(only),
+        };
+        let mut plan = Plan::for_task(task.as_deref().unwrap_or(UNSORTED))?;
+        if known(&plan.task).is_none() {
+            let hint = crate::course::suggest::did_you_mean(&plan.task, self.course.task_names());
+            plan.note(format!(
+                "there is no task `{}` to judge it by{hint}; --task names the task that it solves",
+                plan.task
+            ));
+        }
+        Ok(plan)
+    }
+
+    fn folder(&self, tree: &Tree, name: &str) -> Result<Plan> {
+        let detected = if kattis::is_package(tree) {
+            Kind::Kattis
+        } else {
+            Kind::Oj
+        };
+        match self.request.kind.unwrap_or(detected) {
+            Kind::Kattis => kattis::plan(tree, self.languages, self.new_task(name)?),
+            Kind::Oj => case_folder::plan(tree, self.new_task(name)?),
+            _ => bail!("it is a folder, and that --kind is a file"),
+        }
+    }
+
+    fn archive(&self, file: &Path) -> Result<Plan> {
+        let (scratch, contents) = archive::unpack(file)?;
+        let mut plan = self.folder(&Tree::open(&contents)?, &self.stem())?;
+        plan.unpacked = Some(scratch);
+        Ok(plan)
+    }
+
+    fn permalink(&self, link: &str) -> Result<Plan> {
+        programs::permalink(
+            permalink::decode(link)?,
+            self.request.name.as_deref(),
+            self.languages,
+            self.existing_task(None)?,
+        )
+    }
+
+    fn text(&self, text: &str) -> Result<Plan> {
+        let format = Format::of(&self.request.source);
+        let answers = || answer::read(text, format.unwrap_or(Format::Markdown), self.request.block);
+        let is_answer = |answer: &Answer| {
+            answer
+                .claim
+                .as_ref()
+                .is_some_and(|claim| claim.unit.is_some())
+                || answer
+                    .known_language(self.languages)
+                    .is_some_and(|_| answer.claim.is_some())
+        };
+        let kind = self.request.kind.unwrap_or_else(|| match answers() {
+            _ if permalink::is_permalink(text) => Kind::Permalink,
+            Ok(answers) if answers.iter().flatten().any(is_answer) => Kind::Answer,
+            _ if format.is_some()
+                && !case_list::mentions_a_case(&text.replace("-->", "").replace("&gt;", ">")) =>
+            {
+                Kind::Answer
+            }
+            _ => Kind::List,
+        });
+        match kind {
+            Kind::Permalink => self.permalink(permalink::find(text).next().unwrap_or(text)),
+            Kind::List => listed::plan(text, format, self.request, self.new_task(&self.stem())?),
+            Kind::Answer => {
+                let answers = answers()?;
+                let remembered = answers
+                    .iter()
+                    .flatten()
+                    .find_map(|answer| answer.own_settings().ok()?.task);
+                let name = self.request.name.clone().unwrap_or_else(|| self.stem());
+                programs::answers(
+                    answers,
+                    &name,
+                    self.languages,
+                    self.existing_task(remembered)?,
+                )
+            }
+            Kind::Kattis | Kind::Oj => bail!("it is a file, and that --kind is a folder or a .zip"),
+        }
+    }
+}
+
+/// The name of a problem's folder, which for `problem/test` is `problem`.
+fn folder_name(folder: &Path) -> Result<String> {
+    let real = folder.canonicalize()?;
+    let mut names = real.iter().rev().map(|name| name.to_string_lossy());
+    let name = names.find(|name| !case_folder::CASE_FOLDERS.contains(&name.as_ref()));
+    Ok(plan::name_from(&name.unwrap_or_default()))
+}
+
+fn task_file(keys: toml::Table) -> String {
+    format!("version = {FORMAT_VERSION}\n{keys}")
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn with_suffix(file: &Path, extension: &str) -> PathBuf {
+    let mut path = file.as_os_str().to_owned();
+    path.push(format!(".{extension}"));
+    path.into()
+}
+
+/// Words as the `flags` setting holds them, quoted only where they would not split back the same.
+pub fn shell_words(words: &[String]) -> String {
+    let quoted = |word: &String| match shlex::split(word) {
+        Some(split) if split == [word.as_str()] => word.clone(),
+        _ => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,251 @@
+//! TIO and ATO permalinks, which hold the whole program and so decode offline.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use regex::Regex;
+
+use super::SOURCE_LIMIT;
+
+/// Room for the language's name and the other small fields beside a source of the largest size.
+const ENVELOPE: usize = 4096;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Permalink {
+    /// The site's own name for it, such as `c-gcc`.
+    pub language: String,
+    pub header: Vec<u8>,
+    pub code: Vec<u8>,
+    pub footer: Vec<u8>,
+    pub input: Vec<u8>,
+    pub arguments: Vec<String>,
+    pub flags: Vec<String>,
+}
+
+/// Whether the text is a permalink, or the part of one from `##` or `?1=` on.
+pub fn is_permalink(text: &str) -> bool {
+    static START: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?:(?:https?://\S*?|[\w.-]+/\S*?)?(?:##|#%23|\?[01]=))\S+$").unwrap()
+    });
+    START.is_match(text.trim())
+}
+
+/// The permalinks in running text.
+pub fn find(text: &str) -> impl Iterator<Item = &str> {
+    static LINK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:tio\.run/[\w-]*#(?:#|%23)|ato\.pxeger\.com/run\?[01]=)[A-Za-z0-9_@/+%=-]+")
+            .unwrap()
+    });
+    LINK.find_iter(text).map(|found| found.as_str())
+}
+
+pub fn decode(link: &str) -> Result<Permalink> {
+    let link = link.trim();
+    let after = |mark| link.split_once(mark).map(|(_, data)| data);
+    let permalink = if let Some(data) = after("##").or(after("#%23")) {
+        tio(&inflate(data)?)?
+    } else if let Some(query) = after("?1=").or(after("?0=")) {
+        ato(&inflate(query.split(['&', '#']).next().unwrap_or(query))?)?
+    } else {
+        bail!("this is not a permalink: one from TIO has `##` in it, one from ATO `?1=`");
+    };
+    ensure!(permalink.code.len() <= SOURCE_LIMIT, too_large());
+    Ok(permalink)
+}
+
+fn too_large() -> &'static str {
+    "the permalink inflates past the source limit of 1 MiB"
+}
+
+/// Reads either site's base64, with or without padding and percent signs.
+fn base64(data: &str) -> Result<Vec<u8>> {
+    let mut data = data.replace(['@', '-'], "+").replace('_', "/");
+    for (escape, plain) in [("%40", "+"), ("%2B", "+"), ("%2F", "/"), ("%3D", "=")] {
+        data = data
+            .replace(escape, plain)
+            .replace(&escape.to_lowercase(), plain);
+    }
+    STANDARD_NO_PAD
+        .decode(data.trim_end_matches('='))
+        .context("the permalink is cut short or damaged: it is not base64")
+}
+
+fn inflate(data: &str) -> Result<Vec<u8>> {
+    match decompress_to_vec_with_limit(&base64(data)?, SOURCE_LIMIT + ENVELOPE) {
+        Ok(state) => Ok(state),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => bail!(too_large()),
+        Err(_) => bail!("the permalink is cut short or damaged: it does not inflate"),
+    }
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+fn tio(state: &[u8]) -> Result<Permalink> {
+    const FIELD: u8 = 0xff;
+    const SECTION: u8 = 0xfe;
+    const SETTINGS: u8 = 0xf5;
+    let end = state.iter().position(|&byte| byte == SETTINGS);
+    let mut sections = state[..end.unwrap_or(state.len())]
+        .split(|&byte| byte == SECTION)
+        .map(|section| section.split(|&byte| byte == FIELD));
+    let main: Vec<_> = sections.next().into_iter().flatten().collect();
+    ensure!(main.len() >= 3, "the permalink holds no program");
+    let field = |index| {
+        main.get(index)
+            .map_or(Vec::new(), |field: &&[u8]| field.to_vec())
+    };
+    Ok(Permalink {
+        language: text(main[0]),
+        header: field(1),
+        code: field(2),
+        footer: field(3),
+        input: field(4),
+        arguments: main.iter().skip(5).map(|value| text(value)).collect(),
+        // Each later section is a name, then options for the compiler or the interpreter.
+        flags: sections
+            .flat_map(|values| values.skip(1))
+            .map(text)
+            .collect(),
+    })
+}
+
+fn ato(mut state: &[u8]) -> Result<Permalink> {
+    let damaged = "the permalink is damaged: it is not ATO's list of fields";
+    let value = rmpv::decode::read_value_with_max_depth(&mut state, 8).context(damaged)?;
+    let fields = value.as_array().context(damaged)?.iter();
+    let fields: Option<Vec<&str>> = fields.map(rmpv::Value::as_str).collect();
+    let mut fields = fields.context(damaged)?;
+    if fields.len() == 9 {
+        // The first version had neither options nor arguments.
+        fields.insert(1, "");
+        fields.insert(8, "");
+    }
+    ensure!(fields.len() == 11, damaged);
+    let encoded = |index: usize| ato_bytes(fields[index], fields[index + 1]);
+    Ok(Permalink {
+        language: fields[0].to_owned(),
+        flags: ato_list(fields[1])?,
+        header: encoded(2)?,
+        code: encoded(4)?,
+        footer: encoded(6)?,
+        arguments: ato_list(fields[8])?,
+        input: encoded(9)?,
+    })
+}
+
+fn ato_bytes(field: &str, encoding: &str) -> Result<Vec<u8>> {
+    match encoding {
+        // `sbcs` changes only how the site counts.
+        "utf-8" | "sbcs" => Ok(field.into()),
+        "base64" => base64(&field.split_whitespace().collect::<String>()),
+        _ => bail!("the permalink uses the unknown encoding {encoding:?}"),
+    }
+}
+
+fn ato_list(field: &str) -> Result<Vec<String>> {
+    if field.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let values: Vec<serde_json::Value> = serde_json::from_str(field)
+        .context("the permalink's options or arguments are not a JSON list")?;
+    let word = |value: serde_json::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+    Ok(values.into_iter().map(word).collect())
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+    use miniz_oxide::deflate::compress_to_vec;
+    use proptest::prelude::*;
+
+    fn packed(state: &[u8]) -> String {
+        STANDARD_NO_PAD.encode(compress_to_vec(state, 1))
+    }
+
+    pub fn tio_link(fields: &[&[u8]]) -> String {
+        let data = packed(&fields.join(&0xff)).replace('+', "@");
+        format!("https://tio.run/##{data}")
+    }
+
+    #[test]
+    fn both_sites_hold_the_same_program() {
+        let expected = Permalink {
+            language: "pip".into(),
+            code: b"gJk".into(),
+            arguments: vec!["Hello".into(), "World!".into()],
+            ..Permalink::default()
+        };
+        for link in [
+            "##K8gs@P8/3Sv7////Hqk5Ofn/w/OLclIUAQ",
+            "https://tio.run/##K8gs%40P8%2f3Sv7////Hqk5Ofn/w/OLclIUAQ",
+            "?1=m724ILNgwYKlpSVpuhaL072yISyowOZoJY_UnJx8JR0FpfD8opwURaVYqBQA",
+        ] {
+            assert!(is_permalink(link));
+            assert_eq!(decode(link).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn options_become_flags_and_settings_are_dropped() {
+        let link = tio_link(&[
+            b"perl5",
+            b"h",
+            b"c",
+            b"f",
+            b"i\xfeoptions",
+            b"-p",
+            b"-l\xf5x",
+        ]);
+        let link = decode(&link).unwrap();
+        assert_eq!(link.flags, ["-p", "-l"]);
+        assert_eq!([link.header, link.footer, link.input], [b"h", b"f", b"i"]);
+    }
+
+    #[test]
+    fn ato_code_may_be_base64() {
+        let fields = [
+            "c",
+            "[\"-w\",1]",
+            "",
+            "utf-8",
+            "/wA=",
+            "base64",
+            "",
+            "utf-8",
+            "",
+            "",
+            "sbcs",
+        ];
+        let mut state = Vec::new();
+        let value = rmpv::Value::Array(fields.map(Into::into).into());
+        rmpv::encode::write_value(&mut state, &value).unwrap();
+        let link = decode(&format!("?1={}", packed(&state))).unwrap();
+        assert_eq!(link.code, [0xff, 0]);
+        assert_eq!(link.flags, ["-w", "1"]);
+    }
+
+    #[test]
+    fn the_source_limit_is_exact() {
+        let sized = |size| decode(&tio_link(&[b"c", b"", &vec![b'x'; size]]));
+        assert_eq!(sized(SOURCE_LIMIT).unwrap().code.len(), SOURCE_LIMIT);
+        for size in [SOURCE_LIMIT + 1, 2 * SOURCE_LIMIT] {
+            assert_eq!(sized(size).unwrap_err().to_string(), too_large());
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_link_cut_short_is_refused(code in "[ -~]{0,40}", cut in 2..9_usize) {
+            let link = tio_link(&[b"ruby", b"", code.as_bytes(), b"", b""]);
+            prop_assert_eq!(decode(&link).unwrap().code, code.as_bytes());
+            prop_assert!(decode(&link[..link.len() - cut]).is_err());
+        }
+    }
+}

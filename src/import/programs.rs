@@ -1,0 +1,289 @@
+//! Answers and permalinks as submissions: a source in `golfed/`, and its settings beside it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::answer::{Answer, names};
+use super::permalink::Permalink;
+use super::plan::Plan;
+use super::shell_words;
+use crate::course::submission::{Form, Settings, Verdict};
+use crate::language::{Language, Languages};
+
+/// What `golf post` leaves in a comment, so that its answer can be judged as the file was.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Remembered {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<Form>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub takes: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// Only where the header's would not give back the same text, and so the same cost.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flags: Option<String>,
+}
+
+impl Answer {
+    pub fn known_language(&self, languages: &Languages) -> Option<Arc<Language>> {
+        let language = names::spellings(&self.language)
+            .iter()
+            .find_map(|name| languages.find(name))?;
+        // Both sites that make permalinks compile Rust in its oldest edition.
+        let as_linked =
+            (self.is_linked && language.name == "rust").then(|| languages.find("rust-2015"));
+        as_linked.flatten().or(Some(language))
+    }
+
+    /// What the answer itself says about how it is run.
+    pub fn own_settings(&self) -> Result<Settings> {
+        let remembered = self
+            .settings
+            .as_deref()
+            .map(serde_json::from_str::<Remembered>)
+            .transpose();
+        let Remembered {
+            task,
+            form,
+            takes,
+            base,
+            join,
+            entry,
+            flags,
+        } = remembered
+            .context("the `<!-- golf ... -->` comment is damaged")?
+            .unwrap_or_default();
+        let text =
+            |bytes: &[u8]| (!bytes.is_empty()).then(|| String::from_utf8_lossy(bytes).into_owned());
+        Ok(Settings {
+            flags: flags.or(text(shell_words(&self.flags).as_bytes())),
+            header: text(&self.header),
+            footer: text(&self.footer),
+            task,
+            form,
+            takes,
+            base,
+            join,
+            entry,
+            ..Settings::default()
+        })
+    }
+}
+
+/// `name` is the stem of the file; each of several answers gets its number after it.
+pub fn answers(
+    answers: Vec<Result<Answer>>,
+    name: &str,
+    languages: &Languages,
+    mut plan: Plan,
+) -> Result<Plan> {
+    let several = answers.len() > 1;
+    for (number, answer) in (1..).zip(answers) {
+        match answer {
+            Ok(answer) if several => {
+                add_answer(&answer, &format!("{name}-{number}"), languages, &mut plan)?
+            }
+            Ok(answer) => add_answer(&answer, name, languages, &mut plan)?,
+            Err(error) if several => {
+                plan.note(format!("{error:#}; it is left out"));
+                continue;
+            }
+            Err(error) => return Err(error),
+        };
+    }
+    anyhow::ensure!(
+        !plan.summary.is_empty(),
+        "no answer could be read: {}",
+        plan.notes.join("; ")
+    );
+    Ok(plan)
+}
+
+pub fn permalink(
+    link: Permalink,
+    name: Option<&str>,
+    languages: &Languages,
+    mut plan: Plan,
+) -> Result<Plan> {
+    let Permalink {
+        language,
+        header,
+        code,
+        footer,
+        input,
+        arguments,
+        flags,
+    } = link;
+    let answer = Answer {
+        language,
+        header,
+        code,
+        footer,
+        flags,
+        is_linked: true,
+        ..Answer::default()
+    };
+    // The same program always gets the same name, so a second import of it is noticed.
+    let by_content = format!("link-{}", &blake3::hash(&answer.code).to_hex()[..6]);
+    let file = add_answer(&answer, name.unwrap_or(&by_content), languages, &mut plan)?;
+    if !input.is_empty() {
+        let saved = super::with_suffix(&file, "in");
+        plan.summary
+            .push(format!("{}: the link's input", saved.display()));
+        plan.add_bytes(saved, input)?;
+    }
+    if !arguments.is_empty() {
+        plan.note(format!(
+            "the link's arguments are not kept, as a task's cases give those: {}",
+            shell_words(&arguments)
+        ));
+    }
+    Ok(plan)
+}
+
+fn add_answer(
+    answer: &Answer,
+    name: &str,
+    languages: &Languages,
+    plan: &mut Plan,
+) -> Result<PathBuf> {
+    let language = answer.known_language(languages);
+    let file_name = match &language {
+        Some(language) => language.file_name(name),
+        None => format!("{name}.{}", unused_extension(&answer.language, languages)),
+    };
+    let file = plan.folder("golfed").join(file_name);
+    let shown = file.display();
+    let written = if answer.language.is_empty() {
+        "an unnamed language"
+    } else {
+        &answer.language
+    };
+    let claim = answer
+        .claim
+        .as_ref()
+        .map(|claim| format!(", said to score {}", claim.total));
+    plan.summary
+        .push(format!("{shown}: {written}{}", claim.unwrap_or_default()));
+    plan.notes
+        .extend(answer.notes.iter().map(|note| format!("{shown}: {note}")));
+    if language.is_none() {
+        plan.note(format!("{shown}: golf does not know {written}; it can be counted, and judged once golf.toml has it"));
+    }
+    if str::from_utf8(&answer.header)
+        .and(str::from_utf8(&answer.footer))
+        .is_err()
+    {
+        plan.note(format!(
+            "{shown}: bytes of its header or footer that are not UTF-8 are not carried over"
+        ));
+    }
+    let settings = Settings {
+        task: None,
+        ..answer.own_settings()?
+    };
+    add(
+        plan,
+        file.clone(),
+        answer.code.clone(),
+        settings,
+        language.as_ref(),
+        languages,
+    )?;
+    Ok(file)
+}
+
+/// An extension for a language that golf does not know, which must not pass for one that it does.
+fn unused_extension(language: &str, languages: &Languages) -> String {
+    let name = language
+        .split('(')
+        .next()
+        .unwrap_or(language)
+        .to_lowercase()
+        .replace('#', "sharp");
+    let name: String = name
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .take(24)
+        .collect();
+    let is_taken = [
+        "", "toml", "in", "out", "ans", "md", "markdown", "txt", "html", "htm", "json",
+    ]
+    .contains(&name.as_str());
+    if is_taken || languages.by_extension(&name).is_some() {
+        format!("{name}code")
+    } else {
+        name
+    }
+}
+
+/// Adds a source, and a settings file if it has anything to say.
+pub fn add(
+    plan: &mut Plan,
+    file: PathBuf,
+    source: Vec<u8>,
+    settings: Settings,
+    language: Option<&Arc<Language>>,
+    languages: &Languages,
+) -> Result<()> {
+    #[derive(Serialize)]
+    struct Saved {
+        lang: Option<String>,
+        #[serde(flatten)]
+        running: Remembered,
+        header: Option<String>,
+        footer: Option<String>,
+        expect: Option<Verdict>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        also_expect: Vec<Verdict>,
+    }
+    let by_extension =
+        languages.by_extension(&file.extension().unwrap_or_default().to_string_lossy());
+    let lang = language.map(|language| language.name.clone());
+    let Settings {
+        task,
+        form,
+        takes,
+        base,
+        join,
+        entry,
+        flags,
+        header,
+        footer,
+        expect,
+        also_expect,
+        ..
+    } = settings;
+    let saved = toml::to_string(&Saved {
+        lang: lang.filter(|name| by_extension.is_none_or(|usual| usual.name != *name)),
+        running: Remembered {
+            task,
+            form,
+            takes,
+            base,
+            join,
+            entry,
+            flags,
+        },
+        header,
+        footer,
+        expect,
+        also_expect,
+    })?;
+    let settings_file = super::with_suffix(&file, "toml");
+    match saved.is_empty() {
+        // Settings left over from another file of this name would apply to the new one.
+        true => plan.require_absent(settings_file),
+        false => plan.add_bytes(settings_file, saved)?,
+    }
+    plan.add_bytes(file, source)
+}
