@@ -135,17 +135,20 @@ pub fn permalink(
     // The same program always gets the same name, so a second import of it is noticed.
     let by_content = format!("link-{}", &blake3::hash(&answer.code).to_hex()[..6]);
     let file = add_answer(&answer, name.unwrap_or(&by_content), languages, &mut plan)?;
-    if !input.is_empty() {
-        let saved = super::with_suffix(&file, "in");
-        plan.summary
-            .push(format!("{}: the link's input", saved.display()));
-        plan.add_bytes(saved, input)?;
-    }
-    if !arguments.is_empty() {
-        plan.note(format!(
-            "the link's arguments are not kept, as a task's cases give those: {}",
-            shell_words(&arguments)
-        ));
+    let arguments: String = arguments
+        .iter()
+        .map(|argument| format!("{argument}\n"))
+        .collect();
+    for (suffix, what, content) in [
+        ("in", "input", input),
+        ("args.txt", "arguments, one a line", arguments.into()),
+    ] {
+        if !content.is_empty() {
+            let saved = super::with_suffix(&file, suffix);
+            plan.summary
+                .push(format!("{}: the link's {what}", saved.display()));
+            plan.add_bytes(saved, content)?;
+        }
     }
     Ok(plan)
 }

@@ -1,0 +1,295 @@
+//! Posted answers: `count` and `verify` check their claims, and `post` writes them.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, Run, assert_verdict, require, snapshot};
+
+const ANSWER: &str = include_str!("../fixtures/answers/answer.md");
+const PAGE: &str = include_str!("../fixtures/answers/page.html");
+const API: &str = include_str!("../fixtures/answers/api.json");
+
+fn count(desk: &Desk, args: &[&str]) -> Run {
+    desk.golf(&[&["count", "--format", "json"], args].concat())
+}
+
+fn count_post(markdown: &str, args: &[&str]) -> Run {
+    count(
+        Desk::new().write("a.md", markdown),
+        &[&["a.md"], args].concat(),
+    )
+}
+
+fn fields(record: &Value, names: &[&str]) -> Value {
+    names.iter().map(|&name| record[name].clone()).collect()
+}
+
+fn doubling() -> Desk {
+    let desk = Desk::new();
+    desk.case("tasks/double/cases/1", "4\n", "8\n");
+    desk
+}
+
+#[test]
+fn a_claim_holds_only_at_the_exact_size() {
+    for (header, score, claimed) in [
+        ("Ruby, <s>70</s> <del>66</del> 4 bytes", 4, 4),
+        ("Perl, 4 + 1 (-p) = 5 Bytes", 5, 5),
+        ("sed, 5 bytes (4 + 1)", 5, 5),
+        ("PHP, 4+1 bytes", 5, 5),
+        ("Perl 5 `-p`, 4 bytes", 4, 4),
+        ("Python 3 4", 4, 4),
+    ] {
+        let record = count_post(&format!("# {header}\n\n    abcd\n"), &[])
+            .exits(0)
+            .result();
+        assert_eq!(
+            fields(&record, &["bytes", "score", "claimed", "claim_holds"]),
+            json!([4, score, claimed, true])
+        );
+        for code in ["abc", "abcde"] {
+            let record = count_post(&format!("# {header}\n\n    {code}\n"), &[])
+                .exits(1)
+                .result();
+            assert_eq!(
+                fields(&record, &["claimed", "claim_holds"]),
+                json!([claimed, false])
+            );
+        }
+    }
+}
+
+#[test]
+fn a_claim_is_checked_in_its_own_unit_and_code_page() {
+    for (header, code, bytes, exit) in [
+        ("Jelly, 3 bytes", "Ḥ\nÇ", 3, 0),
+        ("Jelly, 2 bytes", "Ḥλ", 5, 1),
+        ("05AB1E (legacy), 2 bytes", "ǝ€", 2, 0),
+        ("Husk, 2 bytes", "Σ→", 2, 0),
+        ("Charcoal, 4 bytes", "Ａ█", 4, 0),
+        ("Vyxal, 2 bytes", "λ⟑", 2, 0),
+        ("Vyxal 3, 2 bytes", "λ⟑", 5, 1),
+        ("Thunno 2, 2 bytes", "§Ä", 2, 0),
+        ("Japt, 2 bytes", "ò¬", 2, 0),
+        ("Japt, 2 bytes", "ò→", 5, 1),
+        ("APL, 2 chars", "⍳⍵", 6, 0),
+        ("APL, 6 chars", "⍳⍵", 6, 1),
+        ("APL, 2 chars, 6 bytes", "⍳⍵", 6, 0),
+    ] {
+        let run = count_post(&format!("# {header}\n```\n{code}\n```"), &[]);
+        assert_eq!(
+            (&run.result()["bytes"], run.code),
+            (&json!(bytes), exit),
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn golf_toml_can_give_a_posted_language_its_code_page() {
+    let desk = Desk::new();
+    desk.write("a.md", "# Abacus 1.2, 2 bytes\n\n    ωα");
+    assert!(
+        desk.golf(&["count", "a.md"])
+            .exits(1)
+            .stdout
+            .contains("the claim is its number of characters")
+    );
+    desk.write(
+        "golf.toml",
+        "[languages.abacus]\ncode_page = 'greek'\n[code_pages.greek]\ncharacters = 'αω'",
+    );
+    assert_eq!(
+        count(&desk, &["a.md", "--hex"]).exits(0).result()["hex"],
+        "0100"
+    );
+}
+
+#[test]
+fn flags_cost_what_the_task_charges() {
+    let free = "# Pip `-s`, 3 bytes\n\n    abc";
+    assert_eq!(
+        count_post(free, &[]).exits(0).result()["uncounted"],
+        json!(["flags -s"])
+    );
+    assert_eq!(
+        count_post(free, &["--task", "cannon"]).exits(1).result()["score"],
+        4
+    );
+    count_post(
+        "# Pip, 4 bytes\n\n3 bytes of code, +1 for `-s`.\n\n    abc",
+        &["--task", "cannon"],
+    )
+    .exits(0);
+    count_post("# Pip `-rs`, 3 + 1 bytes\n\n    abc", &["--task", "cannon"]).exits(1);
+}
+
+#[test]
+fn a_doubt_is_said_and_not_settled_in_the_claims_favour() {
+    let two_blocks = "# C, 2 bytes\n\n    abc\n\nOr:\n\n    ab";
+    let notes = count_post(two_blocks, &[]).exits(1).result()["answer"]["notes"].to_string();
+    assert!(
+        notes.contains("ambiguous") && notes.contains("--block 2"),
+        "{notes}"
+    );
+    count_post(two_blocks, &["--block", "2"]).exits(0);
+    count_post(two_blocks, &["--block", "3"]).is_refused(&["a.md: line 1", "2 code block"]);
+    let two_scores = count_post("# C, 3 2 bytes\n\n    abc", &[])
+        .exits(1)
+        .result();
+    assert!(
+        two_scores["answer"]["notes"]
+            .to_string()
+            .contains("ambiguous")
+    );
+    let no_score = count_post("# Python 3\n\n    abc", &[]).exits(0).result();
+    assert_eq!(
+        fields(&no_score, &["language", "bytes", "claimed"]),
+        json!(["python", 3, null])
+    );
+}
+
+#[test]
+fn what_cannot_be_checked_is_an_error_that_spares_the_other_answers() {
+    count_post("Only prose.", &[]).is_refused(&["a.md", "no answer", "--raw"]);
+    assert_eq!(count_post("Only prose.", &["--raw"]).result()["bytes"], 11);
+    count_post("# Vyxal, 2.5 bytes\n\n    abc", &[]).is_refused(&["2.5 cannot be checked"]);
+    let run = count_post("# C, 1 byte\n\nLost.\n\n# Lua, 1 byte\n\n    x", &[]);
+    assert_eq!(run.result()["language"], "lua");
+    run.is_refused(&["a.md: line 1", "no code block"]);
+    count(Desk::new().write("a.json", "{\n\"items\": ["), &["a.json"])
+        .is_refused(&["a.json", "line 2"]);
+}
+
+#[test]
+fn an_answer_reads_the_same_however_it_was_saved() {
+    for (name, text) in [("a.md", ANSWER), ("a.HTML", PAGE), ("a.json", API)] {
+        let desk = Desk::new();
+        let clean = count(desk.write(name, text), &[name, "--hex"]).results();
+        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let little = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for saved in [windows.clone().into_bytes(), little, big] {
+            assert_eq!(
+                count(desk.write(name, saved), &[name, "--hex"]).results(),
+                clean,
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_folder_of_pages_gives_a_row_for_each_answer() {
+    let desk = Desk::new();
+    desk.write("saved/page.html", PAGE)
+        .write("saved/api.json", API)
+        .write("saved/answer.md", ANSWER);
+    snapshot!(
+        "answers-counted",
+        desk.golf(&["count", "saved"]).exits(1).stdout
+    );
+}
+
+#[test]
+fn hex_shows_each_byte_under_its_character() {
+    let desk = Desk::new();
+    desk.write("a.py", b"print('\xc3\xa9\x1b\t\xff')#0123456789\n")
+        .write("a.charcoal", "Ａ█\n")
+        .write("raw.jelly", b"\xaf\x7f");
+    snapshot!(
+        "count-hex",
+        desk.golf(&["count", "--hex", "a.py", "a.charcoal", "raw.jelly"])
+            .exits(0)
+            .stdout
+    );
+    assert_eq!(
+        count(desk.write("a.japt", "ò→"), &["--hex", "a.japt"]).result()["hex"],
+        "c3b2e28692"
+    );
+}
+
+#[test]
+fn verify_needs_both_a_right_program_and_a_true_claim() {
+    if !require("python") || !require("perl") {
+        return;
+    }
+    let desk = doubling();
+    desk.write("right.md", ANSWER)
+        .write("wrong.md", ANSWER.replace("*2", "*3"))
+        .write("page.html", PAGE);
+    assert_verdict(&desk.verify(&["right.md"]).exits(0).result(), "accepted");
+    assert_verdict(
+        &desk.verify(&["wrong.md"]).exits(1).result(),
+        "wrong-answer",
+    );
+    let results = desk.verify(&["page.html"]).exits(1).results();
+    let found: Vec<Value> = results
+        .iter()
+        .map(|record| fields(record, &["verdict", "claim_holds"]))
+        .collect();
+    assert_eq!(
+        json!(found),
+        json!([["accepted", true], ["accepted", false], ["skipped", true]])
+    );
+    desk.verify(&["page.html", "--answer", "1"]).exits(0);
+    desk.verify(&["page.html", "--answer", "3"])
+        .is_refused(&["does not know Abacus"]);
+}
+
+#[test]
+fn a_post_reads_back_to_the_same_bytes_and_score() {
+    let sources: [(&str, &[u8], &[&str]); 9] = [
+        ("a.py", b"\n\n\tprint('```')  \n\n", &[]),
+        ("b.py", b"#coding:L1\r\nprint('\xe9\0')\r", &[]),
+        ("c.py", b"\xef\xbb\xbf1", &[]),
+        ("d.py", b"", &[]),
+        ("e.jelly", "Ḥ\n¶“".as_bytes(), &[]),
+        ("f.charcoal", "Ａ█\r".as_bytes(), &[]),
+        ("g.pl", b"$_*=2", &["--flags=-p -F\\ x", "--task", "cannon"]),
+        (
+            "h.rb",
+            b"p 1",
+            &["--flags=-n", "--header", "a\n```", "--footer", "\r"],
+        ),
+        ("i.pip", b"gJk", &["--flags=-s", "--task", "cannon"]),
+    ];
+    let desk = Desk::new();
+    for (name, source, flags) in sources {
+        let file = count(
+            desk.write(name, source),
+            &[&[name, "--hex"], flags].concat(),
+        )
+        .result();
+        desk.golf(&[&["post", name, "-o", "answer.md"], flags].concat())
+            .exits(0);
+        let posted = count(&desk, &["answer.md", "--hex"]).exits(0).result();
+        let same = ["hex", "language", "bytes", "chars", "score", "uncounted"];
+        let same = if name == "i.pip" {
+            &same[2..]
+        } else {
+            &same[..]
+        };
+        assert_eq!(fields(&posted, same), fields(&file, same), "{name}");
+        assert_eq!(posted["claimed"], file["score"]);
+    }
+    desk.golf(&["post", "a.py", "-o", "a.py"])
+        .is_refused(&["overwrite"]);
+}
+
+#[test]
+fn a_post_is_judged_as_its_file_was() {
+    if !require("python") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("tasks/sum/task.toml", "input = 'json'")
+        .case("tasks/sum/cases/1", "[1, 2]", "3");
+    desk.write("f.py", "def g(a,b):return add(a,b)");
+    desk.write(
+        "f.py.toml",
+        "form = 'function'\nentry = 'g'\nheader = 'from operator import*'",
+    );
+    let post = desk.golf(&["post", "f.py"]).exits(0).stdout;
+    assert_verdict(&desk.judge("answer.md", &post, &[]), "accepted");
+    snapshot!("post", post);
+}

@@ -1,0 +1,238 @@
+//! `golf import` of Kattis problem packages.
+
+use std::io::Write;
+use std::os::unix::fs::symlink;
+
+use serde_json::{Value, json};
+use zip::write::SimpleFileOptions;
+
+use crate::import::listing;
+use crate::support::{Desk, repository, require, snapshot};
+
+const CURRENT: &str = "problem_format_version: 2025-09\nname: Example\n";
+
+/// A package `p` with one case, beside an empty course `c`.
+fn package(problem: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", problem)
+        .write("c/golf.toml", "");
+    desk.write("p/data/secret/a/1.in", "1\n")
+        .write("p/data/secret/a/1.ans", "Yes 0.5\n");
+    desk
+}
+
+#[track_caller]
+fn assert_refused(desk: &Desk, source: &str, parts: &[&str]) {
+    let before = listing(desk.root());
+    desk.golf(&["import", source, "--course", "c"])
+        .is_refused(parts);
+    assert_eq!(listing(desk.root()), before);
+}
+
+/// Verifies the course, which must be as the package expects, and gives each file's verdict and points.
+fn verdicts(desk: &Desk, course: &str) -> Value {
+    let results = desk.verify(&["--course", course]).exits(0).results();
+    let entry = |record: &Value| {
+        let name = record["file"].as_str().unwrap().rsplit('/').next().unwrap();
+        (
+            name.to_owned(),
+            json!([record["verdict"], record["points"]]),
+        )
+    };
+    results.iter().map(entry).collect()
+}
+
+#[test]
+fn a_legacy_package_gives_each_submission_its_verdict_through_its_own_validator() {
+    let desk = Desk::new();
+    let source = repository().join("tests/fixtures/kattis/split");
+    let said = desk
+        .golf(&["import", source.to_str().unwrap()])
+        .exits(0)
+        .stdout;
+    let written = ["tasks/split/task.toml", "tasks/split/statement.md"].map(|file| desk.read(file));
+    snapshot!("import-kattis", format!("{said}\n{}", written.join("\n")));
+    if require("python") && require("cpp") {
+        let expected = json!({
+            "halves.py": ["accepted", 100],
+            "zero.py": ["wrong-answer", 30],
+            "wrong_answer-halves.py": ["wrong-answer", 0],
+            "exits.py": ["runtime-error", 0],
+            "sleeps.py": ["time-limit", 0],
+        });
+        assert_eq!(verdicts(&desk, "."), expected);
+    }
+}
+
+#[test]
+fn the_default_validator_follows_each_groups_flags() {
+    let desk = package(&format!(
+        "{CURRENT}type: [scoring]\nconstants: {{error: 0.01}}"
+    ));
+    desk.write(
+        "p/data/secret/a/test_group.yaml",
+        "max_score: 40\noutput_validator_args: [float_tolerance, '{{error}}']",
+    );
+    desk.write(
+        "p/data/secret/b/test_group.yaml",
+        "max_score: 60\noutput_validator_args: [case_sensitive]",
+    );
+    for extension in ["in", "ans"] {
+        symlink(
+            format!("../a/1.{extension}"),
+            desk.path(&format!("p/data/secret/b/1.{extension}")),
+        )
+        .unwrap();
+    }
+    desk.write("p/data/invalid_input/bad.in", "x");
+    desk.write("p/submissions/accepted/spaced.py", "print(' Yes\\n0.5')");
+    desk.write("p/submissions/rejected/lower.py", "print('yes 0.5')");
+    desk.write("p/submissions/rejected/crash/main.py", "1/0");
+    desk.write("p/submissions/close/near.py", "print('Yes 0.501')");
+    desk.write("p/submissions/close/far.py", "print('Yes 0.6')");
+    desk.write(
+        "p/submissions/submissions.yaml",
+        "close/{near,far}.*:\n  secret/b:\n    required: [WA]",
+    );
+    desk.golf(&["import", "p", "--course", "c"]).exits(0);
+    assert!(!desk.path("c/tasks/p/cases/secret/b/1.in").is_symlink());
+    if require("python") {
+        let expected = json!({
+            "spaced.py": ["accepted", 100],
+            "lower.py": ["wrong-answer", 40],
+            "crash.py": ["runtime-error", 0],
+            "near.py": ["wrong-answer", 40],
+            "far.py": ["wrong-answer", 0],
+        });
+        assert_eq!(verdicts(&desk, "c"), expected);
+        desk.write("c/golfed/p/lower.py", "print('Yes 0.5')")
+            .verify(&["--course", "c"])
+            .exits(1);
+    }
+}
+
+#[test]
+fn a_validator_in_python_keeps_its_modules() {
+    let desk = package(CURRENT);
+    desk.write("p/output_validator/codes.py", "RIGHT, WRONG = 42, 43");
+    desk.write(
+        "p/output_validator/validate.py",
+        "import codes\nexit(codes.RIGHT if input() == 'ok' else codes.WRONG)",
+    );
+    desk.write("p/submissions/accepted/ok.py", "print('ok')");
+    desk.write("p/submissions/wrong_answer/same.py", "print('Yes 0.5')");
+    desk.golf(&["import", "p/problem.yaml", "--course", "c"])
+        .exits(0);
+    if require("python") {
+        assert_eq!(
+            verdicts(&desk, "c"),
+            json!({"ok.py": ["accepted", null], "same.py": ["wrong-answer", null]})
+        );
+    }
+}
+
+#[test]
+fn what_would_change_the_verdicts_is_named_and_nothing_is_written() {
+    let aliases: String = (1..30)
+        .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))
+        .collect();
+    for (problem, cause) in [
+        ("validation: custom interactive".to_owned(), "interactive"),
+        (
+            format!("{CURRENT}type: [pass-fail, multi-pass]"),
+            "multi-pass",
+        ),
+        (format!("{CURRENT}type: submit-answer"), "submit-answer"),
+        ("problem_format_version: 2040-01".into(), "2040-01"),
+        ("validation: custom".into(), "holds no program"),
+        ("validator_flags: float_tolerance".into(), "needs a number"),
+        ("validator_flags: any_order".into(), "any_order"),
+        (
+            "limits: {memory: lots}".into(),
+            "problem.yaml: limits: memory",
+        ),
+        ("name: a\n  b: [".into(), "line 2"),
+        (format!("a0: &a0 x\n{aliases}"), "aliases"),
+        (format!("a:\n{}", "- ".repeat(5000)), "nested"),
+    ] {
+        assert_refused(&package(&problem), "p", &[cause]);
+    }
+    for (file, content, cause) in [
+        ("data/secret/a/1.yaml", "args: [x]", "1.yaml: args"),
+        ("data/secret/a/1.files/x", "", "reads files"),
+        ("output_validator/check.kt", "", "check.kt"),
+    ] {
+        assert_refused(
+            package(CURRENT).write(&format!("p/{file}"), content),
+            "p",
+            &[cause],
+        );
+    }
+    let two = package("validation: custom");
+    two.write("p/output_validators/a.py", "")
+        .write("p/output_validators/b.py", "");
+    assert_refused(&two, "p", &["a.py, b.py"]);
+}
+
+#[test]
+fn no_link_leads_out_of_the_package() {
+    for link in [
+        "data/secret/a/2.in",
+        "data/sample",
+        "submissions/accepted/a.py",
+        "output_validator",
+        "statement/problem.md",
+        ".timelimit",
+    ] {
+        let desk = package(CURRENT);
+        desk.write("private/1.in", "secret");
+        let (path, is_folder) = (desk.path(&format!("p/{link}")), !link.contains('.'));
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        symlink(
+            desk.path(if is_folder { "private" } else { "private/1.in" }),
+            path,
+        )
+        .unwrap();
+        assert_refused(&desk, "p", &[link, "outside"]);
+    }
+    let desk = package(CURRENT);
+    symlink("..", desk.path("p/data/secret/loop")).unwrap();
+    assert_refused(&desk, "p", &["data/secret/loop", "holds it"]);
+}
+
+/// An archive of a small package, and of `more`: names with contents, or with `->` and a link's target.
+fn zipped(more: &[(&str, &str)]) -> Desk {
+    let desk = package("");
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(desk.path("z.kpp")).unwrap());
+    let usual = [("z/problem.yaml", ""), ("z/data/secret/1.in", "7\n")];
+    for (name, content) in usual.iter().chain(more) {
+        let options = SimpleFileOptions::default();
+        match content.strip_prefix("->") {
+            Some(target) => archive.add_symlink(name, target, options).unwrap(),
+            None => {
+                archive.start_file(name, options).unwrap();
+                archive.write_all(content.as_bytes()).unwrap();
+            }
+        }
+    }
+    archive.finish().unwrap();
+    desk
+}
+
+#[test]
+fn an_archive_is_read_like_its_folder_and_cannot_reach_outside_it() {
+    let desk = zipped(&[("z/data/secret/1.ans", "->1.in")]);
+    desk.golf(&["import", "z.kpp", "--course", "c"]).exits(0);
+    assert_eq!(desk.read("c/tasks/z/cases/secret/1.out"), "7\n");
+    assert_refused(&zipped(&[("../../escaped", "x")]), "z.kpp", &["outside"]);
+    assert_refused(
+        &zipped(&[("z/out", "->../../.."), ("z/out/escaped", "x")]),
+        "z.kpp",
+        &["z/out"],
+    );
+    let link = (
+        "z/data/secret/1.ans",
+        "->../../../../../../work/p/problem.yaml",
+    );
+    assert_refused(&zipped(&[link]), "z.kpp", &["outside"]);
+}
