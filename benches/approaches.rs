@@ -10,7 +10,7 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use criterion::{BenchmarkId, Criterion};
+use criterion::{BenchmarkId, Criterion, SamplingMode};
 use reference::cannon::{self, Cannon};
 use reference::figura::{self, Figura};
 use reference::obstacles_both::ObstaclesBoth;
@@ -34,9 +34,9 @@ fn main() {
     let mut bench = Bench {
         criterion: Criterion::default()
             .output_directory(&results_folder())
-            .warm_up_time(Duration::from_millis(200))
-            .measurement_time(Duration::from_millis(800))
-            .sample_size(20)
+            .warm_up_time(Duration::from_millis(100))
+            .measurement_time(Duration::from_millis(1300))
+            .sample_size(50)
             .nresamples(5000)
             .configure_from_args(),
         compared: Vec::new(),
@@ -92,6 +92,7 @@ impl Bench {
             );
         }
         let mut group = self.criterion.benchmark_group(T::NAME);
+        group.sampling_mode(SamplingMode::Flat);
         let approaches = [
             ("loops", T::with_loops as fn(_) -> _),
             ("regex", T::with_regex),
@@ -148,20 +149,32 @@ fn results_folder() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("criterion")
 }
 
-/// Criterion's median in microseconds, if this run measured it.
-fn median(task: &str, approach: &str, input: &str, started: SystemTime) -> Option<f64> {
-    let path = results_folder().join(format!("{task}/{approach}/{input}/new/estimates.json"));
+/// What criterion saves of a benchmark: each sample's iterations and its nanoseconds in all.
+#[derive(serde::Deserialize)]
+struct Samples {
+    iters: Vec<f64>,
+    times: Vec<f64>,
+}
+
+/// Microseconds an iteration in the fastest sample, if this run measured it. Other work on the
+/// machine only ever adds time, so the fastest sample is the steadiest figure.
+fn fastest(task: &str, approach: &str, input: &str, started: SystemTime) -> Option<f64> {
+    let path = results_folder().join(format!("{task}/{approach}/{input}/new/sample.json"));
     if fs::metadata(&path).ok()?.modified().ok()? < started {
         return None;
     }
-    let estimates: serde_json::Value = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
-    Some(estimates["median"]["point_estimate"].as_f64()? / 1000.0)
+    let Samples { iters, times } = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+    let each = times
+        .iter()
+        .zip(iters)
+        .map(|(time, count)| time / count / 1000.0);
+    each.min_by(f64::total_cmp)
 }
 
 fn print_tables(compared: &[(&str, &str)], started: SystemTime) {
     let (mut solving, mut building) = (String::new(), String::new());
     for &(task, input) in compared {
-        let time = |approach, input| median(task, approach, input, started);
+        let time = |approach, input| fastest(task, approach, input, started);
         let (Some(loops), Some(regex)) = (time("loops", input), time("regex", input)) else {
             continue;
         };

@@ -15,12 +15,7 @@ pub fn draw(list: &str) -> String {
     for &[x0, x1, y] in triples {
         rows[y - 1][x0 - 1..x1].fill(b'#');
     }
-    let mut map = String::new();
-    for row in rows {
-        map.extend(row.into_iter().map(char::from));
-        map.push('\n');
-    }
-    map
+    String::from_utf8(rows.join(&b'\n')).expect("every cell is ASCII") + "\n"
 }
 
 /// A number is complete at the first character that is not a digit. None of them is 0.
