@@ -11,6 +11,7 @@ mod reference;
 mod report;
 mod sandbox;
 mod score;
+mod shrink;
 
 /// Runs the `golf` command line on this process's arguments.
 ///

@@ -13,6 +13,8 @@ mod output;
 mod post;
 mod run;
 mod show;
+mod shrink;
+mod shrink_progress;
 mod solve;
 mod verify;
 
@@ -47,6 +49,8 @@ enum Command {
     Count(count::Args),
     /// Run a submission on your own input, beside the reference
     Run(run::Args),
+    /// Search for a shorter program that is still accepted
+    Shrink(shrink::Args),
     /// List the tasks, or print one with its examples
     Show(show::Args),
     /// Print the reference's answer to the input on stdin
@@ -106,6 +110,7 @@ fn dispatch(Cli { course, command }: Cli) -> Result<Status> {
         Command::Verify(args) => verify::run(&context()?, &args),
         Command::Count(args) => count::run(&context()?, &args),
         Command::Run(args) => run::run(&context()?, &args),
+        Command::Shrink(args) => shrink::run(&context()?, &args),
         Command::Show(args) => show::run(&context()?, &args),
         Command::Solve(args) => solve::run(&context()?, &args),
         Command::Cases(args) => cases::run(&context()?, &args),

@@ -116,6 +116,17 @@ impl<'a> Tester<'a> {
             .filter(|trial| !(trial.is_accepted() && near_a_limit)))
     }
 
+    /// Runs another source of the same language and form in this one's warm server, to save starting
+    /// one. The server was not prepared for it, so the result is only a hint.
+    pub fn warm_instead(&mut self, other: &Delivery, case: &Case) -> Result<Option<Trial>> {
+        let mut call = other.call(&case.input)?;
+        call.source.get_or_insert_with(|| other.files[0].1.clone());
+        let outcome = self.runner.warm(&call, self.output_limit(case))?;
+        outcome
+            .map(|outcome| self.assess(case, outcome, true))
+            .transpose()
+    }
+
     /// Warm if it can be, for searches whose result is confirmed afterwards.
     pub fn quick(&mut self, case: &Case) -> Result<Trial> {
         self.warm(case)?.map_or_else(|| self.cold(case), Ok)

@@ -76,6 +76,12 @@ impl Opening {
         self.with_values(&[], Dialect::Python)
     }
 
+    /// The assignments as they were written, each on a line of its own.
+    pub fn assignments(&self) -> Vec<u8> {
+        let line = |span: &Range<usize>| [self.source[span.clone()].trim_ascii(), b"\n"].concat();
+        self.assignments.iter().flat_map(line).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.assignments.is_empty()
     }

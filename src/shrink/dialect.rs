@@ -1,0 +1,115 @@
+//! The languages whose syntax the shrinker knows, and their reserved words.
+
+use super::token::{Kind, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Python,
+    Rust,
+    /// C and C++.
+    C,
+    JavaScript,
+    Perl,
+    /// Any language: words, characters and white space, with no meaning attached.
+    Plain,
+}
+
+impl Dialect {
+    /// By the judge's name for a language, or failing that by its files' extension, so that a
+    /// course's own `pypy` is read as Python.
+    pub fn of(language: &str, extension: &str) -> Self {
+        let known = |name: &str| match name {
+            "python" | "py" => Some(Self::Python),
+            "rust" | "rs" => Some(Self::Rust),
+            "c" | "cpp" | "c++" | "cc" => Some(Self::C),
+            "javascript" | "js" => Some(Self::JavaScript),
+            "perl" | "pl" => Some(Self::Perl),
+            _ => None,
+        };
+        known(language).or(known(extension)).unwrap_or(Self::Plain)
+    }
+
+    /// The name of its table of rules.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Python => "python",
+            Self::Rust => "rust",
+            Self::C => "c",
+            Self::JavaScript => "javascript",
+            Self::Perl => "perl",
+            Self::Plain => "plain",
+        }
+    }
+
+    /// Whether `token` is a word that can be neither a value nor a function.
+    #[rustfmt::skip]
+    pub fn is_keyword(self, token: &Token) -> bool {
+        let word = &*token.text;
+        token.kind == Kind::Word && match self {
+            Self::Python => matches!(word,
+                "and" | "as" | "assert" | "async" | "await" | "break" | "class" | "continue" | "def"
+                | "del" | "elif" | "else" | "except" | "finally" | "for" | "from" | "global" | "if"
+                | "import" | "in" | "is" | "is not" | "lambda" | "nonlocal" | "not" | "not in" | "or"
+                | "pass" | "raise" | "return" | "try" | "while" | "with" | "yield"),
+            Self::Rust => matches!(word,
+                "as" | "break" | "const" | "continue" | "dyn" | "else" | "enum" | "fn" | "for" | "if"
+                | "impl" | "in" | "let" | "loop" | "match" | "mod" | "move" | "mut" | "pub" | "ref"
+                | "return" | "static" | "struct" | "trait" | "type" | "unsafe" | "use" | "where"
+                | "while"),
+            Self::C => is_c_type(word) || matches!(word,
+                "break" | "case" | "class" | "continue" | "default" | "delete" | "do" | "else" | "enum"
+                | "for" | "goto" | "if" | "namespace" | "new" | "return" | "struct" | "switch"
+                | "template" | "typedef" | "union" | "using" | "while"),
+            Self::JavaScript => matches!(word,
+                "async" | "await" | "break" | "case" | "catch" | "class" | "const" | "continue"
+                | "default" | "delete" | "do" | "else" | "extends" | "finally" | "for" | "function"
+                | "if" | "in" | "instanceof" | "let" | "new" | "of" | "return" | "switch" | "throw"
+                | "try" | "typeof" | "var" | "void" | "while" | "yield"),
+            Self::Perl => matches!(word,
+                "and" | "cmp" | "do" | "else" | "elsif" | "eq" | "for" | "foreach" | "ge" | "gt" | "if"
+                | "last" | "le" | "local" | "lt" | "my" | "ne" | "next" | "not" | "or" | "our"
+                | "package" | "return" | "sub" | "unless" | "until" | "use" | "while" | "x" | "xor"),
+            Self::Plain => false,
+        }
+    }
+
+    /// Its operators of more than one character, longest first.
+    #[rustfmt::skip]
+    pub fn long_operators(self) -> &'static [&'static str] {
+        match self {
+            Self::Python => &[
+                "**=", "//=", ">>=", "<<=", "...", "**", "//", ">>", "<<", "<=", ">=", "==", "!=", "->",
+                ":=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "@="],
+            Self::Rust => &[
+                "..=", ">>=", "<<=", "..", "::", "->", "=>", "&&", "||", ">>", "<<", "<=", ">=", "==",
+                "!=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="],
+            Self::C => &[
+                "...", ">>=", "<<=", "::", "->", "++", "--", "&&", "||", ">>", "<<", "<=", ">=", "==",
+                "!=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##"],
+            Self::JavaScript => &[
+                ">>>=", "...", "===", "!==", "**=", ">>>", ">>=", "<<=", "&&=", "||=", "??=", "=>", "**",
+                "++", "--", "&&", "||", "??", "?.", ">>", "<<", "<=", ">=", "==", "!=", "+=", "-=", "*=",
+                "/=", "%=", "&=", "|=", "^="],
+            Self::Perl => &[
+                "<=>", "...", "**=", "||=", "&&=", "//=", ">>=", "<<=", "=>", "->", "=~", "!~", "**", "++",
+                "--", "&&", "||", "//", "..", ">>", "<<", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/=",
+                "%=", "&=", "|=", "^=", ".="],
+            Self::Plain => &[],
+        }
+    }
+}
+
+/// Whether `word` can be part of the type in a C declaration.
+#[rustfmt::skip]
+pub fn is_c_type(word: &str) -> bool {
+    matches!(word,
+        "auto" | "bool" | "char" | "const" | "constexpr" | "double" | "float" | "inline" | "int" | "long"
+        | "short" | "signed" | "size_t" | "static" | "unsigned" | "void")
+}
+
+/// Whether `token` is `=` or an operator such as `+=`.
+pub fn is_assignment(token: &Token) -> bool {
+    token.kind == Kind::Punct
+        && token.text.ends_with('=')
+        && !token.is_any(&["==", "!=", "<=", ">=", "===", "!==", "..="])
+}

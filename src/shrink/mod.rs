@@ -1,0 +1,14 @@
+//! Searches for a shorter program. Passes and rules only propose; one oracle decides.
+
+pub mod dialect;
+mod edit;
+pub mod judged;
+mod lex;
+mod names;
+mod oracle;
+mod passes;
+mod render;
+pub mod rules;
+pub mod search;
+mod syntax;
+mod token;

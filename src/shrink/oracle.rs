@@ -1,0 +1,27 @@
+//! The one judge of every proposal.
+
+use std::time::{Duration, Instant};
+
+/// Judges sources at three depths. An error is a fault of the judge, never a verdict.
+pub trait Oracle: Sync {
+    /// The length that counts, or `None` for a source that cannot be scored.
+    fn score(&self, source: &[u8]) -> Option<usize>;
+
+    /// A quick look on one core, starting with the cases that rejected earlier sources.
+    fn accepts(&self, source: &[u8]) -> anyhow::Result<bool>;
+
+    /// Everything that the original was judged on. A failing case joins those of `accepts`.
+    fn audit(&self, source: &[u8]) -> anyhow::Result<bool>;
+
+    /// Cases that the search has not seen, as many as fit before `until`. A failing one joins those of `accepts`.
+    fn confirm(&self, source: &[u8], until: Instant) -> anyhow::Result<bool>;
+
+    /// How much of `budget` to keep for the last audit and the confirmation.
+    fn reserve(&self, budget: Duration) -> Duration;
+
+    /// How many calls of `accepts` may run at once.
+    fn jobs(&self) -> usize;
+
+    /// Whether the user has asked for the best so far.
+    fn interrupted(&self) -> bool;
+}

@@ -1,0 +1,109 @@
+//! Shorter ways to write a constant.
+
+use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Rust};
+use crate::shrink::edit::{Proposal, Splice, odds};
+use crate::shrink::syntax::{Class, Span, Syntax};
+use crate::shrink::token::{Kind, Token};
+
+pub fn propose(syntax: &Syntax) -> Vec<Proposal> {
+    let respelled = syntax.all().filter_map(|at| {
+        let shorter = respell(syntax, &syntax.tokens[at])?;
+        let proposal = Proposal::new(
+            "shorter literal",
+            odds::LIKELY,
+            vec![Splice::token(at, shorter)],
+        );
+        Some(if syntax.tokens[at].kind == Kind::Number {
+            proposal
+        } else {
+            proposal.late()
+        })
+    });
+    let folded = syntax.all().filter_map(|at| fold(syntax, at..at + 3));
+    let joined = syntax.all().filter_map(|at| join_characters(syntax, at));
+    respelled.chain(folded).chain(joined).collect()
+}
+
+fn respell(syntax: &Syntax, token: &Token) -> Option<Token> {
+    let text = &*token.text;
+    let code = |quoted: &str| match quoted.strip_prefix('\'')?.strip_suffix('\'')?.as_bytes() {
+        [byte] => Some(*byte),
+        b"\\n" => Some(b'\n'),
+        b"\\0" => Some(0),
+        _ => None,
+    };
+    let number = |code: u8| Token::of(&code.to_string());
+    match (token.kind, syntax.dialect) {
+        (Kind::Number, _) => {
+            let digits = text.split(['u', 'i']).next()?.replace('_', "");
+            let digits = digits
+                .strip_suffix(".0")
+                .map_or(digits.clone(), |whole| format!("{whole}."));
+            (digits != text).then(|| Token::of(&digits))
+        }
+        (Kind::Text, C) => code(text).map(number),
+        (Kind::Text, Rust) if text.starts_with("b'") => code(&text[1..]).map(number),
+        (Kind::Text, JavaScript) if text.contains("\\n") && text.starts_with('"') => {
+            Some(Token::new(
+                Kind::Text,
+                &format!("`{}`", text[1..text.len() - 1].replace("\\n", "\n")),
+            ))
+        }
+        (Kind::Text | Kind::TextOpen | Kind::Piece | Kind::TextClose, Rust | Perl)
+            if text.contains("\\n") && !text.starts_with('\'') =>
+        {
+            Some(Token::new(token.kind, &text.replace("\\n", "\n")))
+        }
+        _ => None,
+    }
+}
+
+/// Works out `10-1`, and `x+2-1`.
+fn fold(syntax: &Syntax, span: Span) -> Option<Proposal> {
+    let [left, operator, right] = syntax.tokens.get(span.clone())? else {
+        return None;
+    };
+    let (left, right): (i64, i64) = (left.text.parse().ok()?, right.text.parse().ok()?);
+    let is_whole = syntax.is_expression(&span);
+    let is_tail = !is_whole
+        && syntax.follows(span.start, &["+", "-"])
+        && syntax.is_expression(&(span.end - 1..span.end));
+    let sign = if is_tail && syntax.follows(span.start, &["-"]) {
+        -1
+    } else {
+        1
+    };
+    let value = match &*operator.text {
+        "+" if is_whole || is_tail => left.checked_add(right * sign),
+        "-" if is_whole || is_tail => left.checked_sub(right * sign),
+        "*" if is_whole => left.checked_mul(right),
+        _ => None,
+    };
+    let value = Token::of(&value.filter(|&value| value >= 0)?.to_string());
+    Some(Proposal::new(
+        "constant",
+        odds::SAFE,
+        vec![Splice::new(span, vec![value])],
+    ))
+}
+
+/// `["a", "b"]` becomes `"ab"`.
+fn join_characters(syntax: &Syntax, open: usize) -> Option<Proposal> {
+    let is_list = syntax.tokens[open].kind == Kind::Open && syntax.class(open) == Class::Value;
+    let character = |item: &Span| match &syntax.tokens[item.clone()] {
+        [only] if only.kind == Kind::Text && only.text.len() == 3 => {
+            only.text.strip_prefix('"')?.strip_suffix('"')
+        }
+        _ => None,
+    };
+    let items = is_list
+        .then(|| syntax.items(syntax.inside(open)))
+        .filter(|items| items.len() > 1)?;
+    let text: String = items.iter().map(character).collect::<Option<_>>()?;
+    let string = vec![Token::new(Kind::Text, &format!("\"{text}\""))];
+    Some(Proposal::new(
+        "string for a list",
+        odds::LIKELY,
+        vec![Splice::new(open..syntax.skip(open), string)],
+    ))
+}

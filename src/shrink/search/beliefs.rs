@@ -1,0 +1,132 @@
+//! How likely each candidate is to be accepted, given the verdicts so far, and so what to try next.
+//!
+//! Likely candidates are tried together. When a group is rejected each member becomes less likely,
+//! so that the next groups are smaller: bisection, but steered by the odds.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::draft::Candidate;
+
+/// A group grows until it is about as likely to fail as to pass, when its verdict tells most.
+const GROUP_ODDS: f64 = 0.5;
+/// The odds of an edit that has passed, but beside other edits than it has now.
+const PASSED: f64 = 0.95;
+const LATE_DISCOUNT: f64 = 0.08;
+
+#[derive(Default)]
+pub struct Beliefs {
+    /// Odds that verdicts have changed; 0 for a rejected edit.
+    edits: HashMap<u64, f64>,
+    /// For each pass or rule: its edits accepted, and judged.
+    families: HashMap<Rc<str>, (f64, f64)>,
+}
+
+impl Beliefs {
+    pub fn odds(&self, candidate: &Candidate) -> f64 {
+        self.edits.get(&candidate.key).copied().unwrap_or_else(|| {
+            let prior = candidate.proposal.odds;
+            let (accepted, judged) = self
+                .families
+                .get(&candidate.proposal.family)
+                .copied()
+                .unwrap_or_default();
+            // The rarer a success, the more verdicts it takes to learn anything.
+            let weight = if candidate.is_blind { 2.0 / prior } else { 3.0 };
+            (prior * weight + accepted) / (weight + judged)
+        })
+    }
+
+    /// The bytes that trying it is expected to save.
+    pub fn worth(&self, candidate: &Candidate) -> f64 {
+        let discount = if candidate.proposal.late {
+            LATE_DISCOUNT
+        } else {
+            1.0
+        };
+        self.odds(candidate) * candidate.saving as f64 * discount
+    }
+
+    pub fn is_rejected(&self, key: u64) -> bool {
+        self.edits.get(&key) == Some(&0.0)
+    }
+
+    /// Gives rejected edits another chance, since the program around them has changed.
+    pub fn forget_edits(&mut self) {
+        self.edits.clear();
+    }
+
+    pub fn accept(&mut self, group: &[&Candidate]) {
+        for candidate in group {
+            if self.edits.insert(candidate.key, PASSED) != Some(PASSED) {
+                self.count(candidate, 1.0);
+            }
+        }
+    }
+
+    pub fn reject(&mut self, group: &[&Candidate]) {
+        let together: f64 = group.iter().map(|candidate| self.odds(candidate)).product();
+        for candidate in group {
+            let odds = self.odds(candidate);
+            let now = if group.len() == 1 {
+                0.0
+            } else {
+                ((odds - together) / (1.0 - together)).max(0.01)
+            };
+            self.edits.insert(candidate.key, now);
+        }
+        if let [only] = group {
+            self.count(only, 0.0);
+        }
+    }
+
+    /// Sets aside an edit that was never worth judging.
+    pub fn discard(&mut self, key: u64) {
+        self.edits.insert(key, 0.0);
+    }
+
+    fn count(&mut self, candidate: &Candidate, accepted: f64) {
+        let family = self
+            .families
+            .entry(candidate.proposal.family.clone())
+            .or_default();
+        *family = (family.0 + accepted, family.1 + 1.0);
+    }
+
+    /// Drops what was rejected, and puts the worthiest first.
+    pub fn rank(&self, queue: &mut Vec<Candidate>) {
+        queue.retain(|candidate| !self.is_rejected(candidate.key));
+        queue.sort_by_cached_key(|candidate| (self.worth(candidate) * -1e6) as i64);
+    }
+
+    /// Takes the first of `waiting`, and as many likely others as can go with it.
+    pub fn take_group<'a>(&self, waiting: &mut Vec<&'a Candidate>) -> (Vec<&'a Candidate>, f64) {
+        let (mut group, mut together): (Vec<&Candidate>, f64) = (Vec::new(), 1.0);
+        waiting.retain(|&candidate| {
+            let Some(first) = group.first() else {
+                together = self.odds(candidate);
+                group.push(candidate);
+                return false;
+            };
+            if together < GROUP_ODDS / 2.0 {
+                return true;
+            }
+            // What clashes with a likely edit waits for that one's verdict.
+            if group
+                .iter()
+                .any(|member| member.proposal.clashes_with(&candidate.proposal))
+            {
+                return false;
+            }
+            let odds = self.odds(candidate);
+            let joins =
+                together * odds >= GROUP_ODDS && (first.proposal.late || !candidate.proposal.late);
+            if joins {
+                together *= odds;
+                group.push(candidate);
+            }
+            !joins
+        });
+        (group, together)
+    }
+}

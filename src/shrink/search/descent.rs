@@ -1,0 +1,157 @@
+//! Shortens one reading of a program until nothing more is accepted: first the passes and rules,
+//! then chains of them, then blind edits.
+
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
+
+use super::Search;
+use super::draft::{Candidate, Draft};
+use super::lookahead::Lookahead;
+use crate::shrink::edit::Proposal;
+use crate::shrink::syntax::Syntax;
+use crate::shrink::{names, passes, rules};
+
+/// Below this expected saving, in bytes, the costlier kinds of proposal are made too.
+const WEAK: f64 = 0.4;
+/// Looking ahead judges nothing, so it gets at most this share of the time while other work waits.
+const LOOKAHEAD_SHARE: u32 = 5;
+
+/// What is on offer for the current version.
+#[derive(Default)]
+struct Offers {
+    queue: Vec<Candidate>,
+    /// Those that save nothing by themselves.
+    first_steps: Vec<Candidate>,
+    known: HashSet<u64>,
+    has_blind: bool,
+}
+
+impl Search<'_> {
+    /// Turns every name that the oracle lets go of into a variable.
+    pub(super) fn free_names(&mut self) -> anyhow::Result<()> {
+        while !self.is_over() {
+            let draft = self.history.current().draft.clone();
+            let proposals = names::propose(
+                &Syntax::new(draft.dialect, &draft.tokens),
+                &self.settings.reserved,
+            );
+            let candidate = |(key, proposal)| Candidate {
+                saving: 1 + draft.rough_saving(&proposal),
+                proposal,
+                key,
+                is_blind: false,
+            };
+            let mut queue = draft.keyed(proposals).map(candidate).collect();
+            self.beliefs.rank(&mut queue);
+            if queue.is_empty() {
+                break;
+            }
+            self.round(&queue, false)?;
+        }
+        Ok(())
+    }
+
+    /// Returns early if an audit takes the search back to another reading of the program.
+    pub(super) fn descend(&mut self) -> anyhow::Result<()> {
+        let dialect = self.history.current().draft.dialect;
+        let (mut savings, mut lookahead) = (HashMap::new(), Lookahead::default());
+        let (start, mut looking) = (Instant::now(), Duration::ZERO);
+        let mut offers = self.offers(&mut savings);
+        while !self.is_over() && self.history.current().draft.dialect == dialect {
+            self.beliefs.rank(&mut offers.queue);
+            let best = offers.queue.first();
+            let is_weak = best.is_none_or(|best| {
+                best.proposal.late || best.is_blind || self.beliefs.worth(best) < WEAK
+            });
+            let may_look = best.is_none() || looking * LOOKAHEAD_SHARE <= start.elapsed();
+            if is_weak && may_look && !offers.first_steps.is_empty() {
+                let began = Instant::now();
+                self.look_ahead(&mut offers, &mut lookahead);
+                looking += began.elapsed();
+            } else if !offers.has_blind && best.is_none_or(|best| self.beliefs.worth(best) < WEAK) {
+                self.add_blind(&mut offers);
+            } else {
+                let is_done = best.is_none();
+                let changed = !is_done && self.round(&offers.queue, true)?;
+                let undone = (is_done || self.is_audit_due()) && !self.audit()?;
+                if changed || undone {
+                    offers = self.offers(&mut savings);
+                } else if is_done {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn propose(&self, draft: &Draft) -> Vec<Proposal> {
+        let syntax = Syntax::new(draft.dialect, &draft.tokens);
+        let mut proposals = passes::propose(&syntax);
+        if draft.dialect == self.settings.dialect {
+            proposals.extend(rules::propose(&syntax, &self.settings.rules));
+        }
+        proposals
+    }
+
+    /// `savings` remembers what each edit saved when it was last measured.
+    fn offers(&self, savings: &mut HashMap<u64, Option<i64>>) -> Offers {
+        let draft = &self.history.current().draft;
+        let (size, mut offers) = (draft.size(), Offers::default());
+        for (key, proposal) in draft
+            .keyed(self.propose(draft))
+            .take_while(|_| !self.is_over())
+        {
+            offers.known.insert(proposal.key(&draft.tokens, 0));
+            let measure = || Some(size - draft.with([&proposal])?.size());
+            if let Some(saving) = *savings.entry(key).or_insert_with(measure) {
+                let list = if saving > 0 {
+                    &mut offers.queue
+                } else {
+                    &mut offers.first_steps
+                };
+                list.push(Candidate {
+                    proposal,
+                    key,
+                    saving,
+                    is_blind: false,
+                });
+            }
+        }
+        offers
+            .first_steps
+            .sort_by_key(|step| (!step.proposal.late, step.saving));
+        offers
+    }
+
+    /// Explores first steps for a moment.
+    fn look_ahead(&self, offers: &mut Offers, lookahead: &mut Lookahead) {
+        let (draft, start) = (&self.history.current().draft, Instant::now());
+        while start.elapsed() < Duration::from_millis(200)
+            && let Some(step) = offers.first_steps.pop()
+        {
+            if lookahead.is_open(&step, &self.beliefs) {
+                offers.queue.extend(
+                    lookahead.explore(draft, &step, &offers.known, &|draft| self.propose(draft)),
+                );
+            }
+        }
+    }
+
+    fn add_blind(&self, offers: &mut Offers) {
+        let draft = &self.history.current().draft;
+        let proposals = passes::blind::propose(&Syntax::new(draft.dialect, &draft.tokens));
+        let candidate = |(key, proposal)| Candidate {
+            saving: draft.rough_saving(&proposal),
+            proposal,
+            key,
+            is_blind: true,
+        };
+        offers.queue.extend(
+            draft
+                .keyed(proposals)
+                .map(candidate)
+                .filter(|candidate| candidate.saving > 0),
+        );
+        offers.has_blind = true;
+    }
+}

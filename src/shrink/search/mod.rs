@@ -1,0 +1,247 @@
+//! The search: it orders proposals, asks the oracle, and keeps what is accepted and shorter.
+//!
+//! An edit is kept on a few quick cases. Now and then the program is audited on many more, and at
+//! the end confirmed on new ones. A failure there teaches the oracle a case and takes the search
+//! back to the last version that passes it.
+
+mod beliefs;
+mod descent;
+mod draft;
+mod history;
+mod lookahead;
+mod round;
+
+use std::time::{Duration, Instant};
+
+use super::dialect::Dialect;
+use super::lex::lex;
+use super::oracle::Oracle;
+use super::rules::Rule;
+use beliefs::Beliefs;
+use draft::Draft;
+use history::{History, Version};
+
+/// The search runs this many times as long as an audit takes before it has the next.
+const AUDIT_SPACING: u32 = 4;
+
+pub struct Settings {
+    pub dialect: Dialect,
+    pub rules: Vec<Rule>,
+    /// Names that the judge supplies or calls, which keep their spelling.
+    pub reserved: Vec<String>,
+    pub budget: Duration,
+}
+
+pub struct Edit {
+    pub family: String,
+    pub old: String,
+    pub new: String,
+}
+
+pub enum Event {
+    /// This many candidates have been judged so far.
+    Tried(usize),
+    Kept {
+        edits: Vec<Edit>,
+        score: usize,
+    },
+    /// A deeper check failed, and the search is back at this score.
+    Undone {
+        to: usize,
+    },
+    Confirming,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// No proposal was left.
+    Exhausted,
+    OutOfTime,
+    Interrupted,
+}
+
+pub struct Outcome {
+    /// The original, unless something shorter was found.
+    pub source: Vec<u8>,
+    pub tried: usize,
+    pub ending: Ending,
+}
+
+struct Search<'a> {
+    oracle: &'a dyn Oracle,
+    settings: &'a Settings,
+    report: &'a dyn Fn(Event),
+    history: History<'a>,
+    beliefs: Beliefs,
+    /// When the search stops, and when the confirmation does.
+    deadline: Instant,
+    end: Instant,
+    next_audit: Instant,
+}
+
+/// Shrinks `source`, which the oracle has accepted with `score`.
+pub fn shrink(
+    source: &[u8],
+    score: usize,
+    oracle: &dyn Oracle,
+    settings: &Settings,
+    report: &dyn Fn(Event),
+) -> anyhow::Result<Outcome> {
+    let start = Instant::now();
+    let tokens = lex(Dialect::Plain, source).unwrap_or_default().into();
+    let draft = Draft {
+        dialect: Dialect::Plain,
+        tokens,
+    };
+    let original = Version {
+        source: source.to_vec(),
+        score,
+        draft,
+        is_audited: true,
+    };
+    let reserve = oracle.reserve(settings.budget);
+    let mut search = Search {
+        oracle,
+        settings,
+        report,
+        history: History::new(oracle, original),
+        beliefs: Beliefs::default(),
+        deadline: start + settings.budget.saturating_sub(reserve),
+        end: start + settings.budget,
+        next_audit: start + settings.budget / 20,
+    };
+    let ending = search.run()?;
+    let source = search.history.current().source.clone();
+    Ok(Outcome {
+        source,
+        tried: search.history.tried,
+        ending,
+    })
+}
+
+fn is_over(oracle: &dyn Oracle, deadline: Instant) -> bool {
+    oracle.interrupted() || Instant::now() >= deadline
+}
+
+impl Search<'_> {
+    fn is_over(&self) -> bool {
+        is_over(self.oracle, self.deadline)
+    }
+
+    fn run(&mut self) -> anyhow::Result<Ending> {
+        loop {
+            self.sweep_until_stuck()?;
+            let ending = if self.is_over() {
+                Ending::OutOfTime
+            } else {
+                Ending::Exhausted
+            };
+            if self.audit()? && self.confirm()? {
+                return Ok(if self.oracle.interrupted() {
+                    Ending::Interrupted
+                } else {
+                    ending
+                });
+            }
+            // Share what is left between winning back the undone edits and confirming them.
+            let now = Instant::now();
+            self.deadline = self
+                .deadline
+                .max(now + self.end.saturating_duration_since(now) / 3);
+        }
+    }
+
+    /// Reads the program in its language and then as plain text, for as long as either gains.
+    fn sweep_until_stuck(&mut self) -> anyhow::Result<()> {
+        let mut dialects = vec![self.settings.dialect, Dialect::Plain];
+        dialects.dedup();
+        loop {
+            let before = self.history.current().score;
+            for &dialect in &dialects {
+                if !self.is_over() && self.read_as(dialect)? {
+                    self.free_names()?;
+                    self.descend()?;
+                }
+                self.history.return_to_best();
+            }
+            if self.history.current().score >= before {
+                return Ok(());
+            }
+            self.beliefs.forget_edits();
+        }
+    }
+
+    /// Lexes the current source anew, which drops its comments and layout. Says whether the oracle agrees.
+    fn read_as(&mut self, dialect: Dialect) -> anyhow::Result<bool> {
+        let tokens = lex(dialect, &self.history.current().source);
+        let Some(version) = tokens.and_then(|tokens| {
+            self.version(Draft {
+                dialect,
+                tokens: tokens.into(),
+            })
+        }) else {
+            return Ok(false);
+        };
+        let is_same = version.source == self.history.current().source;
+        if !is_same && self.history.judge(&[&version.source], &|| false)? != [Some(true)] {
+            return Ok(false);
+        }
+        let is_audited = is_same && self.history.current().is_audited;
+        let edit = Edit {
+            family: "comments and layout".to_owned(),
+            old: String::new(),
+            new: String::new(),
+        };
+        self.keep(
+            Version {
+                is_audited,
+                ..version
+            },
+            vec![edit],
+        );
+        Ok(true)
+    }
+
+    fn is_audit_due(&self) -> bool {
+        !self.history.current().is_audited && Instant::now() >= self.next_audit && !self.is_over()
+    }
+
+    fn audit(&mut self) -> anyhow::Result<bool> {
+        let start = Instant::now();
+        let passed = self.history.audit()?;
+        self.next_audit = self
+            .next_audit
+            .max(Instant::now() + start.elapsed() * if passed { AUDIT_SPACING } else { 1 });
+        // The program may have grown slower, and the last audit with it.
+        let latest = self
+            .end
+            .checked_sub(self.oracle.reserve(self.settings.budget));
+        if let Some(latest) = latest.filter(|&latest| latest > start) {
+            self.deadline = self.deadline.min(latest);
+        }
+        if !passed {
+            (self.report)(Event::Undone {
+                to: self.history.current().score,
+            });
+        }
+        Ok(passed)
+    }
+
+    fn confirm(&mut self) -> anyhow::Result<bool> {
+        if self.history.is_original() || self.oracle.interrupted() {
+            return Ok(true);
+        }
+        (self.report)(Event::Confirming);
+        let passed = self
+            .oracle
+            .confirm(&self.history.current().source, self.end)?;
+        if !passed {
+            self.history.step_back()?;
+            (self.report)(Event::Undone {
+                to: self.history.current().score,
+            });
+        }
+        Ok(passed)
+    }
+}
