@@ -112,7 +112,7 @@ impl<'a> Gatherer<'a> {
             .collect())
     }
 
-    fn files_in(&self, folder: &Node) -> Result<Vec<Found>> {
+    pub fn files_in(&self, folder: &Node) -> Result<Vec<Found>> {
         // In a course, only what is under golfed/ is a submission.
         if folder.join("tasks").is_dir() && folder.join("golfed").is_dir() {
             return self.files_in(&folder.join("golfed"));

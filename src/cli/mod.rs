@@ -2,21 +2,29 @@
 
 mod answers;
 mod args;
+mod bench;
+mod board;
 mod cases;
+mod compare;
+mod completions;
 mod count;
+mod destination;
 mod doctor;
 mod gather;
 mod import;
+mod man;
 mod merge;
 mod new;
 mod output;
 mod post;
+mod roster;
 mod run;
 mod show;
 mod shrink;
 mod shrink_progress;
 mod solve;
 mod verify;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -47,6 +55,12 @@ enum Command {
     Verify(verify::Args),
     /// Give sizes, without running anything
     Count(count::Args),
+    /// Rank the accepted submissions, against par and against a git revision
+    Board(board::Args),
+    /// Show two submissions' scores, the edit between them, and an input on which they differ
+    Compare(compare::Args),
+    /// Time submissions and references on the same inputs
+    Bench(bench::Args),
     /// Run a submission on your own input, beside the reference
     Run(run::Args),
     /// Search for a shorter program that is still accepted
@@ -67,6 +81,10 @@ enum Command {
     Merge(merge::Args),
     /// Say which languages are installed and what the sandbox enforces here
     Doctor(doctor::Args),
+    /// Print a script that completes commands and flags in your shell
+    Completions(completions::Args),
+    /// Print the manual page
+    Man(man::Args),
 }
 
 /// How a command ended, in order of severity.
@@ -109,6 +127,9 @@ fn dispatch(Cli { course, command }: Cli) -> Result<Status> {
     match command {
         Command::Verify(args) => verify::run(&context()?, &args),
         Command::Count(args) => count::run(&context()?, &args),
+        Command::Board(args) => board::run(&context()?, &args),
+        Command::Compare(args) => compare::run(&context()?, &args),
+        Command::Bench(args) => bench::run(&context()?, &args),
         Command::Run(args) => run::run(&context()?, &args),
         Command::Shrink(args) => shrink::run(&context()?, &args),
         Command::Show(args) => show::run(&context()?, &args),
@@ -119,5 +140,7 @@ fn dispatch(Cli { course, command }: Cli) -> Result<Status> {
         Command::Post(args) => post::run(&context()?, &args),
         Command::Merge(args) => merge::run(&args),
         Command::Doctor(args) => doctor::run(&context()?, &args),
+        Command::Completions(args) => completions::run(&args),
+        Command::Man(args) => man::run(&args),
     }
 }

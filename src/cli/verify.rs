@@ -11,6 +11,7 @@ use super::answers::Reading;
 use super::args::{Judging, Selection};
 use super::gather::{Found, Gatherer};
 use super::output::Reporting;
+use super::watch::Watch;
 use super::{Context, Status};
 use crate::course::submission::Verdict;
 use crate::judge::Judge;
@@ -26,6 +27,9 @@ pub struct Args {
     /// Judge only the Kth of every N submissions; `golf merge` joins the reports
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    /// Judge again whenever a submission, its settings or its task is saved
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -37,6 +41,14 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Status> {
+    if args.watch {
+        let watch = Watch {
+            paths: &args.paths,
+            selection: &args.selection,
+            reporting: &args.reporting,
+        };
+        return watch.run(context, |context| report(context, args));
+    }
     args.reporting.deliver(&report(context, args)?)
 }
 

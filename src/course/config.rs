@@ -77,6 +77,8 @@ pub struct LanguageSpec {
     pub literals: Option<Dialect>,
     pub function: Option<String>,
     pub comment: Option<String>,
+    /// A program that does nothing, where an empty file is not one; `golf bench` times it as start-up.
+    pub empty: Option<String>,
 }
 
 impl LanguageSpec {
@@ -103,6 +105,7 @@ impl LanguageSpec {
             literals: self.literals.or(base.literals),
             function: self.function.or(base.function),
             comment: self.comment.or(base.comment),
+            empty: self.empty.or(base.empty),
         }
     }
 }

@@ -115,7 +115,7 @@ pub enum Comparison {
     Points,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct PublishedScore {
     pub score: usize,

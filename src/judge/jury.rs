@@ -235,6 +235,21 @@ impl<'a> Juror<'a> {
                 .solve(&String::from_utf8_lossy(input), Approach::Loops)?
                 .into_bytes());
         }
+        let call = self.solve_call(input);
+        text::clean(
+            self.run(Role::Solve, &call, |ending| ending == Ending::Exited(0))?
+                .stdout,
+        )
+    }
+
+    /// One run of a course's own `solve` in a new process, for timing it.
+    pub fn solve_cold(&mut self, input: &[u8]) -> Result<Outcome> {
+        let call = self.solve_call(input);
+        self.runner(Role::Solve)?
+            .cold(&call, (CASE_LIMIT.mebibytes << 20) as usize)
+    }
+
+    fn solve_call(&self, input: &[u8]) -> Call {
         let mut call = Call {
             stdin: input.to_vec(),
             ..Call::default()
@@ -245,10 +260,7 @@ impl<'a> Juror<'a> {
                 .map(OsString::from)
                 .collect();
         }
-        text::clean(
-            self.run(Role::Solve, &call, |ending| ending == Ending::Exited(0))?
-                .stdout,
-        )
+        call
     }
 
     pub fn generate(&mut self, seed: u64) -> Result<Vec<u8>> {
@@ -304,8 +316,7 @@ impl<'a> Juror<'a> {
         }))
     }
 
-    /// Only success is believed warm; an ending that is not `proper` cold is the course's fault.
-    fn run(&mut self, role: Role, call: &Call, proper: impl Fn(Ending) -> bool) -> Result<Outcome> {
+    fn runner(&mut self, role: Role) -> Result<&mut Runner<'a>> {
         let task_limits = self.judge.limits(&self.jury.task);
         // A tight limit is meant for submissions.
         let limits = Limits {
@@ -313,14 +324,20 @@ impl<'a> Juror<'a> {
             memory: task_limits.memory.max(2 << 30),
             ..task_limits
         };
-        let runner = match self.runners.entry(role) {
+        Ok(match self.runners.entry(role) {
             std::collections::btree_map::Entry::Occupied(slot) => slot.into_mut(),
             std::collections::btree_map::Entry::Vacant(slot) => slot.insert(Runner::new(
                 self.judge,
                 self.jury.program(self.judge, role)?,
                 limits,
             )),
-        };
+        })
+    }
+
+    /// Only success is believed warm; an ending that is not `proper` cold is the course's fault.
+    fn run(&mut self, role: Role, call: &Call, proper: impl Fn(Ending) -> bool) -> Result<Outcome> {
+        let runner = self.runner(role)?;
+        let limits = runner.limits;
         let output_limit = (CASE_LIMIT.mebibytes << 20) as usize;
         let success = if role == Role::Check {
             CHECKER_ACCEPTS

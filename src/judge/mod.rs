@@ -1,6 +1,9 @@
 //! Program and cases in, verdict out. The judge prints nothing: it yields records.
 
+pub mod bench;
+pub mod board;
 pub mod compare;
+pub mod duel;
 pub mod entry;
 pub mod generated;
 pub mod jury;

@@ -15,22 +15,49 @@ const MAX_RUNS: usize = 1500;
 const MAX_TIME: Duration = Duration::from_secs(4);
 
 pub fn reduce(tester: &mut Tester, miss: Miss) -> Result<Miss> {
-    let jury = tester.juror.jury.clone();
     // Each try at a limit would cost the whole limit.
     let is_quick = matches!(
         miss.trial.verdict,
         Verdict::WrongAnswer | Verdict::RuntimeError
     );
-    if !is_quick || !jury.can(Role::Validate) || !jury.can(Role::Solve) {
+    if !is_quick {
         return Ok(miss);
     }
+    let verdict = miss.trial.verdict;
+    let smallest = smallest_case(tester, &miss.case, |tester, case| {
+        Ok(tester.quick(case)?.verdict == verdict)
+    })?;
+    let Some(case) = smallest else {
+        return Ok(miss);
+    };
+    let trial = tester.cold(&case)?;
+    Ok(if trial.verdict == miss.trial.verdict {
+        Miss {
+            case,
+            trial,
+            ..miss
+        }
+    } else {
+        miss
+    })
+}
+
+/// The simplest valid case that can be reached from `case` while `still` holds, if any is simpler.
+pub fn smallest_case(
+    tester: &mut Tester,
+    case: &Case,
+    mut still: impl FnMut(&mut Tester, &Case) -> Result<bool>,
+) -> Result<Option<Case>> {
+    let jury = tester.juror.jury.clone();
+    if !jury.can(Role::Validate) || !jury.can(Role::Solve) {
+        return Ok(None);
+    }
     let (started, mut runs) = (Instant::now(), 0);
-    let origin = Origin::Reduced(Box::new(miss.case.origin.clone()));
+    let origin = Origin::Reduced(Box::new(case.origin.clone()));
     let mut smallest: Option<Case> = None;
-    let mut tried = std::collections::HashSet::from([blake3::hash(&miss.case.input)]);
+    let mut tried = std::collections::HashSet::from([blake3::hash(&case.input)]);
     'simpler: loop {
-        let text =
-            String::from_utf8_lossy(&smallest.as_ref().unwrap_or(&miss.case).input).into_owned();
+        let text = String::from_utf8_lossy(&smallest.as_ref().unwrap_or(case).input).into_owned();
         let candidates = match jury.task.built_in {
             Some(reference) => reference.simpler(&text),
             None => Box::new(simpler_text(&text)),
@@ -51,26 +78,14 @@ pub fn reduce(tester: &mut Tester, miss: Miss) -> Result<Miss> {
             };
             let case = Case::new(&jury.task, input, expected, origin.clone());
             runs += 1;
-            if tester.quick(&case)?.verdict == miss.trial.verdict {
+            if still(tester, &case)? {
                 smallest = Some(case);
                 continue 'simpler;
             }
         }
         break;
     }
-    let Some(case) = smallest else {
-        return Ok(miss);
-    };
-    let trial = tester.cold(&case)?;
-    Ok(if trial.verdict == miss.trial.verdict {
-        Miss {
-            case,
-            trial,
-            ..miss
-        }
-    } else {
-        miss
-    })
+    Ok(smallest)
 }
 
 /// For a format that only the course's validator knows: fewer lines, words and characters, then smaller numbers.

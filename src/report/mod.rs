@@ -1,13 +1,20 @@
 //! Renders the judge's records.
 
+pub mod bench;
+pub mod board;
 pub mod bytes;
+pub mod changes;
+pub mod duel;
+mod edit;
 pub mod escape;
 pub mod failure;
 pub mod hex;
 pub mod json;
 mod junit;
+mod sections;
 pub mod table;
 mod text;
+mod words;
 
 use anyhow::Result;
 

@@ -47,6 +47,10 @@ impl Table {
         self.0.push(row);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.len() == 1
+    }
+
     /// The columns that hold anything, and whether each holds numbers.
     fn columns(&self) -> Vec<(usize, bool)> {
         let describe = |column: usize| {

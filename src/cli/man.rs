@@ -1,0 +1,93 @@
+//! `golf man`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Command, CommandFactory};
+use clap_mangen::Man;
+
+use super::{Cli, Status, output};
+
+#[derive(clap::Args)]
+#[command(after_help = "To read it: golf man | man -l -")]
+pub struct Args {
+    /// Write the page to a file, such as ~/.local/share/man/man1/golf.1
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+const CLOSING: &str = r#".SH "EXIT STATUS"
+.TP
+0
+All is as expected.
+.TP
+1
+A submission is not.
+.TP
+2
+The judge could not do its job: bad usage, a broken course, or a named file's language not installed.
+.SH ENVIRONMENT
+.TP
+\fBGOLF_CACHE_DIR\fR
+Where builds, generated cases and verdicts are kept.
+.TP
+\fBGOLF_CACHE_LIMIT\fR
+The most that the cache may hold, in MiB.
+.TP
+\fBNO_COLOR\fR
+Unless it is empty, turns colours off.
+.SH FILES
+.TP
+\fIgolf.toml\fR
+A course's own languages, code pages and default limits.
+.TP
+\fItasks/TASK/\fR
+A task: cases/NAME.in and NAME.out, and optionally task.toml and statement.md.
+.TP
+\fIreference/TASK/\fR
+Its solve, generate, validate and check programs, all optional.
+.TP
+\fIgolfed/TASK/NAME.EXT\fR
+A submission, with any settings in NAME.EXT.toml.
+"#;
+
+pub fn run(args: &Args) -> Result<Status> {
+    let page = page()?;
+    match &args.output {
+        Some(file) => output::write_file(file, &page)?,
+        None => output::emit_bytes(&page)?,
+    }
+    Ok(Status::AsExpected)
+}
+
+/// One page for everything, so that installing it is copying one file.
+fn page() -> io::Result<Vec<u8>> {
+    let mut golf = Cli::command().disable_help_subcommand(true);
+    golf.build();
+    let (manual, mut page) = (Man::new(golf.clone()).title("GOLF"), Vec::new());
+    manual.render_title(&mut page)?;
+    manual.render_name_section(&mut page)?;
+    manual.render_synopsis_section(&mut page)?;
+    manual.render_description_section(&mut page)?;
+    manual.render_options_section(&mut page)?;
+    for command in golf
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set())
+    {
+        writeln!(page, ".SH \"GOLF {}\"", command.get_name().to_uppercase())?;
+        page.extend(section(command)?.bytes());
+    }
+    page.extend(CLOSING.bytes());
+    Ok(page)
+}
+
+/// A command's own page, with its headings one level down.
+fn section(command: &Command) -> io::Result<String> {
+    let (manual, mut text) = (Man::new(command.clone()), Vec::new());
+    manual.render_description_section(&mut text)?;
+    manual.render_synopsis_section(&mut text)?;
+    manual.render_options_section(&mut text)?;
+    let text = String::from_utf8_lossy(&text).replace(".SH DESCRIPTION\n", "");
+    Ok(text.replace("\n.SH ", "\n.SS "))
+}

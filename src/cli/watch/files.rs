@@ -1,0 +1,156 @@
+//! The files that a verdict depends on, and a way to wait until one of them changes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::cli::Context;
+use crate::cli::args::Selection;
+use crate::course::node::Node;
+use crate::course::submission::settings_file;
+
+/// A save is often several steps; it is over once nothing has happened for this long.
+const QUIET: Duration = Duration::from_millis(60);
+const LONGEST_SAVE: Duration = Duration::from_millis(600);
+
+/// Inode, length and time of last change, by absolute path.
+pub type Stamps = BTreeMap<PathBuf, (u64, u64, i64, i64)>;
+
+/// A file, or a folder in which only files with these extensions matter, if any are given.
+pub struct Target {
+    path: PathBuf,
+    extensions: Option<BTreeSet<String>>,
+}
+
+pub fn targets(context: &Context, paths: &[PathBuf], selection: &Selection) -> Result<Vec<Target>> {
+    let known = context
+        .languages
+        .all()
+        .iter()
+        .flat_map(|language| language.extensions());
+    let programs: BTreeSet<String> = known.cloned().chain(["toml".to_owned()]).collect();
+    let cases: BTreeSet<String> = ["in", "out", "ans", "toml"].map(str::to_owned).into();
+    let (mut targets, course) = (Vec::new(), &context.course);
+    let mut add = |path: &Path, extensions: Option<&BTreeSet<String>>| {
+        targets.push(Target {
+            path: std::path::absolute(path)?,
+            extensions: extensions.cloned(),
+        });
+        anyhow::Ok(())
+    };
+    let root = course.root.as_deref();
+    let golfed = root
+        .filter(|_| paths.is_empty())
+        .map(|root| root.join("golfed"));
+    for path in paths.iter().chain(&golfed) {
+        add(
+            path,
+            Some(&programs).filter(|_| selection.settings.lang.is_none()),
+        )?;
+        add(settings_file(&Node::Disk(path.clone())).path(), None)?;
+    }
+    add(&course.config.file(), None)?;
+    if let Some(root) = root {
+        add(&root.join("golf.toml"), None)?;
+        add(&root.join("tasks"), Some(&cases))?;
+        add(&root.join("reference"), None)?;
+    }
+    if let Some(tests) = &selection.tests {
+        add(tests, Some(&cases))?;
+    }
+    Ok(targets)
+}
+
+/// An editor's swap files and backups, and `report`, are not among them.
+pub fn stamps(targets: &[Target], report: Option<&Path>) -> Stamps {
+    let files = targets.iter().flat_map(|target| {
+        let node = Node::Disk(target.path.clone());
+        let matters = |file: &Node| {
+            let is_known = target.extensions.as_ref().is_none_or(|known| {
+                known.contains(file.extension().trim()) || settings_file(file).exists()
+            });
+            is_known && !file.name().ends_with(['~', '#'])
+        };
+        match node.is_dir() {
+            true => node.files().into_iter().flatten().filter(matters).collect(),
+            false => vec![node],
+        }
+    });
+    let identity = |file: std::fs::Metadata| (file.dev(), file.ino());
+    let stdout =
+        rustix::fs::fstat(std::io::stdout()).map(|file| (file.st_dev as _, file.st_ino as _));
+    let written = [
+        stdout.ok(),
+        report.and_then(|path| path.metadata().ok()).map(identity),
+    ];
+    let stamp = |node: Node| {
+        let file = node.path().metadata().ok()?;
+        let stamp = (file.ino(), file.len(), file.ctime(), file.ctime_nsec());
+        (!written.contains(&Some(identity(file)))).then(|| (node.path().to_owned(), stamp))
+    };
+    files.filter_map(stamp).collect()
+}
+
+/// Rings when anything is written near the targets.
+pub struct Bell {
+    rings: Receiver<()>,
+    _watcher: RecommendedWatcher,
+}
+
+impl Bell {
+    /// Watches folders, never files: an editor that saves by renaming replaces the file.
+    pub fn new(targets: &[Target], files: &Stamps) -> Result<Bell> {
+        let (ring, rings) = channel();
+        let mut watcher =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                // Judging reads these very files.
+                if !event.is_ok_and(|event| event.kind.is_access()) {
+                    let _ = ring.send(());
+                }
+            })
+            .context("cannot watch files")?;
+        let links = files.keys().filter(|file| file.is_symlink());
+        let places = (targets.iter().map(|target| target.path.clone()))
+            .chain(links.filter_map(|link| link.canonicalize().ok()));
+        let (mut parents, mut trees) = (BTreeSet::new(), BTreeSet::new());
+        for place in places {
+            parents.extend(
+                place
+                    .ancestors()
+                    .skip(1)
+                    .find(|it| it.is_dir())
+                    .map(Path::to_owned),
+            );
+            trees.extend(place.is_dir().then_some(place));
+        }
+        // In this order, as a later watch of the same folder replaces an earlier one.
+        let parents = parents
+            .iter()
+            .map(|folder| (folder, RecursiveMode::NonRecursive));
+        for (folder, mode) in
+            parents.chain(trees.iter().map(|tree| (tree, RecursiveMode::Recursive)))
+        {
+            match watcher.watch(folder, mode) {
+                Err(_) if !folder.exists() => {}
+                watched => watched.with_context(|| format!("cannot watch {}", folder.display()))?,
+            }
+        }
+        Ok(Bell {
+            rings,
+            _watcher: watcher,
+        })
+    }
+
+    /// Whether it rang within `patience`. If so, it returns when the save is over.
+    pub fn wait(&self, patience: Duration) -> bool {
+        let rang = self.rings.recv_timeout(patience).is_ok();
+        let started = Instant::now();
+        while rang && started.elapsed() < LONGEST_SAVE && self.rings.recv_timeout(QUIET).is_ok() {}
+        rang
+    }
+}

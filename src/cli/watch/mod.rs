@@ -1,0 +1,134 @@
+//! `golf verify --watch`
+
+mod files;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use rustix::event::{PollFd, PollFlags, Timespec};
+
+use super::args::Selection;
+use super::output::{self, Reporting};
+use super::{Context, Status};
+use crate::course::node::Node;
+use crate::course::submission::settings_file;
+use crate::judge::record::Record;
+use crate::report::changes::Tally;
+use crate::report::{Format, Report};
+use files::{Bell, Stamps};
+
+/// How often it looks whether anyone still reads its output.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct Watch<'a> {
+    pub paths: &'a [PathBuf],
+    pub selection: &'a Selection,
+    pub reporting: &'a Reporting,
+}
+
+impl Watch<'_> {
+    /// Judges, and again after each save, until Ctrl-C or until its output is closed.
+    pub fn run(
+        &self,
+        context: &Context,
+        judge: impl Fn(&Context) -> Result<Report>,
+    ) -> Result<Status> {
+        ensure!(
+            !self.paths.is_empty() || context.course.root.is_some(),
+            "the built-in course cannot change; name a file to watch"
+        );
+        for path in self.paths {
+            ensure!(
+                path.exists(),
+                "cannot watch {}: there is no such file",
+                path.display()
+            );
+        }
+        let mut targets = files::targets(context, self.paths, self.selection)?;
+        let mut tally = Tally::default();
+        let mut judged: Option<Stamps> = None;
+        let mut status = Status::AsExpected;
+        loop {
+            // The bell is hung before the files are looked at, so that no save can fall between the two.
+            let report = self.reporting.output.as_deref();
+            let bell = Bell::new(&targets, &files::stamps(&targets, report))?;
+            let stamps = files::stamps(&targets, report);
+            if judged.as_ref() != Some(&stamps) {
+                // The tasks and golf.toml may have changed too.
+                let report = Context::open(context.course_flag.clone()).and_then(|context| {
+                    let now = files::targets(&context, self.paths, self.selection)?;
+                    Ok((judge(&context)?, now))
+                });
+                status = match (report, &judged) {
+                    (Ok((report, now)), before) => {
+                        targets = now;
+                        self.show(report, &mut tally, before.as_ref(), &stamps)?
+                    }
+                    (Err(error), None) => return Err(error),
+                    (Err(error), Some(_)) => {
+                        output::error(&format!("{error:#}"));
+                        Status::Fault
+                    }
+                };
+                if judged.replace(stamps).is_none() {
+                    let _ = writeln!(io::stderr(), "Watching for changes; Ctrl-C ends it.");
+                }
+            }
+            while !bell.wait(PATIENCE) {
+                if output_is_closed() {
+                    return Ok(status);
+                }
+            }
+        }
+    }
+
+    /// On a terminal, only the submissions that the save touched; a file or a program gets all of them.
+    fn show(
+        &self,
+        mut report: Report,
+        tally: &mut Tally,
+        before: Option<&Stamps>,
+        now: &Stamps,
+    ) -> Result<Status> {
+        let is_for_people =
+            self.reporting.format() == Format::Text && self.reporting.output.is_none();
+        let was_saved = |file: &str| {
+            let file = Node::Disk(std::path::absolute(file).unwrap_or_default());
+            [settings_file(&file), file]
+                .iter()
+                .any(|file| before.and_then(|it| it.get(file.path())) != now.get(file.path()))
+        };
+        let is_news = |record: &Record| tally.has_changed(record) || was_saved(&record.file);
+        let any_news = report.records.iter().any(is_news);
+        let (news, rest): (Vec<_>, Vec<_>) =
+            (report.records.iter().cloned()).partition(|it| !any_news || is_news(it));
+        let lines: String = news
+            .iter()
+            .filter_map(|record| tally.note(record))
+            .collect();
+        if is_for_people {
+            report.records = news;
+            output::emit(if before.is_some() { "\n" } else { "" }, None)?;
+        }
+        let status = self.reporting.deliver(&report)?;
+        match is_for_people {
+            true => output::emit(&lines, None)?,
+            false => drop(write!(anstream::stderr(), "{lines}")),
+        }
+        Ok(match rest.iter().any(|record| record.is_unexpected()) {
+            true => status.max(Status::Unexpected),
+            false => status,
+        })
+    }
+}
+
+fn output_is_closed() -> bool {
+    let stdout = io::stdout();
+    let mut polled = [PollFd::new(&stdout, PollFlags::empty())];
+    rustix::event::poll(&mut polled, Some(&Timespec::default())).is_ok()
+        && polled[0]
+            .revents()
+            .intersects(PollFlags::ERR | PollFlags::HUP)
+}
