@@ -14,6 +14,7 @@ use crate::import::POST_LIMIT;
 use crate::import::answer::{self, Answer, Format};
 use crate::judge::entry::Entry;
 use crate::judge::posted::{Posted, Source};
+use crate::language::forms;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct Reading {
@@ -100,16 +101,17 @@ fn entry(
     own.lang = answer
         .known_language(languages)
         .map(|language| language.name.clone());
+    let submission = Submission::new(file.clone(), answer.code, given.clone().over(own));
+    let mut entry = gatherer.complete(submission)?;
     if answer.wrapped_by_link {
-        // A footer is how a permalink calls a function, and in these forms the judge does that.
-        if given.form.is_some_and(|form| form != Form::Stdin) {
-            (own.header, own.footer) = (None, None);
+        // A header and footer are how a permalink calls a function, and in this form the judge does that.
+        if forms::form_of(&entry.submission, entry.task.as_deref()) == Form::Function {
+            let settings = &mut entry.submission.settings;
+            (settings.header, settings.footer) = (given.header, given.footer);
         } else if given.header.is_none() || given.footer.is_none() {
             answer.notes.push("the header and footer are the permalink's; --header '' --footer '' leaves them out".into());
         }
     }
-    let mut entry =
-        gatherer.complete(Submission::new(file.clone(), answer.code, given.over(own)))?;
     if entry.language.is_none() && !entry.submission.source.is_ascii() {
         answer
             .notes

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use crate::course::node::{CASE_LIMIT, SizeLimit};
+use crate::sandbox;
 
 const UNPACKED_LIMIT: SizeLimit = SizeLimit {
     what: "an unpacked archive",
@@ -24,11 +25,13 @@ pub fn unpack(file: &Path) -> Result<(TempDir, PathBuf)> {
         total += entry.size();
         UNPACKED_LIMIT.check(&"its contents", total)?;
     }
+    sandbox::catch_interrupt();
     let scratch = tempfile::Builder::new().prefix("golf-import-").tempdir()?;
     let root = scratch.path().join("contents");
     fs::create_dir(&root)?;
     let mut links = Vec::new();
     for index in 0..archive.len() {
+        ensure!(!sandbox::interrupted(), "interrupted; nothing was written");
         let entry = archive.by_index(index)?;
         let name = entry.name()?.to_string();
         let inside = entry.enclosed_name().filter(|_| !name.starts_with('/'));

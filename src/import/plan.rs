@@ -7,6 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 
+use crate::sandbox;
+
 #[derive(Clone)]
 pub enum Content {
     Bytes(Vec<u8>),
@@ -134,11 +136,13 @@ impl Plan {
                 parent.display()
             );
         }
+        sandbox::catch_interrupt();
         let stage = tempfile::Builder::new()
             .prefix(".golf-import-")
             .tempdir_in(course);
         let stage = stage.with_context(|| format!("cannot write in {}", course.display()))?;
         for (path, content) in &self.files {
+            ensure!(!sandbox::interrupted(), "interrupted; nothing was written");
             create(&stage.path().join(path), content)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }

@@ -101,6 +101,10 @@ impl Posted {
         if is_claimed(size.chars) && page.is_none() {
             notes.push("the claim is its number of characters; golf.toml can give its language a code page".into());
         }
+        let trimmed = entry.submission.source.trim_ascii_end();
+        if is_claimed(claim.length(&Size::of(trimmed, page.as_ref()))) {
+            notes.push("the code has the claimed size without the white space at its end".into());
+        }
         let fits = |(_, block): &&(usize, Vec<u8>)| {
             is_claimed(claim.length(&Size::of(block, page.as_ref())))
         };

@@ -133,6 +133,8 @@ fn a_doubt_is_said_and_not_settled_in_the_claims_favour() {
     );
     count_post(two_blocks, &["--block", "2"]).exits(0);
     count_post(two_blocks, &["--block", "3"]).is_refused(&["a.md: line 1", "2 code block"]);
+    let spaced = count_post("# C, 2 bytes\n\n    ab \n", &[]).exits(1);
+    assert!(spaced.stdout.contains("white space at its end"));
     let two_scores = count_post("# C, 3 2 bytes\n\n    abc", &[])
         .exits(1)
         .result();

@@ -143,6 +143,8 @@ fn a_permalink_brings_its_header_footer_and_input() {
         let record = desk.judge("a.md", answer, &[]);
         assert_verdict(&record, "accepted");
         assert_eq!(record["uncounted"], serde_json::json!(["header", "footer"]));
+        let called_by_the_judge = desk.verify(&["a.md", "--form", "function"]).result();
+        assert!(called_by_the_judge["uncounted"].is_null());
     }
 }
 

@@ -46,7 +46,7 @@ pub fn assemble(section: Section, block: Option<usize>) -> Result<Answer> {
         ..Answer::default()
     };
     if let (Some((cost, flags)), Some(claim)) = (surcharge, &mut answer.claim) {
-        if claim.terms.is_empty() && answer.flags.is_empty() && cost < claim.total {
+        if claim.terms.is_empty() && cost < claim.total {
             claim.terms = vec![claim.total - cost, cost];
             answer
                 .notes
@@ -58,9 +58,7 @@ pub fn assemble(section: Section, block: Option<usize>) -> Result<Answer> {
     }
     let mut candidates = candidates(section.blocks, &mut answer);
     let (links, refused) = links(section.blocks);
-    if candidates.is_empty() {
-        candidates.extend(section.blocks.iter().skip(1).find_map(inline_code));
-    }
+
     if let (true, Some(link)) = (candidates.is_empty(), links.first()) {
         answer
             .notes
@@ -95,6 +93,7 @@ fn candidates(blocks: &[Block], answer: &mut Answer) -> Vec<Candidate> {
             (Style::Code, post::HEADER_LABEL) => answer.header = Candidate::of(block).bytes,
             (Style::Code, post::FOOTER_LABEL) => answer.footer = Candidate::of(block).bytes,
             (Style::Code, _) => candidates.push(Candidate::of(block)),
+            (Style::Plain, _) if candidates.is_empty() => candidates.extend(inline_code(block)),
             (Style::Comment, _) => {
                 let settings = block.text.strip_prefix(post::SETTINGS_MARK);
                 answer.settings = settings.map(str::to_owned).or(answer.settings.take());

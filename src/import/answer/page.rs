@@ -27,7 +27,7 @@ pub fn posts(text: &str, format: Format) -> Result<Vec<Post>> {
             let mut posts = Vec::new();
             api_posts(&reply, &mut posts);
             anyhow::ensure!(
-                !posts.is_empty(),
+                posts.iter().any(|post| !post.tokens.is_empty()),
                 "no answer with a `body` or `body_markdown`; ask the API with `filter=withbody`"
             );
             posts
@@ -104,6 +104,7 @@ fn api_posts(value: &Value, posts: &mut Vec<Post>) {
     let tokens = match (body("body_markdown"), body("body")) {
         (Some(markdown), _) => markup::markdown(&unescape_if_escaped(markdown)),
         (None, Some(html)) => markup::html(&html),
+        (None, None) if value.get("answer_id").is_some() => Tokens::new(),
         (None, None) => return,
     };
     let id = value["answer_id"]

@@ -9,6 +9,8 @@ use super::header::{self, Header};
 
 /// A longer line is prose.
 const HEADER_LIMIT: usize = 4096;
+/// The same for a line that is neither a heading nor bold.
+const PLAIN_HEADER_LIMIT: usize = 80;
 
 pub struct Section<'a> {
     pub line: usize,
@@ -46,42 +48,11 @@ fn is_prominent(block: &Block) -> bool {
 
 /// `is_one_answer`: the post is known to be an answer, so it yields a section whatever it holds.
 pub fn split(blocks: &[Block], is_one_answer: bool) -> Vec<Section<'_>> {
-    let opening = blocks.iter().position(is_text);
-    let mut starts: Vec<(usize, Header)> = Vec::new();
-    for (index, block) in blocks.iter().enumerate() {
-        let is_opening = opening == Some(index);
-        if !(is_prominent(block) || is_opening) || block.text.len() > HEADER_LIMIT {
-            continue;
-        }
-        let mut header = header::read(&block.text);
-        let Some(claim) = &header.claim else { continue };
-        let like_the_first = starts
-            .first()
-            .is_none_or(|(first, _)| blocks[*first].style == block.style);
-        let is_header = match claim.unit {
-            Some(_) => is_prominent(block) || header.language.split(' ').count() <= 3,
-            None => is_prominent(block) && like_the_first && !header.language.is_empty(),
-        };
-        let name = header.language.split('(').next().unwrap_or_default();
-        let subject = if claim.unit.is_some() && !name.is_empty() {
-            name
-        } else {
-            &block.text
-        };
-        // A post that opens so is in a language of that name, whatever else the name means.
-        let is_title =
-            is_opening && claim.unit.is_some() && matches!(block.style, Style::Heading(_));
-        if !is_header || (COMMENTARY.is_match(subject) && !is_title) {
-            continue;
-        }
-        if let Some((_, before)) = starts.last().filter(|_| VARIANT.is_match(&header.language)) {
-            header.language.clone_from(&before.language);
-            header.doubts.push(format!(
-                "the header names no language; {} is taken from the one before it",
-                before.language
-            ));
-        }
-        starts.push((index, header));
+    let mut starts = headers(blocks, is_prominent);
+    if starts.is_empty() {
+        starts = headers(blocks, |block| {
+            is_text(block) && block.text.len() <= PLAIN_HEADER_LIMIT
+        });
     }
     if starts.is_empty() {
         return unclaimed(blocks, is_one_answer).into_iter().collect();
@@ -96,6 +67,74 @@ pub fn split(blocks: &[Block], is_one_answer: bool) -> Vec<Section<'_>> {
         blocks: &blocks[start..end],
     };
     spans.map(section).collect()
+}
+
+/// The headers among the lines that are `eligible`, each with the index of its block.
+fn headers(blocks: &[Block], eligible: impl Fn(&Block) -> bool) -> Vec<(usize, Header)> {
+    let opening = blocks.iter().position(is_text);
+    let mut starts: Vec<(usize, Header)> = Vec::new();
+    let mut last_has_code = false;
+    for (index, block) in blocks.iter().enumerate() {
+        last_has_code |= block.style == Style::Code;
+        if !eligible(block) || block.text.len() > HEADER_LIMIT {
+            continue;
+        }
+        let mut header = header::read(&block.text);
+        let first_style = starts.first().map(|(first, _)| blocks[*first].style);
+        if !is_header(block, &header, first_style, opening == Some(index)) {
+            continue;
+        }
+        // `# Ruby`, and `61 bytes` on the line below.
+        let title = blocks[..index]
+            .last()
+            .filter(|title| is_prominent(title) && title.text.len() <= HEADER_LIMIT);
+        let title = title.map(|title| header::read(&title.text));
+        let title =
+            title.filter(|title| title.claim.is_none() && !COMMENTARY.is_match(&title.language));
+        if let Some(title) =
+            title.filter(|title| header.language.is_empty() && !VARIANT.is_match(&title.language))
+        {
+            header.language = title.language;
+            header.flags.extend(title.flags);
+        } else if let Some((_, before)) =
+            starts.last().filter(|_| VARIANT.is_match(&header.language))
+        {
+            if !last_has_code {
+                continue;
+            }
+            header.language.clone_from(&before.language);
+            header.doubts.push(format!(
+                "the header names no language; {} is taken from the one before it",
+                before.language
+            ));
+        }
+        starts.push((index, header));
+        last_has_code = false;
+    }
+    starts
+}
+
+/// `first_style` is that of the post's first header, if there has been one.
+fn is_header(block: &Block, header: &Header, first_style: Option<Style>, is_opening: bool) -> bool {
+    let Some(claim) = &header.claim else {
+        return false;
+    };
+    let name = header.language.split('(').next().unwrap_or_default();
+    let is_commentary = |text| COMMENTARY.is_match(text);
+    match (claim.unit, block.style) {
+        (None, Style::Plain) => false,
+        (None, style) => {
+            !name.is_empty()
+                && first_style.is_none_or(|first| first == style)
+                && !is_commentary(&block.text)
+        }
+        (Some(_), Style::Plain) => {
+            name.split_whitespace().count() <= 3 && !is_commentary(&block.text)
+        }
+        // A post that opens so is in a language of that name, whatever else the name means.
+        (Some(_), Style::Heading(_)) if is_opening => true,
+        (Some(_), _) => !is_commentary(if name.is_empty() { &block.text } else { name }),
+    }
 }
 
 /// A post with code but no score can still be counted.
@@ -123,17 +162,25 @@ fn unclaimed(blocks: &[Block], is_one_answer: bool) -> Option<Section<'_>> {
 }
 
 impl Section<'_> {
-    /// The cost and the flags of `112 bytes of code, +1 for -s`, in the text under the header.
+    /// The cost and the flags of `+1 for -s` or `112 bytes of code + -s`, in the text under the header.
     pub fn surcharge_in_prose(&self) -> Option<(f64, Vec<String>)> {
         static SURCHARGE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(&format!(
-                r"(?i)(?:\+ ?|plus |includes )([0-9]{{1,2}})(?: bytes?)? \(?for (?:the |using )?(?:flags? )?(?:{CODE_START}(-[^{CODE_END}]+)|(-\w+))"
-            ))
-            .unwrap()
+            let stated = r"(?:\+ ?|plus |includes )(?<cost>[0-9]{1,2})(?: bytes?)? \(?for";
+            let flags = format!(r"{CODE_START}(?<quoted>-[^{CODE_END}]+)|(?<bare>-\w+)");
+            let pattern = format!(
+                r"(?i)(?:{stated}|bytes of code,? \+) (?:the |using )?(?:flags? )?(?:{flags})"
+            );
+            Regex::new(&pattern).unwrap()
         });
         let mut prose = self.blocks.iter().skip(1).filter(|block| is_text(block));
         let found = prose.find_map(|block| SURCHARGE.captures(&block.text))?;
-        let (_, [cost, flags]) = found.extract();
-        Some((cost.parse().ok()?, shlex::split(flags)?))
+        let flags = found.name("quoted").or(found.name("bare"))?.as_str();
+        let cost = found
+            .name("cost")
+            .and_then(|cost| cost.as_str().parse().ok());
+        Some((
+            cost.unwrap_or(crate::score::flag_cost(flags) as f64),
+            shlex::split(flags)?,
+        ))
     }
 }

@@ -26,6 +26,9 @@ fn every_kind_of_code_block_gives_the_same_code() {
         "#Ruby, 9 bytes\n    a<b&&\n     c \n",
         "Ruby, 9 bytes\n=\n<!-- language: lang-rb -->\n\n\ta<b&&\n\t c \n",
         "**Ruby**, 9 bytes\n```ruby\na<b&&\n c \n```",
+        "# Ruby\n\n9 bytes\n\n    a<b&&\n     c ",
+        "Now just 8 bytes:\n\n**Ruby**\n**9 bytes**\n\n**2 bytes shorter**\n\n    a<b&&\n     c ",
+        "A word first.\n\nRuby, 9 bytes\n\n    a<b&&\n     c ",
         "Ruby, 9 bytes\n\n~~~\na<b&&\n c \n~~~\n",
         "<h2>Ruby, 9 bytes</h2>\n\n<pre><code>a&lt;b&amp;&#38;\n c \n</code></pre>\n",
     ];
@@ -71,6 +74,15 @@ fn a_surcharge_may_stand_in_the_prose() {
     );
     assert_eq!(answer.claim.unwrap().terms, [3.0, 1.0]);
     assert_eq!(answer.flags, ["-s"]);
+}
+
+#[test]
+fn a_line_of_inline_code_is_a_code_block() {
+    let text =
+        "# Perl, 5 bytes\n\n3 bytes of code + `-pl` flag.\n\n`abc`\n\nExplained:\n\n    a b c";
+    let answer = only(text, Format::Markdown);
+    assert_eq!(answer.code, b"abc");
+    assert_eq!(answer.claim.unwrap().terms, [3.0, 2.0]);
 }
 
 #[test]

@@ -23,6 +23,7 @@ pub fn keys(package: &Package, cases: &[String], has_checker: bool) -> Result<Ta
         .context("no cases")?
         .0;
     let translate = |flags: &[String]| match has_checker {
+        true if flags.is_empty() => Ok(Table::new()),
         true => Ok(Table::from_iter([(
             "checker_args".into(),
             flags.to_vec().into(),

@@ -79,7 +79,8 @@ pub fn tables(package: &Package, cases: &[String], plan: &mut Plan) -> Result<Ve
 }
 
 fn worth(package: &Package, group: &str, size: usize) -> Result<Worth> {
-    match package.is_legacy {
+    // Packages that were moved to a draft of the new format often kept the old keys.
+    match package.is_legacy || package.setting(group, "grader_flags").is_some() {
         true => legacy_worth(package, group, size),
         false => current_worth(package, group),
     }
