@@ -174,7 +174,10 @@ fn the_exhaustive_rows_are_all_rows_of_up_to_fourteen_cells() {
     let rows = reference("obstacles-row");
     let all = (0..rows.exhaustive_len()).filter_map(|index| rows.exhaustive(index));
     let short = all.filter(|row| row.trim_end().len() <= 14);
-    assert_eq!(distinct(short), (1..=14).map(|width| 1 << width).sum());
+    assert_eq!(
+        distinct(short),
+        (1..=14).map(|width| 1 << width).sum::<usize>()
+    );
 }
 
 #[test]

@@ -61,11 +61,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     let remembered = Remembered {
         task: entry.task.as_ref().map(|task| task.name.clone()),
         form: settings.form.or((form != Form::Stdin).then_some(form)),
-        takes: settings.takes.clone(),
-        base: settings.base,
-        join: settings.join.clone(),
-        entry: settings.entry.clone(),
+
         flags: Some(settings.flags().to_owned()).filter(|written| *written != shell_words(&flags)),
+        ..settings.clone().into()
     };
     let post = Post {
         language: &title,

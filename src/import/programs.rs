@@ -33,6 +33,20 @@ pub struct Remembered {
     pub flags: Option<String>,
 }
 
+impl From<Settings> for Remembered {
+    fn from(settings: Settings) -> Remembered {
+        Remembered {
+            task: settings.task,
+            form: settings.form,
+            takes: settings.takes,
+            base: settings.base,
+            join: settings.join,
+            entry: settings.entry,
+            flags: settings.flags,
+        }
+    }
+}
+
 impl Answer {
     pub fn known_language(&self, languages: &Languages) -> Option<Arc<Language>> {
         let language = names::spellings(&self.language)
@@ -252,35 +266,13 @@ pub fn add(
     let by_extension =
         languages.by_extension(&file.extension().unwrap_or_default().to_string_lossy());
     let lang = language.map(|language| language.name.clone());
-    let Settings {
-        task,
-        form,
-        takes,
-        base,
-        join,
-        entry,
-        flags,
-        header,
-        footer,
-        expect,
-        also_expect,
-        ..
-    } = settings;
     let saved = toml::to_string(&Saved {
         lang: lang.filter(|name| by_extension.is_none_or(|usual| usual.name != *name)),
-        running: Remembered {
-            task,
-            form,
-            takes,
-            base,
-            join,
-            entry,
-            flags,
-        },
-        header,
-        footer,
-        expect,
-        also_expect,
+        running: settings.clone().into(),
+        header: settings.header,
+        footer: settings.footer,
+        expect: settings.expect,
+        also_expect: settings.also_expect,
     })?;
     let settings_file = super::with_suffix(&file, "toml");
     match saved.is_empty() {
