@@ -12,7 +12,7 @@ pub mod value;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
@@ -27,6 +27,8 @@ pub struct Course {
     pub config: Config,
     own_tasks: Vec<String>,
     built_in_tasks: Vec<String>,
+    /// Each task's name by its lower case, made when a name is first not found as it is spelled.
+    spellings: OnceLock<HashMap<String, String>>,
     loaded: Mutex<HashMap<String, Arc<Task>>>,
 }
 
@@ -79,6 +81,7 @@ impl Course {
             config: Config::default(),
             own_tasks: Vec::new(),
             built_in_tasks: folder_names(&Node::built_in_tasks())?,
+            spellings: OnceLock::new(),
             loaded: Mutex::default(),
         })
     }
@@ -105,8 +108,18 @@ impl Course {
         if self.owns(name) {
             return Some(name);
         }
-        self.task_names()
-            .find(|task| task.eq_ignore_ascii_case(name))
+        let spellings = self.spellings.get_or_init(|| {
+            let mut spellings = HashMap::new();
+            for task in self.task_names() {
+                spellings
+                    .entry(task.to_ascii_lowercase())
+                    .or_insert_with(|| task.to_owned());
+            }
+            spellings
+        });
+        spellings
+            .get(&name.to_ascii_lowercase())
+            .map(String::as_str)
     }
 
     pub fn task(&self, name: &str) -> Result<Arc<Task>> {

@@ -14,7 +14,7 @@ use crate::course::text::escape_invalid;
 /// Past this the edit is still right, but may not be the smallest.
 const PATIENCE: Duration = Duration::from_millis(500);
 const WIDTH: usize = 76;
-const MAX_ROWS: usize = 60;
+const MAX_ROWS: usize = 30;
 
 /// Byte offsets in the two sources: `a` is replaced by `b`.
 #[derive(Debug, Serialize)]
@@ -76,39 +76,51 @@ struct Row {
     is_full: bool,
 }
 
-/// Both sources as one text, with `-` under what only the first has and `+` under what only the second has.
+/// A with `-` under what only it has, then B with `+`. A source that has nothing of its own is left out.
 /// Golf is made of the brackets that other tools mark an edit with, so the signs have a row of their own.
 pub fn render(a: &[u8], b: &[u8], edits: &[Edit]) -> String {
+    marked('A', a, edits.iter().map(|edit| edit.a.clone()), '-')
+        + &marked('B', b, edits.iter().map(|edit| edit.b.clone()), '+')
+}
+
+fn marked(
+    letter: char,
+    source: &[u8],
+    spans: impl Iterator<Item = Range<usize>>,
+    sign: char,
+) -> String {
     let (mut rows, mut at) = (Vec::new(), 0);
-    for edit in edits {
-        lay_out(&mut rows, &a[at..edit.a.start], ' ');
-        lay_out(&mut rows, &a[edit.a.clone()], '-');
-        lay_out(&mut rows, &b[edit.b.clone()], '+');
-        at = edit.a.end;
+    for span in spans {
+        lay_out(&mut rows, &source[at..span.start], ' ');
+        at = span.end;
+        lay_out(&mut rows, &source[span], sign);
     }
-    lay_out(&mut rows, &a[at..], ' ');
+    lay_out(&mut rows, &source[at..], ' ');
     let changed: Vec<bool> = rows
         .iter()
         .map(|row| !row.signs.trim().is_empty())
         .collect();
+    if !changed.contains(&true) {
+        return String::new();
+    }
     let is_shown =
         |at: usize| changed[at.saturating_sub(1)..changed.len().min(at + 2)].contains(&true);
     let mut shown: Vec<String> = Vec::new();
     for (at, row) in rows.iter().enumerate() {
         match (is_shown(at), changed[at]) {
-            (true, true) => shown.push(format!("  {}\n  {}\n", row.text, row.signs.trim_end())),
-            (true, false) => shown.push(format!("  {}\n", row.text)),
-            (false, _) if at == 0 || is_shown(at - 1) => shown.push("  ...\n".into()),
+            (true, true) => shown.push(format!("   {}\n   {}\n", row.text, row.signs.trim_end())),
+            (true, false) => shown.push(format!("   {}\n", row.text)),
+            (false, _) if at == 0 || is_shown(at - 1) => shown.push("   ...\n".into()),
             (false, _) => {}
         }
     }
     if shown.len() > MAX_ROWS {
         let more = shown.drain(MAX_ROWS..).count();
         shown.push(format!(
-            "  [... {more} more rows; --format json has every edit]\n"
+            "   [... {more} more rows; --format json has every edit]\n"
         ));
     }
-    shown.concat()
+    shown.concat().replacen(' ', &letter.to_string(), 1)
 }
 
 fn lay_out(rows: &mut Vec<Row>, source: &[u8], sign: char) {

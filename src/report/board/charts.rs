@@ -201,22 +201,57 @@ impl Charts<'_> {
             "Size against run time for {}. The table above has the same figures.",
             visible(timed.first()?.0.record.task.as_ref()?)
         );
+        let places: Vec<[f64; 2]> = (timed.iter())
+            .map(|&(it, seconds)| [sizes.at(self.size(it)), times.at(seconds)])
+            .collect();
+        let mut taken: Vec<Area> = places
+            .iter()
+            .map(|&[x, y]| ([x - 6.0, x + 6.0], y))
+            .collect();
         let tick = |seconds: f64| duration(seconds).replace(".00 ", " ").replace(".0 ", " ");
         Some(html! {
             svg.speed role="img" aria-label=(label) viewBox="0 0 480 230" {
                 (times.rows(ACROSS, tick))
                 (sizes.columns(UP, LABELS))
                 text.middle x="246" y="226" { (unit(self.board.by)) }
-                @for &(standing, seconds) in &timed {
-                    @let place = [sizes.at(self.size(standing)), times.at(seconds)];
+                @for (&(standing, seconds), &place) in timed.iter().zip(&places) {
                     (self.marker(standing, place, &format!(", {}", duration(seconds))))
-                    @if !standing.record.size.uncounted.is_empty() {
-                        text.value x=(place[0] + 6.0) y=(place[1]) { "*" }
+                    @let star = if standing.record.size.uncounted.is_empty() { "" } else { "*" };
+                    @let name = visible(tables::short_name(standing)) + star;
+                    @match free_spot(place, &name, &mut taken) {
+                        Some([x, y]) => text.tag x=(x) y=(y) dy="4" { (name) },
+                        None => text.value x=(place[0] + 5.0) y=(place[1]) { (star) },
                     }
                 }
             }
         })
     }
+}
+
+/// A marker or a line of text: its left and right ends, and its height in the chart.
+type Area = ([f64; 2], f64);
+
+/// Where a point's name can start without covering anything, if anywhere.
+fn free_spot([x, y]: [f64; 2], name: &str, taken: &mut Vec<Area>) -> Option<[f64; 2]> {
+    let width = (6.4 * name.chars().count() as f64).round();
+    let centred = x - width / 2.0;
+    let spots = [
+        [x + 9.0, y],
+        [x - 9.0 - width, y],
+        [centred, y - 13.0],
+        [centred, y + 13.0],
+    ];
+    let is_free = |&[left, y]: &[f64; 2]| {
+        let covers =
+            |&([from, to], at): &Area| left < to && from < left + width && (y - at).abs() < 11.0;
+        left > ACROSS[0]
+            && left + width < 480.0
+            && (6.0..UP[0] + 4.0).contains(&y)
+            && !taken.iter().any(covers)
+    };
+    let [left, y] = spots.into_iter().find(is_free)?;
+    taken.push(([left, left + width], y));
+    Some([left.round(), y.round()])
 }
 
 /// Moves labels up until none covers another.

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-/// How many colours `page.css` has. With five shapes, forty languages all look different.
+/// How many colours `page.css` has. With the shapes, that makes forty looks.
 const COLOURS: usize = 8;
 const SHAPES: [&str; 5] = [
     "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",

@@ -1,0 +1,201 @@
+//! What is expected of any command-line tool: completions, a manual, NO_COLOR, closed pipes and suggestions.
+
+use std::process::Command;
+
+use crate::board::{SHORT, WRONG, course};
+use crate::support::{Desk, Run, require};
+
+/// From `--help`, so that a new command is covered with no test to edit.
+fn commands() -> Vec<String> {
+    let help = Desk::new().golf(&["--help"]).exits(0).stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = listed.map_while(|line| line.split_whitespace().next());
+    let names: Vec<String> = names
+        .filter(|&name| name != "help")
+        .map(str::to_owned)
+        .collect();
+    assert!(names.contains(&"verify".to_owned()), "{help}");
+    names
+}
+
+#[test]
+fn every_shell_completes_every_command() {
+    let (desk, commands) = (Desk::new(), commands());
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let script = desk.golf(&["completions", shell]).exits(0).stdout;
+        for word in commands
+            .iter()
+            .map(String::as_str)
+            .chain(["since", "watch"])
+        {
+            assert!(script.contains(word), "no {word} for {shell}");
+        }
+    }
+    desk.golf(&["completions", "bsah"]).is_refused(&["bash"]);
+}
+
+#[test]
+fn bash_can_use_its_completions() {
+    if !require("bash") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("golf.bash", desk.golf(&["completions", "bash"]).stdout);
+    let typing = "source golf.bash; COMP_WORDS=(golf board --si); COMP_CWORD=2; _golf golf --si board; echo $COMPREPLY";
+    let run = Run::of(
+        Command::new("bash")
+            .args(["-c", typing])
+            .current_dir(desk.path("")),
+    );
+    assert_eq!(run.exits(0).stdout, "--since\n");
+}
+
+#[test]
+fn the_manual_has_every_flag_of_every_command() {
+    let desk = Desk::new();
+    // Neither needs a course, so a broken one is no obstacle.
+    desk.write("golf.toml", "[")
+        .golf(&["man", "-o", "golf.1"])
+        .exits(0);
+    let manual = desk.golf(&["man"]).exits(0).stdout;
+    assert_eq!(manual, desk.read("golf.1"));
+    let (manual, flag) = (
+        manual.replace("\\-", "-"),
+        regex::Regex::new("--[a-z-]+").unwrap(),
+    );
+    assert_eq!(manual.matches("\n.TH ").count(), 1);
+    for command in commands() {
+        let heading = format!("\"GOLF {}\"", command.to_uppercase());
+        let section = manual
+            .split("\n.SH ")
+            .find(|section| section.starts_with(&heading));
+        for flag in flag.find_iter(&desk.golf(&[&command, "--help"]).stdout) {
+            assert!(
+                section.unwrap().contains(flag.as_str()),
+                "no {command} {}",
+                flag.as_str()
+            );
+        }
+    }
+}
+
+#[test]
+fn no_color_turns_every_colour_off() {
+    if !require("perl") {
+        return;
+    }
+    let desk = course();
+    desk.write("golfed/double/a.pl", SHORT).write("b.pl", WRONG);
+    let lines = [
+        "verify b.pl",
+        "count",
+        "board",
+        "bench --rounds 3",
+        "compare golfed/double/a.pl b.pl",
+        "show nothing",
+        "--help",
+        "--wrong",
+    ];
+    for line in lines {
+        let is_coloured = |variables: &[(&str, &str)]| {
+            let mut command = desk.command(&line.split(' ').collect::<Vec<_>>());
+            let run = Run::of(
+                command
+                    .env_remove("NO_COLOR")
+                    .envs(variables.iter().copied()),
+            );
+            (run.stdout + &run.stderr).contains('\x1b')
+        };
+        assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]), "{line}");
+        assert!(
+            !is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]),
+            "{line}"
+        );
+        assert!(!is_coloured(&[]), "{line}, in a pipe");
+    }
+}
+
+#[test]
+fn every_command_is_quiet_on_a_closed_pipe() {
+    if !require("perl") {
+        return;
+    }
+    let desk = course();
+    desk.write("golfed/double/a.pl", SHORT).write("a.pl", SHORT);
+    desk.write("reference/double/solve.pl", SHORT)
+        .write("list.txt", "1 -> 2\n2 -> 4\n");
+    desk.write("shard.json", desk.verify(&["--shard", "1/1"]).stdout);
+    let close_and_run = |args: &[&str]| {
+        let writer = std::io::pipe().unwrap().1;
+        let run = Run::of(desk.command(args).stdout(writer)).exits(0);
+        let complains = ["pipe", "panic", "error"]
+            .iter()
+            .any(|word| run.stderr.contains(word));
+        assert!(!complains, "{args:?}: {}", run.stderr);
+    };
+    close_and_run(&["--help"]);
+    close_and_run(&["--version"]);
+    for command in commands() {
+        let args = match &command[..] {
+            "compare" => "a.pl a.pl --task double",
+            "run" | "post" => "golfed/double/a.pl",
+            "shrink" => "golfed/double/a.pl --budget 1",
+            "bench" => "double --rounds 3",
+            "solve" => "double",
+            "cases" => "cannon --cases 1 -o made",
+            "new" => "fresh",
+            "import" => "list.txt --task listed",
+            "merge" => "shard.json",
+            "completions" => "bash",
+            _ => "",
+        };
+        close_and_run(
+            &[&command[..]]
+                .into_iter()
+                .chain(args.split_whitespace())
+                .collect::<Vec<_>>(),
+        );
+        close_and_run(&[&command, "--help"]);
+    }
+}
+
+#[test]
+fn a_mistyped_task_or_key_gets_a_suggestion() {
+    let desk = course();
+    desk.write("a.pl", SHORT);
+    for line in [
+        "show",
+        "board",
+        "bench",
+        "solve",
+        "verify a.pl --task",
+        "compare a.pl a.pl --task",
+    ] {
+        let args: Vec<&str> = line.split(' ').chain(["duoble"]).collect();
+        desk.golf(&args).is_refused(&["did you mean `double`?"]);
+    }
+    desk.golf(&["baord"]).is_refused(&["'board'"]);
+    desk.golf(&["count", "a.pl", "--lang", "pyhton"])
+        .is_refused(&["did you mean `python`?"]);
+    let keys = [
+        ("a.pl.toml", "falgs = '-p'", "`flags`"),
+        ("tasks/double/task.toml", "time-limit = 1", "`time_limit`"),
+        (
+            "tasks/double/task.toml",
+            "[published]\nscroe = 1",
+            "`score`",
+        ),
+        (
+            "golf.toml",
+            "[languages.perl]\nextention = 'p'",
+            "`extension`",
+        ),
+    ];
+    for (file, text, meant) in keys {
+        let hint = format!("did you mean {meant}?");
+        desk.write(file, text)
+            .golf(&["count", "a.pl"])
+            .is_refused(&[file, "line ", &hint]);
+        desk.write(file, "");
+    }
+}

@@ -1,0 +1,156 @@
+//! `golf verify --watch`
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use crate::board::{LONG, SHORT, WRONG, add_task, course};
+use crate::support::{Desk, require};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Watcher {
+    golf: Child,
+    /// Of stdout and stderr together.
+    lines: Receiver<String>,
+}
+
+impl Watcher {
+    fn start(desk: &Desk, args: &[&str]) -> Watcher {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let mut command = desk.command(&[&["verify", "--watch"], args].concat());
+        let golf = command
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        let (sender, lines) = channel();
+        std::thread::spawn(move || {
+            let mut lines = BufReader::new(reader).lines().map_while(Result::ok);
+            lines.try_for_each(|line| sender.send(line))
+        });
+        let watcher = Watcher { golf, lines };
+        watcher.until("Watching");
+        watcher
+    }
+
+    /// All that it prints up to a line that holds `text`.
+    #[track_caller]
+    fn until(&self, text: &str) -> String {
+        let mut said = String::new();
+        while !said.contains(text) {
+            let Ok(line) = self.lines.recv_timeout(PATIENCE) else {
+                panic!("no {text:?} in: {said}");
+            };
+            said += &(line + "\n");
+        }
+        said
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.golf.kill();
+        let _ = self.golf.wait();
+    }
+}
+
+/// As many editors do, and in one step, so that no half-written file is ever seen.
+fn save(desk: &Desk, name: &str, text: &str) {
+    fs::rename(desk.write(".new", text).path(".new"), desk.path(name)).unwrap();
+}
+
+#[test]
+fn each_save_is_judged_and_its_change_in_bytes_shown() {
+    if !require("perl") {
+        return;
+    }
+    let desk = course();
+    let watcher = Watcher::start(desk.write("a.pl", LONG), &["a.pl"]);
+    save(&desk, "a.pl", SHORT);
+    watcher.until("a.pl: 16 -> 9 bytes (-7), accepted, the best so far");
+    save(&desk, "a.pl", WRONG);
+    watcher.until("a.pl: 9 -> 7 bytes (-2), wrong-answer; the best so far is 9");
+    desk.write("a.pl", "$_*=2");
+    watcher.until("-> 5 bytes");
+    save(&desk, "a.pl.toml", "flags = '-p'");
+    watcher.until("a.pl: still 5* bytes, accepted");
+}
+
+#[test]
+fn the_task_is_watched_too_and_a_fault_does_not_end_the_watch() {
+    if !require("perl") {
+        return;
+    }
+    let desk = course();
+    let watcher = Watcher::start(desk.write("a.pl", SHORT), &["a.pl"]);
+    save(&desk, "tasks/double/cases/3.out", "7\n");
+    watcher.until("still 9 bytes, wrong-answer");
+    save(&desk, "golf.toml", "[limts]");
+    watcher.until("did you mean `limits`");
+    fs::remove_dir_all(desk.path("tasks/double")).unwrap();
+    fs::remove_file(desk.path("golf.toml")).unwrap();
+    add_task(&desk, "tasks/double");
+    watcher.until("still 9 bytes, accepted");
+    save(&desk, "tasks/double/cases/1.out", "7\n");
+    watcher.until("still 9 bytes, wrong-answer");
+}
+
+#[test]
+fn in_a_course_only_what_was_saved_is_shown_and_nothing_else_sets_it_off() {
+    if !require("perl") {
+        return;
+    }
+    let desk = course();
+    let watcher = Watcher::start(desk.write("golfed/double/old.pl", LONG), &[]);
+    desk.read("golfed/double/old.pl");
+    for litter in [".old.pl.swp", "old.pl~", "notes.txt"] {
+        desk.write(&format!("golfed/double/{litter}"), "x");
+    }
+    assert!(watcher.lines.recv_timeout(Duration::from_secs(1)).is_err());
+    save(&desk, "golfed/double/new.pl", SHORT);
+    let said = watcher.until("accepted");
+    assert!(said.contains("golfed/double/new.pl"), "{said}");
+}
+
+#[test]
+fn it_ends_when_nobody_reads_its_output() {
+    if !require("perl") {
+        return;
+    }
+    let desk = course();
+    let mut command = desk
+        .write("a.pl", SHORT)
+        .command(&["verify", "--watch", "a.pl"]);
+    let golf = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut watcher = Watcher {
+        golf,
+        lines: channel().1,
+    };
+    drop(watcher.golf.stdout.take());
+    let ended = (0..PATIENCE.as_secs() * 10).find_map(|_| {
+        std::thread::sleep(Duration::from_millis(100));
+        watcher.golf.try_wait().unwrap()
+    });
+    assert_eq!(ended.and_then(|status| status.code()), Some(0));
+}
+
+#[test]
+fn what_cannot_be_watched_is_refused_at_once() {
+    let desk = Desk::new();
+    desk.golf(&["verify", "--watch"])
+        .is_refused(&["name a file"]);
+    desk.golf(&["verify", "--watch", "gone.pl"])
+        .is_refused(&["gone.pl"]);
+    let mistyped = ["verify", "--watch", "a.pl", "--task", "canon"];
+    desk.write("a.pl", SHORT)
+        .golf(&mistyped)
+        .is_refused(&["`cannon`"]);
+}
