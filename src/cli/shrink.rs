@@ -95,7 +95,9 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     judge.cache = Cache::open(false);
 
     sandbox::catch_interrupt();
-    let end = start + Duration::from_secs_f64(args.budget.0);
+    // However long the original took to judge, half of the budget is left.
+    let budget = Duration::from_secs_f64(args.budget.0);
+    let end = (start + budget).max(Instant::now() + budget / 2);
     match search(&judge, &subject, rules, end, args.judging.exhaustive) {
         Ok((result, shrunk)) => deliver(&result, &shrunk, args).map(|()| Status::AsExpected),
         Err(error) => {

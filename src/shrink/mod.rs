@@ -11,4 +11,6 @@ mod render;
 pub mod rules;
 pub mod search;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod token;

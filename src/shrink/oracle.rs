@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// Judges sources at three depths. An error is a fault of the judge, never a verdict.
+/// Judges sources at four depths. An error is a fault of the judge, never a verdict.
 pub trait Oracle: Sync {
     /// The length that counts, or `None` for a source that cannot be scored.
     fn score(&self, source: &[u8]) -> Option<usize>;
@@ -10,10 +10,13 @@ pub trait Oracle: Sync {
     /// A quick look on one core, starting with the cases that rejected earlier sources.
     fn accepts(&self, source: &[u8]) -> anyhow::Result<bool>;
 
-    /// Everything that the original was judged on. A failing case joins those of `accepts`.
+    /// As much of an audit as fits before `until`. Here and below, a failing case joins those of `accepts`.
+    fn spot_check(&self, source: &[u8], until: Instant) -> anyhow::Result<bool>;
+
+    /// Everything that the original was judged on.
     fn audit(&self, source: &[u8]) -> anyhow::Result<bool>;
 
-    /// Cases that the search has not seen, as many as fit before `until`. A failing one joins those of `accepts`.
+    /// Cases that the search has not seen, as many as fit before `until`.
     fn confirm(&self, source: &[u8], until: Instant) -> anyhow::Result<bool>;
 
     /// How much of `budget` to keep for the last audit and the confirmation.

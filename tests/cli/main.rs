@@ -9,5 +9,6 @@ mod compare;
 mod habits;
 mod import;
 mod kattis;
+mod shrink;
 mod support;
 mod watch;

@@ -22,7 +22,8 @@ use sweep::{Stop, Sweep};
 
 /// The quick cases are as many as take this long, within these bounds.
 const QUICK_TIME: Duration = Duration::from_millis(40);
-const QUICK_CASES: (u64, u64) = (6, 60);
+const MIN_QUICK_CASES: usize = 6;
+const MAX_QUICK_CASES: u64 = 60;
 /// An audit also runs this many published cases cold, as `verify` does.
 const COLD_IN_AN_AUDIT: u64 = 8;
 /// A built-in generator costs next to nothing, so it supplies this many times the usual cases.
@@ -58,12 +59,16 @@ pub struct Judged<'a> {
     /// What one case takes the original, warm where it can be, and cold.
     warm_time: Duration,
     cold_time: Duration,
+    /// A candidate's time for a case of an audit or the confirmation.
+    sweep_limit: Duration,
     progress: Mutex<Progress>,
 }
 
 #[derive(Default)]
 struct Progress {
     audit_time: Duration,
+    /// How many of the usual cases the spot checks have been through, so that the next goes on from there.
+    checked: u64,
     confirmed: Option<(Vec<u8>, Evidence)>,
 }
 
@@ -76,22 +81,26 @@ impl<'a> Judged<'a> {
     ) -> Result<Self> {
         let (task, language) = (subject.original.task()?, subject.original.language()?);
         let usual = judge.suite(task, judge.generated_cases(task, Some(language)))?;
-        let (quick, mut tester) = (Quick::new(judge, original), Tester::new(judge, original));
+        let mut tester = Tester::new(judge, original);
         let cold_time = tester.cold(&usual.case(0)?)?.outcome.time;
-        let (mut count, mut spent) = (0, Duration::ZERO);
-        while count < usual.len().min(QUICK_CASES.1)
-            && (count < QUICK_CASES.0 || spent < QUICK_TIME)
-        {
-            let case = usual.case(sweep::spread(count, usual.len()))?;
-            let time = tester.quick(&case)?.outcome.time;
-            quick.learn(case, time);
-            (count, spent) = (count + 1, spent + time);
+        let sample = timed_sample(&mut tester, &usual)?;
+        let times = || sample.iter().map(|(_, time)| *time);
+        let warm_time = times().sum::<Duration>() / sample.len().max(1) as u32;
+        // Generous, since a false alarm in an audit undoes good edits.
+        let sweep_limit =
+            Duration::from_secs(1) + (times().max().unwrap_or_default() + cold_time) * 20;
+        let (quick, mut spent) = (Quick::new(judge, original, cold_time), Duration::ZERO);
+        for (count, (case, time)) in sample.into_iter().enumerate() {
+            let is_affordable = time <= warm_time.max(QUICK_TIME / 10);
+            if is_affordable && (count < MIN_QUICK_CASES || spent < QUICK_TIME) {
+                spent += time;
+                quick.learn(case, time);
+            }
         }
-        let warm_time = spent / count.max(1) as u32;
         let audit_time = warm_time.mul_f64(usual.len() as f64 / judge.jobs as f64);
         let progress = Mutex::new(Progress {
             audit_time,
-            confirmed: None,
+            ..Progress::default()
         });
         Ok(Self {
             judge,
@@ -102,6 +111,7 @@ impl<'a> Judged<'a> {
             whole_exhaustive,
             warm_time,
             cold_time,
+            sweep_limit,
             progress,
         })
     }
@@ -146,9 +156,7 @@ impl<'a> Judged<'a> {
 
     /// How many cases passed; or `None`, and the one that failed is learnt.
     fn sweep(&self, prepared: &Prepared, sweep: Sweep) -> Result<Option<u64>> {
-        // Generous, since a false alarm here undoes good edits.
-        let limit = Duration::from_millis(500) + (self.quick.time_limit() + self.cold_time) * 4;
-        match sweep.run(self.judge, prepared, limit)? {
+        match sweep.run(self.judge, prepared, self.sweep_limit)? {
             Ok(passed) => Ok(Some(passed)),
             Err(case) => self.learn(case).map(|()| None),
         }
@@ -199,15 +207,7 @@ impl<'a> Judged<'a> {
                 true => Stop::WhenInterrupted,
                 false => Stop::At(now + until.saturating_duration_since(now).mul_f64(share)),
             };
-            match self.sweep(
-                prepared,
-                Sweep {
-                    suite: &suite,
-                    cases,
-                    cold,
-                    stop,
-                },
-            )? {
+            match self.sweep(prepared, Sweep::new(&suite, cases, cold, stop))? {
                 Some(count) => passed.push(count),
                 None => return Ok(None),
             }
@@ -228,7 +228,25 @@ impl Oracle for Judged<'_> {
     }
 
     fn accepts(&self, code: &[u8]) -> Result<bool> {
-        self.quick.accepts(&self.subject.with(code), self.cold_time)
+        self.quick.accepts(&self.subject.with(code))
+    }
+
+    fn spot_check(&self, code: &[u8], until: Instant) -> Result<bool> {
+        let Ok(prepared) = Prepared::new(self.judge, &self.subject.with(code))? else {
+            return Ok(false);
+        };
+        let (start, suite, first_turn) = (Instant::now(), &*self.usual, self.progress().checked);
+        let sweep = Sweep {
+            first_turn,
+            ..Sweep::new(suite, 0..suite.len(), false, Stop::At(until))
+        };
+        let passed = self.sweep(&prepared, sweep)?;
+        if let Some(count) = passed.filter(|&count| count > 0) {
+            let mut progress = self.progress();
+            progress.checked += count;
+            progress.audit_time = start.elapsed().mul_f64(suite.len() as f64 / count as f64);
+        }
+        Ok(passed.is_some())
     }
 
     fn audit(&self, code: &[u8]) -> Result<bool> {
@@ -241,15 +259,7 @@ impl Oracle for Judged<'_> {
             (0..suite.published().min(COLD_IN_AN_AUDIT), true),
         ] {
             if self
-                .sweep(
-                    &prepared,
-                    Sweep {
-                        suite,
-                        cases,
-                        cold,
-                        stop: Stop::Never,
-                    },
-                )?
+                .sweep(&prepared, Sweep::new(suite, cases, cold, Stop::Never))?
                 .is_none()
             {
                 return Ok(false);
@@ -286,4 +296,18 @@ impl Oracle for Judged<'_> {
     fn interrupted(&self) -> bool {
         sandbox::interrupted()
     }
+}
+
+/// Cases from all over the suite, each with the time that it takes.
+fn timed_sample(tester: &mut Tester, suite: &Suite) -> Result<Vec<(Case, Duration)>> {
+    let (mut sample, start) = (Vec::new(), Instant::now());
+    for turn in 0..suite.len().min(MAX_QUICK_CASES) {
+        if sample.len() >= MIN_QUICK_CASES && start.elapsed() > QUICK_TIME * 10 {
+            break;
+        }
+        let case = suite.case(sweep::spread(turn, suite.len()))?;
+        let time = tester.quick(&case)?.outcome.time;
+        sample.push((case, time));
+    }
+    Ok(sample)
 }

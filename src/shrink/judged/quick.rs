@@ -9,20 +9,24 @@ use crate::course::submission::Form;
 use crate::judge::Judge;
 use crate::judge::entry::Entry;
 use crate::judge::suite::Case;
-use crate::judge::tester::{Prepared, Tester};
+use crate::judge::tester::{Prepared, Tester, Trial};
 use crate::language::forms::{self, Delivery};
 
-/// A candidate may be this many times as slow as the original at its slowest, and `GRACE` more.
+/// A candidate may be this many times as slow as the original, and `GRACE` more.
 const SLOWDOWN: u32 = 4;
 const GRACE: Duration = Duration::from_millis(40);
 
 pub struct Quick<'a> {
     judge: &'a Judge<'a>,
     original: &'a Prepared,
-    state: Mutex<State<'a>>,
+    /// What a cold run may cost beyond a warm one.
+    start_up: Duration,
+    /// The cheap cases, then the dear ones. Each has its own limit, so that a loop is soon found out.
+    tiers: [Mutex<Tier<'a>>; 2],
 }
 
-struct State<'a> {
+#[derive(Default)]
+struct Tier<'a> {
     /// The one that last rejected a candidate comes first.
     cases: Vec<Arc<Case>>,
     limit: Duration,
@@ -31,62 +35,50 @@ struct State<'a> {
 }
 
 impl<'a> Quick<'a> {
-    pub fn new(judge: &'a Judge<'a>, original: &'a Prepared) -> Self {
-        let state = State {
-            cases: Vec::new(),
-            limit: GRACE,
-            hosts: Vec::new(),
-        };
+    pub fn new(judge: &'a Judge<'a>, original: &'a Prepared, start_up: Duration) -> Self {
         Self {
             judge,
             original,
-            state: Mutex::new(state),
+            start_up,
+            tiers: Default::default(),
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn tier(&self, which: usize) -> MutexGuard<'_, Tier<'a>> {
+        self.tiers[which]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds a case that took the original `time`.
     pub fn learn(&self, case: Case, time: Duration) {
-        let mut state = self.state();
-        state.cases.insert(0, Arc::new(case));
         let limit = GRACE + time * SLOWDOWN;
-        if limit > state.limit {
-            state.limit = limit;
-            state.hosts.clear();
+        let mut tier = self.tier(usize::from(limit > GRACE * 2));
+        tier.cases.insert(0, Arc::new(case));
+        if limit > tier.limit {
+            tier.limit = limit;
+            tier.hosts.clear();
         }
     }
 
-    pub fn time_limit(&self) -> Duration {
-        self.state().limit
-    }
-
-    /// A tester for which a loop costs little. `extra` is added to its time limit.
-    fn tester<'b>(&self, prepared: &'b Prepared, extra: Duration) -> Tester<'b>
-    where
-        'a: 'b,
-    {
-        let mut tester = Tester::new(self.judge, prepared);
-        tester.runner.limits.time = tester.runner.limits.time.min(self.time_limit() + extra);
-        tester
-    }
-
-    /// `start_up` is what a cold run costs beyond a warm one.
-    pub fn accepts(&self, candidate: &Entry, start_up: Duration) -> Result<bool> {
-        if let Some(verdict) = self.in_a_host(candidate)? {
+    pub fn accepts(&self, candidate: &Entry) -> Result<bool> {
+        if let Some(verdict) = self.in_hosts(candidate)? {
             return Ok(verdict);
         }
         let Ok(prepared) = Prepared::new(self.judge, candidate)? else {
             return Ok(false);
         };
-        let mut tester = self.tester(&prepared, start_up * 2);
-        Ok(self.passes(|case| Ok(Some(tester.quick(case)?.is_accepted())))? == Some(true))
+        for which in 0..self.tiers.len() {
+            let mut tester = self.tester(&prepared, self.tier(which).limit + self.start_up * 2);
+            if self.passes(which, |case| tester.quick(case).map(Some))? != Some(true) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// `None` if no running interpreter can take this candidate.
-    fn in_a_host(&self, candidate: &Entry) -> Result<Option<bool>> {
+    fn in_hosts(&self, candidate: &Entry) -> Result<Option<bool>> {
         let (task, language) = (candidate.task()?, candidate.language()?);
         // The languages that have the `variables` form are those whose servers read a source anew.
         let can_host = language.spec.comment.is_some() && self.original.program.can_be_warm;
@@ -94,31 +86,46 @@ impl<'a> Quick<'a> {
             return Ok(None);
         }
         let delivery = Delivery::new(&candidate.submission, task, language)?;
-        let idle = self.state().hosts.pop();
-        let mut host = idle.unwrap_or_else(|| self.tester(self.original, Duration::ZERO));
-        let verdict = self.passes(|case| {
-            Ok(host
-                .warm_instead(&delivery, case)?
-                .map(|trial| trial.is_accepted()))
-        })?;
-        if host.runner.can_be_warm() {
-            self.state().hosts.push(host);
+        for which in 0..self.tiers.len() {
+            let idle = self.tier(which).hosts.pop();
+            let mut host =
+                idle.unwrap_or_else(|| self.tester(self.original, self.tier(which).limit));
+            let verdict = self.passes(which, |case| host.warm_instead(&delivery, case))?;
+            if host.runner.can_be_warm() {
+                self.tier(which).hosts.push(host);
+            }
+            if verdict != Some(true) {
+                return Ok(verdict);
+            }
         }
-        Ok(verdict)
+        Ok(Some(true))
     }
 
-    fn passes(&self, mut run: impl FnMut(&Case) -> Result<Option<bool>>) -> Result<Option<bool>> {
-        let cases = self.state().cases.clone();
+    fn tester<'b>(&self, prepared: &'b Prepared, limit: Duration) -> Tester<'b>
+    where
+        'a: 'b,
+    {
+        let mut tester = Tester::new(self.judge, prepared);
+        tester.runner.limits.time = tester.runner.limits.time.min(limit);
+        tester
+    }
+
+    /// `None` if `run` gives no trial.
+    fn passes(
+        &self,
+        which: usize,
+        mut run: impl FnMut(&Case) -> Result<Option<Trial>>,
+    ) -> Result<Option<bool>> {
+        let cases = self.tier(which).cases.clone();
         for case in &cases {
-            match run(case)? {
-                Some(true) => {}
-                Some(false) => {
-                    self.state()
-                        .cases
-                        .sort_by_key(|other| !Arc::ptr_eq(other, case));
-                    return Ok(Some(false));
-                }
-                None => return Ok(None),
+            let Some(trial) = run(case)? else {
+                return Ok(None);
+            };
+            if !trial.is_accepted() {
+                self.tier(which)
+                    .cases
+                    .sort_by_key(|other| !Arc::ptr_eq(other, case));
+                return Ok(Some(false));
             }
         }
         Ok(Some(true))

@@ -27,6 +27,7 @@ pub struct Sweep<'a> {
     pub cases: Range<u64>,
     pub cold: bool,
     pub stop: Stop,
+    pub first_turn: u64,
 }
 
 /// When a sweep may end short of its last case.
@@ -37,7 +38,17 @@ pub enum Stop {
     At(Instant),
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
+    pub fn new(suite: &'a Suite, cases: Range<u64>, cold: bool, stop: Stop) -> Self {
+        Self {
+            suite,
+            cases,
+            cold,
+            stop,
+            first_turn: 0,
+        }
+    }
+
     /// How many cases passed, or one that failed. `time_limit` can only lower the task's.
     pub fn run(
         &self,
@@ -63,7 +74,9 @@ impl Sweep<'_> {
             for turn in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
                 .take_while(|&turn| !is_over(turn))
             {
-                let case = self.suite.case(self.cases.start + spread(turn, count))?;
+                let case = self
+                    .suite
+                    .case(self.cases.start + spread(self.first_turn + turn, count))?;
                 let passes_warm =
                     !self.cold && tester.warm(&case)?.is_some_and(|trial| trial.is_accepted());
                 if !passes_warm && !tester.cold(&case)?.is_accepted() {

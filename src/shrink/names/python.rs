@@ -52,6 +52,21 @@ fn bound_at(syntax: &Syntax, at: usize) -> Vec<(usize, Span)> {
             Some(open) => within(names, syntax.inside(open)),
             None => local(names),
         }
+    } else if let Some(block) = statement
+        .clone()
+        .filter(|_| syntax.is(at, "case"))
+        .and_then(|case| syntax.find(case, &[INDENT]))
+    {
+        let captures = |&name: &usize| {
+            !syntax.is_any(name, &["_", "None", "True", "False"]) && !syntax.is(name + 1, "=")
+        };
+        let pattern = at + 1..syntax.find(at..block, &["if"]).unwrap_or(block);
+        local(
+            targets(syntax, pattern)
+                .into_iter()
+                .filter(captures)
+                .collect(),
+        )
     } else if syntax.is(at + 1, ":=") {
         local(vec![at])
     } else if let Some(statement) =

@@ -73,7 +73,7 @@ impl Search<'_> {
             } else {
                 let is_done = best.is_none();
                 let changed = !is_done && self.round(&offers.queue, true)?;
-                let undone = (is_done || self.is_audit_due()) && !self.audit()?;
+                let undone = (is_done || self.is_check_due()) && !self.spot_check()?;
                 if changed || undone {
                     offers = self.offers(&mut savings);
                 } else if is_done {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 use super::draft::Draft;
 use crate::shrink::oracle::Oracle;
@@ -95,11 +96,15 @@ impl<'a> History<'a> {
         Ok(verdicts)
     }
 
-    /// Audits the current version, and steps back if it fails. Says whether it passed.
-    pub fn audit(&mut self) -> anyhow::Result<bool> {
-        let passed = self.current().is_audited || self.oracle.audit(&self.current().source)?;
+    /// Audits the current version, in part if there is an `until`, and steps back if it fails. Says whether it passed.
+    pub fn audit(&mut self, until: Option<Instant>) -> anyhow::Result<bool> {
+        let passed = match until {
+            _ if self.current().is_audited => true,
+            Some(until) => self.oracle.spot_check(&self.current().source, until)?,
+            None => self.oracle.audit(&self.current().source)?,
+        };
         match self.versions.last_mut() {
-            Some(current) if passed => current.is_audited = true,
+            Some(current) if passed => current.is_audited |= until.is_none(),
             _ => self.step_back()?,
         }
         Ok(passed)

@@ -1,7 +1,7 @@
 //! The search: it orders proposals, asks the oracle, and keeps what is accepted and shorter.
 //!
-//! An edit is kept on a few quick cases. Now and then the program is audited on many more, and at
-//! the end confirmed on new ones. A failure there teaches the oracle a case and takes the search
+//! An edit is kept on a few quick cases. Now and then the program is spot-checked on more, and at
+//! the end audited and confirmed on new ones. A failure there teaches the oracle a case and takes the search
 //! back to the last version that passes it.
 
 mod beliefs;
@@ -21,8 +21,10 @@ use beliefs::Beliefs;
 use draft::Draft;
 use history::{History, Version};
 
-/// The search runs this many times as long as an audit takes before it has the next.
+/// The search runs this many times as long as a spot check takes before it has the next.
 const AUDIT_SPACING: u32 = 4;
+/// A spot check takes at most one part in this many of the budget.
+const CHECKS_PER_BUDGET: u32 = 50;
 
 pub struct Settings {
     pub dialect: Dialect,
@@ -137,7 +139,7 @@ impl Search<'_> {
             } else {
                 Ending::Exhausted
             };
-            if self.audit()? && self.confirm()? {
+            if self.audit(None)? && self.confirm()? {
                 return Ok(if self.oracle.interrupted() {
                     Ending::Interrupted
                 } else {
@@ -203,13 +205,19 @@ impl Search<'_> {
         Ok(true)
     }
 
-    fn is_audit_due(&self) -> bool {
+    fn is_check_due(&self) -> bool {
         !self.history.current().is_audited && Instant::now() >= self.next_audit && !self.is_over()
     }
 
-    fn audit(&mut self) -> anyhow::Result<bool> {
+    fn spot_check(&mut self) -> anyhow::Result<bool> {
+        self.audit(Some(
+            Instant::now() + self.settings.budget / CHECKS_PER_BUDGET,
+        ))
+    }
+
+    fn audit(&mut self, until: Option<Instant>) -> anyhow::Result<bool> {
         let start = Instant::now();
-        let passed = self.history.audit()?;
+        let passed = self.history.audit(until)?;
         self.next_audit = self
             .next_audit
             .max(Instant::now() + start.elapsed() * if passed { AUDIT_SPACING } else { 1 });

@@ -1,0 +1,410 @@
+//! `golf shrink`
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::support::{Desk, Run, assert_verdict, repository, require};
+
+const SUM: &str = r#""""Adds two numbers."""
+
+
+def main() -> None:
+    first, second = map(int, input().split())
+    total = first + second  # the answer
+    print(total)
+
+
+if __name__ == "__main__":
+    main()
+"#;
+
+/// A desk with a bare folder `cases` of sums.
+fn sums() -> Desk {
+    let desk = Desk::new();
+    for (name, input, answer) in [
+        ("a", "1 2", "3"),
+        ("b", "40 5", "45"),
+        ("c", "-7 100", "93"),
+    ] {
+        desk.case(
+            &format!("cases/{name}"),
+            format!("{input}\n"),
+            format!("{answer}\n"),
+        );
+    }
+    desk
+}
+
+fn shrink(desk: &Desk, args: &[&str]) -> Run {
+    desk.golf(&[&["shrink"], args].concat())
+}
+
+/// Shrinks `file`, checks that `verify` accepts the result and scores it the same, and gives the record.
+fn shrunk(desk: &Desk, file: &str, budget: &str, flags: &[&str]) -> Value {
+    let target = format!("short.{}", file.rsplit('.').next().unwrap());
+    let own = [file, "--budget", budget, "-o", &target, "--format", "json"];
+    let record = shrink(desk, &[&own, flags].concat()).exits(0).result();
+    let verified = desk.verify(&[&[&*target], flags].concat()).result();
+    assert_verdict(&verified, "accepted");
+    assert_eq!(verified["score"], record["score"]);
+    assert_eq!(desk.read(&target), record["source"].as_str().unwrap());
+    record
+}
+
+fn score(record: &Value, field: &str) -> u64 {
+    record[field].as_u64().unwrap()
+}
+
+#[test]
+fn prints_exact_bytes_and_leaves_the_original_alone() {
+    if !require("python") {
+        return;
+    }
+    let desk = sums();
+    let run = shrink(desk.write("sum.py", SUM), &["sum.py", "--tests", "cases"]).exits(0);
+    assert!(
+        run.stdout.len() <= "a,b=map(int,input().split())\nprint(a+b)".len(),
+        "{run:?}"
+    );
+    assert!(!run.stdout.ends_with('\n'));
+    assert_verdict(
+        &desk.judge("short.py", &run.stdout, &["--tests", "cases"]),
+        "accepted",
+    );
+    assert_eq!(desk.read("sum.py"), SUM);
+    for said in [
+        "comments and layout",
+        "unwrap a function",
+        "no more to try",
+        "3 published",
+        "may fit those cases alone",
+    ] {
+        assert!(run.stderr.contains(said), "no {said:?} in: {}", run.stderr);
+    }
+}
+
+#[test]
+fn shortens_a_readable_program_in_each_language_it_can_read() {
+    let programs = [
+        ("python", "obstacles-row", "scan.py"),
+        ("perl", "obstacles-draw", "grid.pl"),
+        ("c", "obstacles-draw", "grid.c"),
+        ("javascript", "obstacles-list", "matches.js"),
+        ("rust", "obstacles-list", "scan.rs"),
+    ];
+    for (_, task, name) in programs
+        .into_iter()
+        .filter(|(language, ..)| require(language))
+    {
+        let file = repository()
+            .join("tests/fixtures/readable")
+            .join(task)
+            .join(name);
+        let record = shrunk(
+            &Desk::new(),
+            file.to_str().unwrap(),
+            "8",
+            &["--task", task, "--cases", "40"],
+        );
+        assert!(
+            score(&record, "score") < score(&record, "original_score"),
+            "{record:#}"
+        );
+        let evidence = &record["evidence"];
+        assert!(
+            score(evidence, "fresh") >= 20 && score(evidence, "cold") >= 20,
+            "{evidence}"
+        );
+    }
+}
+
+#[test]
+fn shortens_a_language_it_cannot_read() {
+    if !require("bash") {
+        return;
+    }
+    let desk = sums();
+    desk.write("sum.sh", "# Adds two numbers.\nread first second\n\nunused=1\necho $(( first + second ))  # the answer\n");
+    let record = shrunk(&desk, "sum.sh", "60", &["--tests", "cases"]);
+    assert!(
+        score(&record, "score") <= "read a b\necho $((a+b))".len() as u64,
+        "{record:#}"
+    );
+}
+
+#[test]
+fn gives_back_the_original_when_nothing_is_shorter() {
+    if !require("python") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.case("cases/only", "", "7\n")
+        .write("seven.py", "print(7)");
+    let run = shrink(&desk, &["seven.py", "--tests", "cases"]).exits(0);
+    assert_eq!(run.stdout, "print(7)");
+    assert!(run.stderr.contains("nothing shorter than 8"), "{run:?}");
+}
+
+#[test]
+fn keeps_a_source_that_is_not_utf8_working() {
+    if !require("python") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.case("cases/a", "1\n", "234\n")
+        .case("cases/b", "500\n", "733\n");
+    desk.write(
+        "latin.py",
+        b"# -*- coding: latin-1 -*-\r\ncode = ord('\xe9')\r\nprint(code + int(input()))\r\n",
+    );
+    shrink(&desk, &["latin.py", "--tests", "cases", "-o", "short.py"]).exits(0);
+    let record = desk.verify(&["short.py", "--tests", "cases"]).result();
+    assert_verdict(&record, "accepted");
+    assert!(score(&record, "score") <= 45, "{record:#}");
+}
+
+#[test]
+fn keeps_the_opening_assignments_and_the_entry() {
+    if !require("python") {
+        return;
+    }
+    let pairs = "[(found.start() + 1, found.end()) for found in re.finditer('#+', ovire)]";
+    let flags = ["--task", "obstacles-row", "--cases", "30"];
+    let desk = Desk::new();
+    desk.write(
+        "variables.py",
+        format!("import re\novire = '.##.'  # an example\npairs = {pairs}\nprint(pairs)\n"),
+    );
+    let record = shrunk(
+        &desk,
+        "variables.py",
+        "6",
+        &[&flags[..], &["--form", "variables"]].concat(),
+    );
+    assert!(
+        record["source"]
+            .as_str()
+            .unwrap()
+            .starts_with("ovire = '.##.'"),
+        "{record:#}"
+    );
+    assert!(score(&record, "score") < score(&record, "original_score"));
+
+    desk.write(
+        "function.py",
+        format!("import re\ndef convert(ovire):\n    return {pairs}\n"),
+    );
+    let record = shrunk(
+        &desk,
+        "function.py",
+        "6",
+        &[&flags[..], &["--entry", "convert"]].concat(),
+    );
+    assert!(
+        record["source"].as_str().unwrap().contains("convert"),
+        "{record:#}"
+    );
+    assert!(score(&record, "score") < score(&record, "original_score"));
+}
+
+/// A task whose answer is the input, except for inputs from 1000 up, which only a fresh seed generates.
+fn course_with_a_rare_case() -> Desk {
+    let desk = Desk::new();
+    desk.case("tasks/cap/cases/a", "5\n", "5\n")
+        .write("reference/cap/solve.py", "print(min(int(input()), 1000))")
+        .write(
+            "reference/cap/generate.py",
+            "import sys\nprint(sys.argv[1])",
+        );
+    desk
+}
+
+#[test]
+fn goes_back_when_a_fresh_seed_refutes_an_edit() {
+    if !require("python") {
+        return;
+    }
+    let desk = course_with_a_rare_case();
+    desk.write(
+        "cap.py",
+        "number = int(input())\nprint(min(number, 1000))\n",
+    );
+    let run = shrink(&desk, &["cap.py", "--cases", "25"]).exits(0);
+    assert!(run.stderr.contains("back to here"), "{run:?}");
+    assert!(
+        run.stdout.len() <= "print(min(int(input()),1000))".len(),
+        "{run:?}"
+    );
+    assert_verdict(
+        &desk.judge(
+            "short.py",
+            &run.stdout,
+            &["--task", "cap", "--cases", "25", "--seed", "9"],
+        ),
+        "accepted",
+    );
+}
+
+#[test]
+fn refuses_a_program_that_is_not_right() {
+    if !require("python") {
+        return;
+    }
+    let desk = sums();
+    let run = shrink(
+        desk.write("wrong.py", "print( 3 )"),
+        &["wrong.py", "--tests", "cases", "-o", "short.py"],
+    )
+    .exits(1);
+    assert!(
+        run.stderr.contains("wrong-answer") && !desk.path("short.py").exists(),
+        "{run:?}"
+    );
+
+    let desk = course_with_a_rare_case();
+    let run = shrink(
+        desk.write("cap.py", "print( input() )"),
+        &["cap.py", "--cases", "25"],
+    )
+    .exits(1);
+    assert!(
+        run.stderr.contains("is not right itself") && run.stdout.is_empty(),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn refuses_a_target_that_it_must_not_or_cannot_write() {
+    let desk = sums();
+    desk.write("sum.py", SUM);
+    std::os::unix::fs::symlink("sum.py", desk.path("soft.py")).unwrap();
+    std::fs::hard_link(desk.path("sum.py"), desk.path("hard.py")).unwrap();
+    let to = |target| shrink(&desk, &["sum.py", "--tests", "cases", "-o", target]);
+    for target in ["sum.py", "./cases/../sum.py", "soft.py", "hard.py"] {
+        to(target).is_refused(&["would overwrite the original"]);
+    }
+    to("cases").is_refused(&["is a folder"]);
+    to("missing/short.py").is_refused(&["cannot write missing/short.py"]);
+    assert_eq!(desk.read("sum.py"), SUM);
+
+    desk.write("huge.py", "#".repeat(70_000));
+    shrink(&desk, &["huge.py", "--tests", "cases"]).is_refused(&["64 KiB"]);
+}
+
+#[test]
+fn takes_rules_from_the_course_and_from_a_file() {
+    if !require("python") {
+        return;
+    }
+    let rule = "[[shrink.python]]\nfrom = 'sum(range(EXPR+1))'\nto = 'EXPR*-~EXPR//2'\n";
+    let desk = Desk::new();
+    desk.case("tasks/t/cases/a", "4\n", "10\n")
+        .case("tasks/t/cases/b", "100\n", "5050\n");
+    desk.write("t.py", "n=int(input())\nprint(sum(range(n+1)),end='')\nn")
+        .write("mine.toml", rule);
+    let used = |flags: &[&str]| {
+        shrink(&desk, &[&["t.py"], flags].concat())
+            .exits(0)
+            .stdout
+            .contains("//2")
+    };
+    assert!(!used(&[]));
+    assert!(used(&["--rules", "mine.toml"]));
+    desk.write("golf.toml", rule);
+    assert!(used(&[]));
+}
+
+#[test]
+fn names_the_file_line_and_cause_of_a_bad_rule() {
+    let desk = sums();
+    desk.write("sum.py", SUM);
+    let good = "[[shrink.python]]\nfrom = 'a'\nto = 'b'\n";
+    for (bad, said) in [
+        (
+            "[[shrink.python]]\nfrom = 'EXPR1'\nto = 'EXPR2'",
+            &["line 4", "rule 2", "EXPR2 is in `to` but not in `from`"][..],
+        ),
+        (
+            "[[shrink.python]]\nfrom = '\"a'\nto = ''",
+            &["line 4", "leaves a string"],
+        ),
+        (
+            "[[shrink.python]]\nfrom = 'a'",
+            &["line 4", "missing field `to`"],
+        ),
+        (
+            "[[shrink.pyton]]\nfrom = 'a'\nto = 'b'",
+            &["pyton", "python"],
+        ),
+        ("from = ", &["line 4"]),
+    ] {
+        desk.write("mine.toml", format!("{good}{bad}"));
+        shrink(
+            &desk,
+            &["sum.py", "--tests", "cases", "--rules", "mine.toml"],
+        )
+        .is_refused(&[&["mine.toml"], said].concat());
+    }
+}
+
+#[test]
+fn gives_the_best_so_far_on_ctrl_c() {
+    if !require("python") {
+        return;
+    }
+    let desk = Desk::new();
+    let file = repository().join("tests/fixtures/readable/cannon/rays.py");
+    let mut command = desk.command(&[
+        "shrink",
+        file.to_str().unwrap(),
+        "--cases",
+        "30",
+        "--budget",
+        "120",
+        "--format",
+        "json",
+    ]);
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(said.any(|line| line.unwrap().contains("comments and layout")));
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    let record = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["results"][0];
+    assert_eq!(record["ending"], "interrupted");
+    assert!(score(record, "score") < score(record, "original_score"));
+    let source = record["source"].as_str().unwrap();
+    assert_verdict(
+        &desk.judge("cannon.py", source, &["--cases", "30"]),
+        "accepted",
+    );
+    assert_eq!(
+        std::fs::read_dir(desk.root().join("tmp")).unwrap().count(),
+        0
+    );
+}
+
+#[test]
+fn every_readable_program_is_right() {
+    if !["python", "perl", "c", "cpp", "javascript", "rust"]
+        .into_iter()
+        .all(require)
+    {
+        return;
+    }
+    let folder = repository().join("tests/fixtures/readable");
+    let records = Desk::new()
+        .verify(&[folder.to_str().unwrap(), "--cases", "40"])
+        .exits(0)
+        .results();
+    records
+        .iter()
+        .for_each(|record| assert_verdict(record, "accepted"));
+}
