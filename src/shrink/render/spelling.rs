@@ -1,5 +1,5 @@
 //! Gives each variable the shortest name that is free. The most used choose first; each keeps its
-//! initial if it can; and when the letters run out, locals of different functions share them.
+//! initial if it can; and if letters are short, locals of different functions share them.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -40,6 +40,11 @@ pub fn choose(dialect: Dialect, tokens: &[Token], reserved: &[String]) -> HashMa
                 .any(|variable| variable.original.starts_with(letter)),
         )
     });
+    let is_crowded = variables.len()
+        > LETTERS
+            .chars()
+            .filter(|letter| !taken.contains(&*letter.to_string()))
+            .count();
     let mut owners: HashMap<String, Vec<Option<usize>>> = HashMap::new();
     let mut names = HashMap::new();
     for variable in variables {
@@ -62,8 +67,8 @@ pub fn choose(dialect: Dialect, tokens: &[Token], reserved: &[String]) -> HashMa
                 .chain(spare.iter().copied())
                 .map(String::from)
         };
-        let name = (letters().find(is_free))
-            .or_else(|| letters().find(can_share))
+        let name = (letters().find(|name| is_crowded && can_share(name)))
+            .or_else(|| letters().find(is_free))
             .or_else(|| longer_names().find(is_free))
             .unwrap_or_else(|| variable.original.to_owned());
         owners.entry(name.clone()).or_default().push(variable.home);

@@ -161,7 +161,10 @@ impl Search<'_> {
         loop {
             let before = self.history.current().score;
             for &dialect in &dialects {
-                if !self.is_over() && self.read_as(dialect)? {
+                // Comments and layout go even if the time is already up.
+                let may_start = !self.is_over()
+                    || self.history.is_original() && dialect == self.settings.dialect;
+                if may_start && self.read_as(dialect)? {
                     self.free_names()?;
                     self.descend()?;
                 }
