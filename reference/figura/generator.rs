@@ -142,13 +142,23 @@ fn places(columns: usize) -> impl Iterator<Item = (usize, usize)> {
     (2..columns).flat_map(move |width| (0..=columns - width).map(move |at| (width, at)))
 }
 
-/// From one wall to the other: every distance, both ways, and the longest first.
+/// From one wall to the other: every distance, both ways, and the longest first. Each slide ends
+/// once in the longest fall, once with the deepest piece, and once in the shortest fall.
 fn longest_slide(dice: &mut Dice, turn: Turn) -> Shape {
-    let distance = LARGEST - 2 - turn.lap(2).cycle(LARGEST - 2);
-    let width = dice.within(2..=LARGEST - distance);
-    let frame = Frame::new(dice.within(ROWS_TO_SLIDE), width + distance, width);
+    let distance = LARGEST - 2 - turn.lap(2 * 3).cycle(LARGEST - 2);
     let (start, best) = [(0, distance), (distance, 0)][turn.cycle(2)];
-    let shape = aimed(dice, frame, best);
+    let largest = Frame::new(LARGEST, LARGEST, LARGEST - distance);
+    let shape = match turn.lap(2).cycle(3) {
+        0 => fitting_only_at(dice, largest.split(1, 2), best),
+        1 => aimed(dice, largest.split(LARGEST - 3, 2), best),
+        _ => {
+            let width = dice.within(2..=largest.width);
+            let frame = Frame::new(dice.within(ROWS_TO_SLIDE), width + distance, width);
+            let is_short = |shape: &Shape, at| at == best && fall(shape, at) == 1;
+            search(dice, |dice| rolled(dice, frame), is_short)
+                .unwrap_or_else(|| aimed(dice, frame, best))
+        }
+    };
     Shape { start, ..shape }
 }
 

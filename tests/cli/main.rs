@@ -10,5 +10,6 @@ mod habits;
 mod import;
 mod kattis;
 mod shrink;
+mod strictness;
 mod support;
 mod watch;
