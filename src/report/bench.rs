@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::sections::{Section, Sections};
 use super::table::{Table, or_blank};
-use super::words::{counted, duration, left_out, three_figures};
+use super::words::{counted, duration, left_out, not_counted, three_figures};
 use super::{bytes, json};
 use crate::judge::bench::{Bench, Identity, Kind, Timing};
 use crate::score::Size;
@@ -99,14 +99,13 @@ fn table(timings: &[Timing]) -> Table {
     for timing in timings {
         let ([file, _, language], time) = (names(timing), timing.time);
         let in_process = timing.kind == Kind::BuiltInReference;
-        let uncounted = size(timing).filter(|size| !size.uncounted.is_empty());
         let remarks = [
             in_process.then(|| "no process".to_owned()),
             timing
                 .start_up
                 .is_none()
                 .then(|| "start-up unknown".to_owned()),
-            uncounted.map(|size| format!("*not counted: {}", size.uncounted.join(", "))),
+            size(timing).and_then(|size| not_counted(&size.uncounted)),
         ];
         let ratio = |ratio: f64| format!("{}x", three_figures(ratio));
         table.push([
@@ -146,7 +145,7 @@ fn notes(bench: &Bench) -> Vec<String> {
         ),
         (
             any(|_| true),
-            "This does not show compile time, memory, the worst case, or how time grows with larger inputs.",
+            "This does not show compile time, memory, the worst case, or growth with larger inputs. A function is called twice a run.",
         ),
     ];
     let notes = notes.into_iter().filter(|(applies, _)| *applies);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::edit::{self, Edit};
 use super::escape::visible;
 use super::table::{Table, or_blank};
-use super::words::counted;
+use super::words::{counted, not_counted};
 use super::{bytes, failure, json};
 use crate::course::submission::Verdict;
 use crate::judge::board::difference;
@@ -68,8 +68,7 @@ impl Comparison<'_> {
         ]);
         for (letter, record) in ["A", "B"].into_iter().zip(&self.records) {
             let (size, judgement) = (&record.size, record.judgement.as_ref());
-            let uncounted = (!size.uncounted.is_empty())
-                .then(|| format!("*not counted: {}", size.uncounted.join(", ")));
+            let uncounted = not_counted(&size.uncounted);
             table.push([
                 letter.to_owned(),
                 record.label(),

@@ -11,6 +11,10 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+pub fn not_counted(uncounted: &[String]) -> Option<String> {
+    (!uncounted.is_empty()).then(|| format!("*not counted: {}", uncounted.join(", ")))
+}
+
 pub fn some_of(names: &[String]) -> String {
     match names.split_at_checked(NAMES_LISTED) {
         Some((first, rest)) if !rest.is_empty() => {

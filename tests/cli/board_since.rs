@@ -129,6 +129,10 @@ fn a_new_case_costs_a_file_its_score_but_mending_it_is_free() {
     desk.case("tasks/double/cases/4", "21\n", "42\n");
     assert_eq!(check(&desk, &[], 1), json!([[12, null, true]]));
     assert_eq!(
+        check(desk.write(FILE, WRONG), &[], 1),
+        json!([[12, null, true]])
+    );
+    assert_eq!(
         check(desk.write(FILE, LONG), &[], 0),
         json!([[null, 16, false]])
     );

@@ -48,6 +48,10 @@ pub fn targets(context: &Context, paths: &[PathBuf], selection: &Selection) -> R
         .filter(|_| paths.is_empty())
         .map(|root| root.join("golfed"));
     for path in paths.iter().chain(&golfed) {
+        // In a course, only what is under golfed/ is a submission.
+        let inside =
+            Some(path.join("golfed")).filter(|it| it.is_dir() && path.join("tasks").is_dir());
+        let path = inside.as_ref().unwrap_or(path);
         add(
             path,
             Some(&programs).filter(|_| selection.settings.lang.is_none()),

@@ -99,6 +99,9 @@ impl Bench {
             labels.push(label);
             contenders.push(Contender::new(subject));
         }
+        if contenders.is_empty() {
+            return Ok(());
+        }
         let mut empties = BTreeMap::new();
         for language in labels.iter().filter_map(|label| label.2.as_ref()) {
             if !empties.contains_key(&language.name)
@@ -232,10 +235,8 @@ fn race(judge: &Judge, task: &Arc<Task>, field: &mut [Contender], plan: &Plan) -
         let mut sums = vec![0.0; field.len()];
         for (turn, &index) in picks.iter().enumerate() {
             let case = suite.case(index)?;
-            for at in (0..field.len())
-                .map(|at| (at + round + turn) % sums.len())
-                .collect::<Vec<_>>()
-            {
+            for place in 0..field.len() {
+                let at = (place + round + turn) % field.len();
                 sums[at] += field[at].run(&case)?;
             }
         }

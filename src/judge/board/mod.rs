@@ -1,8 +1,9 @@
 //! The leaderboard: accepted submissions, ranked within their task and language.
 
-pub mod git;
+mod git;
 pub mod past;
 pub mod since;
+mod versions;
 
 use std::collections::BTreeMap;
 

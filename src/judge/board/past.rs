@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use super::git::{Commit, Id, Repository};
 use super::since::Since;
+use super::versions::{Verify, Version, Versions};
 use super::{Bests, Board, Mark, Slot, competes};
 use crate::course::node::{CASE_LIMIT, DOCUMENT_LIMIT, Node, SOURCE_LIMIT};
 use crate::course::submission::{Settings, Submission, Verdict, settings_file};
@@ -15,7 +16,6 @@ use crate::course::task::Task;
 use crate::course::{Course, text, toml_file};
 use crate::judge::Judge;
 use crate::judge::entry::Entry;
-use crate::judge::record::Record;
 
 const GOLFED: &str = "golfed";
 
@@ -68,24 +68,7 @@ pub struct Past<'a> {
     pub today: HashMap<PathBuf, (Submission, Option<Verdict>)>,
     /// A submission with its task and language; `None` if the board is not about its task.
     pub complete: &'a dyn Fn(Submission) -> Result<Option<Entry>>,
-    pub verify: &'a dyn Fn(&[Entry]) -> Vec<Result<Record>>,
-}
-
-/// One state of one file.
-struct Version {
-    entry: Entry,
-    slot: Slot,
-    mark: Mark,
-    accepted: Option<bool>,
-    is_unchanged: bool,
-}
-
-#[derive(Default)]
-struct Versions {
-    all: Vec<Version>,
-    by_contents: HashMap<(PathBuf, Id, Option<Id>), Option<usize>>,
-    /// Why an old file could not be judged.
-    doubts: BTreeSet<String>,
+    pub verify: Verify<'a>,
 }
 
 impl Past<'_> {
@@ -98,25 +81,28 @@ impl Past<'_> {
         } = revision;
         let mut versions = Versions::default();
         let snapshot = self.snapshot(&mut git, &commit, &mut versions)?;
-        // A file that only today's cases reject did hold the best score, and has lost it.
-        let mut folders = Vec::new();
-        let mut old_tasks = HashMap::new();
+        let snapshots = std::slice::from_ref(&snapshot);
+        versions.settle(snapshots, self.verify);
+        // A file that only today's cases reject did hold its score. It is lost, unless the file was mended.
+        let (now, mut old_tasks) = (self.board.bests(), HashMap::new());
         for version in &mut versions.all {
-            if version.is_unchanged && version.accepted == Some(false) {
+            let is_lost = now
+                .get(&version.slot)
+                .is_none_or(|best| version.is_unchanged && version.mark.score < best.score);
+            if is_lost && version.accepted == Some(false) && self.can_run(&version.entry) {
                 let name = &version.slot.task;
                 if !old_tasks.contains_key(name) {
                     let folder = tempfile::tempdir()?;
                     let task = restore_task(&mut git, &commit, name, folder.path())?;
-                    old_tasks.insert(name.clone(), task);
-                    folders.push(folder);
+                    old_tasks.insert(name.clone(), (task, folder));
                 }
-                if let Some(task) = &old_tasks[name] {
+                if let (Some(task), _) = &old_tasks[name] {
                     (version.entry.task, version.accepted) = (Some(task.clone()), None);
                     set_apart(&mut version.entry, &commit);
                 }
             }
         }
-        self.settle(std::slice::from_ref(&snapshot), &mut versions);
+        versions.settle(snapshots, self.verify);
         let since = Since::new(self.board, &revision, &commit, versions.bests(&snapshot));
         Ok((since, versions.doubts))
     }
@@ -132,7 +118,7 @@ impl Past<'_> {
                 set_apart(&mut version.entry, &commit.id);
             }
         }
-        self.settle(&snapshots, &mut versions);
+        versions.settle(&snapshots, self.verify);
         let mut steps = BTreeMap::<Slot, Vec<(usize, Option<Mark>)>>::new();
         let mut before = Bests::new();
         let moments = snapshots.iter().map(|snapshot| versions.bests(snapshot));
@@ -152,6 +138,11 @@ impl Past<'_> {
             steps,
             missing: None,
         })
+    }
+
+    fn can_run(&self, entry: &Entry) -> bool {
+        let language = entry.language.as_ref();
+        language.is_some_and(|language| language.toolchain(&self.judge.cache).is_ok())
     }
 
     /// The submissions of a commit, shortest first.
@@ -210,63 +201,9 @@ impl Past<'_> {
             slot: Slot::of(&record),
             mark: Mark::of(&record, self.board.by),
             accepted: verdict.map(|verdict| verdict == Verdict::Accepted),
-            is_unchanged: verdict.is_some_and(|verdict| verdict != Verdict::Skipped),
+            is_unchanged: unchanged.is_some(),
             entry,
         }))
-    }
-
-    /// Judges the front runners, then those behind the ones that fell, and no others.
-    fn settle(&self, snapshots: &[Vec<usize>], versions: &mut Versions) {
-        loop {
-            let open: BTreeSet<usize> = (snapshots.iter())
-                .flat_map(|snapshot| versions.front_runners(snapshot))
-                .filter(|&index| versions.all[index].accepted.is_none())
-                .collect();
-            if open.is_empty() {
-                return;
-            }
-            let entry = |&index: &usize| versions.all[index].entry.clone();
-            let records = (self.verify)(&open.iter().map(entry).collect::<Vec<_>>());
-            for (index, record) in open.into_iter().zip(records) {
-                let judgement = record.and_then(|record| record.judgement.context("not judged"));
-                let version = &mut versions.all[index];
-                version.accepted =
-                    Some((judgement.as_ref()).is_ok_and(|it| it.verdict == Verdict::Accepted));
-                versions.doubts.extend(match judgement {
-                    Ok(judgement) if judgement.verdict == Verdict::Skipped => judgement
-                        .message
-                        .map(|why| format!("{}: {why}", version.mark.file)),
-                    Ok(_) => None,
-                    Err(error) => Some(format!("{error:#}")),
-                });
-            }
-        }
-    }
-}
-
-impl Versions {
-    fn add(&mut self, version: Result<Option<Version>>) -> Option<usize> {
-        let version = version.unwrap_or_else(|error| {
-            self.doubts.insert(format!("{error:#}"));
-            None
-        });
-        self.all.push(version?);
-        Some(self.all.len() - 1)
-    }
-
-    /// For each task and language, the shortest version that is not known to be wrong.
-    fn front_runners(&self, snapshot: &[usize]) -> Vec<usize> {
-        let mut taken = std::collections::HashSet::new();
-        let leads = |&index: &usize| {
-            let version = &self.all[index];
-            version.accepted != Some(false) && taken.insert(&version.slot)
-        };
-        snapshot.iter().copied().filter(leads).collect()
-    }
-
-    fn bests(&self, snapshot: &[usize]) -> Bests {
-        let best = |index: usize| (self.all[index].slot.clone(), self.all[index].mark.clone());
-        self.front_runners(snapshot).into_iter().map(best).collect()
     }
 }
 

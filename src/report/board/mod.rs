@@ -8,6 +8,7 @@ mod tables;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::words::not_counted;
 use super::{bytes, json, words};
 use crate::course::task::PublishedScore;
 use crate::judge::board::since::{Change, Since};
@@ -108,10 +109,6 @@ fn starred(score: usize, has_uncounted: bool) -> String {
 
 fn mark(mark: &Mark) -> String {
     starred(mark.score, !mark.uncounted.is_empty())
-}
-
-fn not_counted(uncounted: &[String]) -> Option<String> {
-    (!uncounted.is_empty()).then(|| format!("*not counted: {}", uncounted.join(", ")))
 }
 
 /// As on a golf card: under par is negative.
