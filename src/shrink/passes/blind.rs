@@ -7,12 +7,14 @@ use super::tidy::unwrap;
 use crate::shrink::dialect::Dialect;
 use crate::shrink::edit::{Proposal, Splice, movable};
 use crate::shrink::syntax::{Class, Span, Syntax};
-use crate::shrink::token::{Kind, Token, spell};
+use crate::shrink::token::{DEDENT, INDENT, Kind, Token, spell};
 
 /// The longest run of tokens and groups that is deleted at once.
 const MAX_RUN: usize = 6;
 /// How far from an expression a variable may stand and be tried in its place.
 const NEAR: usize = 25;
+/// An edit that removes more tokens than this is trusted less.
+const SMALL: f64 = 5.0;
 
 pub fn propose(syntax: &Syntax) -> Vec<Proposal> {
     let mut out = Blind {
@@ -42,6 +44,8 @@ struct Blind<'a> {
 
 impl Blind<'_> {
     fn add(&mut self, family: &str, odds: f64, span: Span, with: Vec<Token>) {
+        // The more it takes away, the less likely that the program can do without.
+        let odds = odds * (SMALL / span.len().saturating_sub(with.len()) as f64).min(1.0);
         if !self.loses_definition(&span, &with) {
             self.proposals
                 .push(Proposal::new(family, odds, vec![Splice::new(span, with)]));
@@ -87,9 +91,7 @@ impl Blind<'_> {
             };
             self.add("delete tokens", odds, start..syntax.skip(last), Vec::new());
         }
-        if syntax.tokens[start].kind == Kind::Open
-            && !syntax.is(start, crate::shrink::token::INDENT)
-        {
+        if syntax.tokens[start].kind == Kind::Open && !syntax.is(start, INDENT) {
             self.proposals.push(Proposal::new(
                 "delete brackets",
                 0.04,
@@ -140,11 +142,11 @@ impl Blind<'_> {
                 self.add("keep only a block", 0.05, statement.clone(), body);
             } else if syntax.is_any(at, &["else", "elif", "elsif"])
                 && syntax.class(at) == Class::Barrier
-                && syntax.follows(at, &["}", ";", crate::shrink::token::DEDENT])
+                && syntax.follows(at, &["}", ";", DEDENT])
             {
                 self.add("delete a branch", 0.06, at..statement.end, Vec::new());
                 let block = syntax
-                    .find(at..statement.end, &["{", crate::shrink::token::INDENT])
+                    .find(at..statement.end, &["{", INDENT])
                     .filter(|&block| block == at + 1);
                 if let Some(block) = block {
                     self.add(

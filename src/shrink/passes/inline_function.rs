@@ -5,7 +5,7 @@ use super::inline_name::is_written;
 use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Python, Rust};
 use crate::shrink::edit::{Proposal, Splice, movable, odds, soft};
 use crate::shrink::syntax::{Span, Syntax};
-use crate::shrink::token::{Token, spell};
+use crate::shrink::token::{DEDENT, INDENT, Token, spell};
 
 /// Parameters, and the code that takes their place.
 type Values = Vec<(u32, Vec<Token>)>;
@@ -32,6 +32,7 @@ pub fn propose(syntax: &Syntax) -> Vec<Proposal> {
         proposals.extend(as_expression(syntax, &function, &calls));
         if let [call] = &calls[..] {
             proposals.extend(as_statements(syntax, &function, call));
+            proposals.extend(as_loop(syntax, &function, call));
         }
     }
     proposals
@@ -94,9 +95,9 @@ fn as_statements(syntax: &Syntax, function: &Function, call: &Call) -> Option<Pr
     let (mut steps, values) = bind_parameters(syntax, function, call)?;
     steps.extend(filled(syntax, &function.steps, &values));
     if syntax.dialect != Rust
-        && steps
-            .last()
-            .is_some_and(|last| !last.is(";") && !syntax.follows(function.steps.end, &["}", "⟧"]))
+        && steps.last().is_some_and(|last| {
+            !last.is(";") && !syntax.follows(function.steps.end, &["}", DEDENT])
+        })
     {
         steps.push(Token::of(";"));
     }
@@ -139,6 +140,42 @@ fn as_statements(syntax: &Syntax, function: &Function, call: &Call) -> Option<Pr
         splices.push(Splice::new(caller, with).trimmed(syntax.tokens));
     }
     Some(Proposal::new("unwrap a function", odds, splices))
+}
+
+/// For a Python generator that one loop consumes: the loop's body takes the place of the `yield`.
+fn as_loop(syntax: &Syntax, function: &Function, call: &Call) -> Option<Proposal> {
+    let consumer = syntax
+        .statement_around(call.span.start)
+        .filter(|statement| syntax.is(statement.start, "for"))?;
+    let exits: Vec<usize> = function
+        .steps
+        .clone()
+        .filter(|&at| syntax.is_any(at, &["yield", "return"]))
+        .collect();
+    let step = syntax
+        .statement_at(*exits.first()?)
+        .filter(|step| exits.len() == 1 && syntax.is(step.start, "yield"))?;
+    if !syntax.follows(call.span.start, &["in"])
+        || !syntax.is(call.span.end, INDENT)
+        || syntax.is(step.start + 1, "from")
+    {
+        return None;
+    }
+    let (bindings, values) = bind_parameters(syntax, function, call)?;
+    let with = [
+        bindings,
+        filled(syntax, &(function.steps.start..step.start), &values),
+        syntax.tokens[consumer.start + 1..call.span.start - 1].to_vec(),
+        spell("="),
+        filled(syntax, &(step.start + 1..step.end), &values),
+        syntax.tokens[syntax.inside(call.span.end)].to_vec(),
+        filled(syntax, &(step.end..function.steps.end), &values),
+    ];
+    let splices = vec![
+        Splice::delete(function.definition.clone()),
+        Splice::new(consumer, with.concat()),
+    ];
+    Some(Proposal::new("unwrap a generator", odds::LIKELY, splices))
 }
 
 /// Whether it returns or yields from among its steps, not counting the functions inside it.

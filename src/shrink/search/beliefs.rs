@@ -12,6 +12,7 @@ use super::draft::Candidate;
 const GROUP_ODDS: f64 = 0.5;
 /// The odds of an edit that has passed, but beside other edits than it has now.
 const PASSED: f64 = 0.95;
+/// Late and blind edits spoil the shapes that others look for, so their savings count for less.
 const LATE_DISCOUNT: f64 = 0.08;
 
 #[derive(Default)]
@@ -39,7 +40,7 @@ impl Beliefs {
 
     /// The bytes that trying it is expected to save.
     pub fn worth(&self, candidate: &Candidate) -> f64 {
-        let discount = if candidate.proposal.late {
+        let discount = if candidate.proposal.late || candidate.is_blind {
             LATE_DISCOUNT
         } else {
             1.0
@@ -119,8 +120,8 @@ impl Beliefs {
                 return false;
             }
             let odds = self.odds(candidate);
-            let joins =
-                together * odds >= GROUP_ODDS && (first.proposal.late || !candidate.proposal.late);
+            let joins = together * odds >= GROUP_ODDS
+                && (first.proposal.late || first.is_blind || !candidate.proposal.late);
             if joins {
                 together *= odds;
                 group.push(candidate);

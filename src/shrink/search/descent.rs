@@ -11,8 +11,9 @@ use crate::shrink::edit::Proposal;
 use crate::shrink::syntax::Syntax;
 use crate::shrink::{names, passes, rules};
 
-/// Below this expected saving, in bytes, the costlier kinds of proposal are made too.
+/// When the best candidate is worth less than these, chains and then blind edits are proposed too.
 const WEAK: f64 = 0.4;
+const FEEBLE: f64 = 0.1;
 /// Looking ahead judges nothing, so it gets at most this share of the time while other work waits.
 const LOOKAHEAD_SHARE: u32 = 5;
 
@@ -68,7 +69,8 @@ impl Search<'_> {
                 let began = Instant::now();
                 self.look_ahead(&mut offers, &mut lookahead);
                 looking += began.elapsed();
-            } else if !offers.has_blind && best.is_none_or(|best| self.beliefs.worth(best) < WEAK) {
+            } else if !offers.has_blind && best.is_none_or(|best| self.beliefs.worth(best) < FEEBLE)
+            {
                 self.add_blind(&mut offers);
             } else {
                 let is_done = best.is_none();

@@ -244,9 +244,9 @@ impl Search<'_> {
             return Ok(true);
         }
         (self.report)(Event::Confirming);
-        let passed = self
-            .oracle
-            .confirm(&self.history.current().source, self.end)?;
+        // Better a little late than unconfirmed.
+        let until = self.end.max(Instant::now() + self.settings.budget / 10);
+        let passed = self.oracle.confirm(&self.history.current().source, until)?;
         if !passed {
             self.history.step_back()?;
             (self.report)(Event::Undone {
