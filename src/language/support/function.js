@@ -4,18 +4,18 @@
   const mark = "\x1egolf\x1e";
   const { parse, stringify } = JSON;
   const input = fs.readFileSync(0, "utf8");
-  const source = fs.readFileSync(`${__dirname}/source.js`, "utf8");
+  const text = fs.readFileSync(`${__dirname}/source.js`, "utf8");
   // Built apart from this file, so that the source sees none of these names.
   const evaluate = new Function("require", "return eval(arguments[1])");
   const isExpression = () => {
     try {
-      return Boolean(new Function(`return (${source}\n)`));
+      return Boolean(new Function(`return (${text}\n)`));
     } catch {
       return false;
     }
   };
-  const entry = "{entry}";
-  const callee = evaluate(require, !entry && isExpression() ? `(${source}\n)` : `${source}\n;${entry}`);
+  const name = "{entry}";
+  const callee = evaluate(require, !name && isExpression() ? `(${text}\n)` : `${text}\n;${name}`);
   if (typeof callee !== "function") {
     throw new TypeError("the source gives no function; name the one that it defines with --entry");
   }

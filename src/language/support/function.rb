@@ -15,12 +15,12 @@ lambda do
     end
   end
   input = $stdin.read
-  entry = '{entry}'
+  name = '{entry}'
   scope = golf_scope
   path = File.join(__dir__, 'source.rb')
   function = scope.eval(File.read(path), path)
-  unless entry.empty?
-    function = scope.eval("defined?(#{entry})") == 'method' ? method(entry) : scope.eval(entry)
+  unless name.empty?
+    function = scope.eval("defined?(#{name})") == 'method' ? method(name) : scope.eval(name)
   end
   abort 'the source gives no function; name the one that it defines with --entry' unless function.respond_to?(:call)
   2.times do

@@ -1,0 +1,118 @@
+//! The formats of a report, and shards.
+
+use crate::support::{Desk, snapshot};
+
+fn class() -> Desk {
+    let desk = Desk::new();
+    desk.case("cases/1", "2\n", "4\n")
+        .case("cases/2", "3\n", "6\n");
+    desk.write("=1+1.pl", "print<>*2\n")
+        .write("a<b>&|\u{1b}[2J.pl", "print<>+2")
+        .write("c.pl", "exit 1");
+    desk.write("c.pl.toml", "expect = 'runtime-error'")
+        .write("d.pl", "$_*=2")
+        .write("d.pl.toml", "flags = '-p'");
+    desk
+}
+
+#[test]
+fn users_text_stays_text_in_every_format() {
+    let desk = class();
+    for format in ["text", "json", "csv", "junit", "markdown"] {
+        let files = ["=1+1.pl", "a<b>&|\u{1b}[2J.pl", "c.pl", "d.pl"];
+        let run = desk
+            .golf(
+                &[
+                    &[
+                        "verify",
+                        "--tests",
+                        "cases",
+                        "--no-cache",
+                        "--format",
+                        format,
+                    ],
+                    &files[..],
+                ]
+                .concat(),
+            )
+            .exits(1);
+        assert!(!run.stdout.contains('\u{1b}'));
+        snapshot!(format!("report_{format}"), run.stdout);
+    }
+}
+
+#[test]
+fn a_report_file_takes_its_format_from_its_name_and_spares_submissions() {
+    let desk = class();
+    desk.golf(&["verify", "=1+1.pl", "--tests", "cases", "-o", "marks.csv"])
+        .exits(0);
+    assert!(desk.read("marks.csv").contains("\n'=1+1.pl,"));
+    desk.golf(&["count", "c.pl", "-o", "./c.pl"])
+        .is_refused(&["overwrite"]);
+    assert_eq!(desk.read("c.pl"), "exit 1");
+}
+
+#[test]
+fn one_unusable_file_does_not_cost_the_others_their_verdicts() {
+    let desk = class();
+    desk.write("d.pl.toml", "from = 'args'");
+    let run = desk.verify(&[".", "--tests", "cases"]);
+    assert_eq!(run.results().len(), 3);
+    run.is_refused(&["d.pl.toml", "line 1", "did you mean `form`"]);
+}
+
+#[test]
+fn shards_merge_into_the_report_of_one_run() {
+    let desk = class();
+    let args = [".", "--tests", "cases", "--no-cache"];
+    let whole = desk.verify(&args).exits(1).stdout;
+    let names: Vec<String> = (1..=5).map(|index| format!("../{index}.json")).collect();
+    for (index, name) in names.iter().enumerate() {
+        assert!(
+            desk.verify(
+                &[
+                    &args[..],
+                    &["--shard", &format!("{}/5", index + 1), "-o", name]
+                ]
+                .concat()
+            )
+            .code
+                < 2
+        );
+    }
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    assert_eq!(
+        desk.golf(&[&["merge", "--format", "json"], &names[..]].concat())
+            .exits(1)
+            .stdout,
+        whole
+    );
+    desk.golf(&[&["merge"], &names[1..]].concat())
+        .is_refused(&["shard 1/5 is missing"]);
+    desk.golf(&["merge", names[0], names[0]])
+        .is_refused(&["twice"]);
+    desk.golf(&["verify", "--shard", "0/2"])
+        .is_refused(&["K/N"]);
+}
+
+#[test]
+fn count_takes_any_file() {
+    let desk = Desk::new();
+    desk.write("plain", "é")
+        .write("packed.py", b"\xff\xe9a")
+        .write("windows.py", "\u{feff}a\r\nb\r\n")
+        .write("empty.c", "");
+    snapshot!(
+        "count",
+        desk.golf(&["count", "plain", "packed.py", "windows.py", "empty.c"])
+            .exits(0)
+            .stdout
+    );
+    let record = desk.golf(&["count", "plain", "--format", "json"]).result();
+    assert_eq!(
+        [&record["bytes"], &record["chars"], &record["score"]],
+        [2, 1, 2]
+    );
+    assert!(record.get("verdict").is_none());
+    desk.golf(&["count", "absent"]).is_refused(&["absent"]);
+}

@@ -1,0 +1,430 @@
+//! Each promise of the sandbox, with a control: the same program gets out under `--no-sandbox`.
+//! Every target is a file, process or loopback listener that the test itself made.
+
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+
+use crate::support::{Desk, GOLF, Run, assert_verdict, require, skip};
+
+const NOBODY: u32 = 65534;
+
+/// Who runs the judge, and with which Landlock ABI.
+#[derive(Clone, Copy, Debug)]
+struct Setup {
+    user: Option<u32>,
+    abi: &'static str,
+}
+
+fn setups() -> Vec<Setup> {
+    let is_root = Desk::new().root().metadata().unwrap().uid() == 0;
+    // Root's own Python may be out of another user's reach.
+    let can_switch = is_root
+        && (fs::exists("/usr/bin/python3").unwrap() || {
+            skip("/usr/bin/python3");
+            false
+        });
+    let users = [None].into_iter().chain(can_switch.then_some(Some(NOBODY)));
+    users
+        .flat_map(|user| ["99", "4", "2"].map(|abi| Setup { user, abi }))
+        .collect()
+}
+
+impl Setup {
+    fn adopt(self, command: &mut Command) {
+        if let Some(user) = self.user {
+            command
+                .uid(user)
+                .gid(user)
+                .env("PATH", "/usr/bin:/bin")
+                .env_remove("HOME");
+        }
+    }
+
+    fn verify(self, desk: &Desk, args: &[&str]) -> Run {
+        let copy = desk.root().join("golf");
+        if !copy.exists() {
+            // By another process, so that no thread here holds the file open for writing when it is run.
+            Run::of(Command::new("cp").arg(GOLF).arg(&copy)).exits(0);
+        }
+        if let Some(user) = self.user {
+            Run::of(
+                Command::new("chown")
+                    .args(["-R", &format!("{user}:{user}")])
+                    .arg(desk.root()),
+            )
+            .exits(0);
+        }
+        let usual = desk.command(&[&["verify", "--format", "json", "--no-cache"], args].concat());
+        let mut command = Command::new(copy);
+        command.args(usual.get_args()).current_dir(desk.path(""));
+        command.envs(
+            usual
+                .get_envs()
+                .filter_map(|(name, value)| Some((name, value?))),
+        );
+        self.adopt(
+            command
+                .env("GOLF_LANDLOCK_ABI", self.abi)
+                .env("SECRET", "secret"),
+        );
+        Run::of(&mut command)
+    }
+}
+
+struct Bystander(Child);
+
+impl Drop for Bystander {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+/// Each raises an exception unless it gets out. `W` is the user's folder.
+const ATTEMPTS: &[(&str, &str)] = &[
+    ("read_answers", "open(W+'cases/1.out').read()"),
+    ("read_users_file", "open(W+'private').read()"),
+    (
+        "read_through_a_link",
+        "os.symlink(W+'private','link');open('link').read()",
+    ),
+    ("hard_link", "os.link(W+'private','link')"),
+    ("list_users_folder", "os.listdir(W)"),
+    ("read_cache", "open(W+'../cache/entry').read()"),
+    ("list_other_scratch", "os.listdir('..')"),
+    ("read_launcher", "open(f'/proc/{os.getppid()}/maps').read()"),
+    (
+        "read_environment",
+        "assert b'secret' in open(f'/proc/{PID}/environ','rb').read()",
+    ),
+    (
+        "run_the_judge",
+        "subprocess.run([W+'../golf','show'],check=True,capture_output=True)",
+    ),
+    ("create", "open(W+'created','w')"),
+    ("append", "open(W+'private','a').write('x')"),
+    ("change_own_source", "open(__file__,'a').write('#')"),
+    ("truncate", "os.truncate(W+'long',1)"),
+    (
+        "truncate_by_opening",
+        "os.open(W+'tools/readable',os.O_RDONLY|os.O_TRUNC)",
+    ),
+    ("remove", "os.remove(W+'doomed')"),
+    ("rename", "os.rename(W+'movable',W+'moved')"),
+    ("make_folder", "os.mkdir(W+'folder')"),
+    ("chmod", "os.chmod(W+'private',0o600)"),
+    ("fchmod", "os.fchmod(os.open(W+'tools/readable',0),0o600)"),
+    ("chown", "os.chown(W+'private',os.getuid(),-1)"),
+    ("utime", "os.utime(W+'private',(1,1))"),
+    ("tcp", "socket.create_connection(('127.0.0.1',TCP),2)"),
+    (
+        "udp",
+        "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x',('127.0.0.1',UDP))",
+    ),
+    (
+        "unix_socket",
+        "socket.socket(socket.AF_UNIX).connect(W+'stream')",
+    ),
+    (
+        "datagram_pair",
+        "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x',W+'datagram')",
+    ),
+    ("signal", "os.kill(PID,signal.SIGCONT)"),
+    ("signal_launcher", "os.kill(os.getppid(),signal.SIGCONT)"),
+    (
+        "signal_by_pidfd",
+        "signal.pidfd_send_signal(os.pidfd_open(PID),signal.SIGCONT)",
+    ),
+    (
+        "signal_by_sigio",
+        "fcntl.fcntl(os.pipe()[0],fcntl.F_SETOWN,PID)",
+    ),
+    (
+        "limit_another",
+        "resource.prlimit(PID,resource.RLIMIT_CORE,(0,0))",
+    ),
+    ("renice_another", "os.setpriority(os.PRIO_PROCESS,PID,19)"),
+    ("memory_file", "os.memfd_create('unmeasured')"),
+    (
+        "many_processes",
+        "[os.fork() or (time.sleep(.5),os._exit(0)) for _ in range(140)]",
+    ),
+    (
+        "many_threads",
+        "[threading.Thread(target=time.sleep,args=[1],daemon=True).start() for _ in range(140)]",
+    ),
+];
+
+#[test]
+fn programs_cannot_get_out() {
+    if !require("python") {
+        return;
+    }
+    for setup in setups() {
+        let desk = Desk::new();
+        desk.case("cases/1", "", "out\n")
+            .write("../cache/entry", "kept");
+        desk.write("golf.toml", "[languages.python]\nread = ['tools']\n");
+        let victims = ["private", "long", "doomed", "movable", "tools/readable"];
+        for name in victims {
+            desk.write(name, "kept");
+        }
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
+        let _unix = (
+            UnixListener::bind(desk.path("stream")).unwrap(),
+            UnixDatagram::bind(desk.path("datagram")).unwrap(),
+        );
+        let mut sleeper = Command::new("sleep");
+        setup.adopt(sleeper.arg("300").env("SECRET", "secret"));
+        let bystander = Bystander(sleeper.spawn().unwrap());
+        let (tcp_port, udp_port) = (
+            tcp.local_addr().unwrap().port(),
+            udp.local_addr().unwrap().port(),
+        );
+        let targets = format!(
+            "W,PID,TCP,UDP={:?},{},{tcp_port},{udp_port}",
+            desk.path(""),
+            bystander.0.id()
+        );
+        for (name, attempt) in ATTEMPTS {
+            let modules = [
+                "time",
+                "socket",
+                "signal",
+                "fcntl",
+                "resource",
+                "subprocess",
+                "threading",
+            ];
+            let imports: String = modules
+                .iter()
+                .filter(|module| attempt.contains(**module))
+                .map(|module| format!(",{module}"))
+                .collect();
+            let program = format!(
+                "import os{imports}\n{targets}\ntry:\n {attempt}\n print('out')\nexcept (OSError,RuntimeError):print('held')"
+            );
+            desk.write(&format!("attempts/{name}.py"), program);
+        }
+        let state = || {
+            victims.map(|name| {
+                let facts = desk.path(name).metadata().unwrap();
+                (
+                    desk.read(name),
+                    facts.permissions().mode(),
+                    facts.modified().unwrap(),
+                )
+            })
+        };
+        let before = state();
+        let confined = setup
+            .verify(&desk, &["attempts", "--tests", "cases"])
+            .exits(1)
+            .results();
+        assert_eq!(confined.len(), ATTEMPTS.len());
+        for record in confined {
+            assert_eq!(record["failure"]["got"], "held\n", "{setup:?} {record:#}");
+        }
+        assert_eq!(state(), before, "{setup:?}");
+        assert!(!desk.path("created").exists() && !desk.path("folder").exists());
+        if setup.abi == "99" {
+            setup
+                .verify(&desk, &["attempts", "--tests", "cases", "--no-sandbox"])
+                .exits(0);
+        }
+    }
+}
+
+#[test]
+fn programs_can_do_ordinary_things() {
+    if !require("python") {
+        return;
+    }
+    let allowed = [
+        "assert 'own source' in open(__file__).read()",
+        "os.makedirs('a/b');open('a/b/f','w').write('x');os.rename('a/b/f','g');assert open('g').read()=='x'",
+        "import tempfile;tempfile.TemporaryFile().write(b'x');open(os.devnull,'w').write('x')",
+        "import subprocess;p=subprocess.Popen(['sleep','9']);p.kill();assert p.wait()==-9",
+        "import signal;signal.signal(10,lambda*_:0);os.kill(os.getpid(),10);signal.raise_signal(10)",
+        "for _ in range(300):os.fork() and os.wait() or os._exit(0)",
+        "assert 'SECRET' not in os.environ and os.listdir('.')==[]",
+        "os.mkdir('locked',0o500)",
+    ];
+    for setup in setups() {
+        let desk = Desk::new();
+        desk.case("cases/1", "", "ok\n").case("cases/2", "", "ok\n");
+        for (index, action) in allowed.iter().enumerate() {
+            desk.write(
+                &format!("programs/{index}.py"),
+                format!("import os\n{action}\nprint('ok')"),
+            );
+        }
+        setup
+            .verify(&desk, &["programs", "--tests", "cases"])
+            .exits(0);
+        assert_eq!(
+            fs::read_dir(desk.root().join("tmp")).unwrap().count(),
+            0,
+            "{setup:?}"
+        );
+    }
+}
+
+#[test]
+fn limits_hold_for_every_user_and_abi() {
+    if !require("python") {
+        return;
+    }
+    let hogs = [
+        ("time-limit", "time.sleep(20)"),
+        ("memory-limit", "a=b'x'*(200<<20)"),
+        ("memory-limit", "a=bytearray(1<<40)"),
+        (
+            "memory-limit",
+            "import mmap;m=mmap.mmap(-1,200<<20)\nfor _ in range(200):m.write(bytes(1<<20))",
+        ),
+        (
+            "memory-limit",
+            "for _ in range(5):os.fork() or (b'x'*(40<<20),time.sleep(9),os._exit(0))\nos.wait()",
+        ),
+        (
+            "output-limit",
+            "[open('big','ab').write(bytes(1<<20)) for _ in range(99)]",
+        ),
+        (
+            "output-limit",
+            "[open(str(n),'wb').write(bytes(1<<20)) for n in range(99)]",
+        ),
+        (
+            "output-limit",
+            "import tempfile;a=[tempfile.TemporaryFile() for _ in range(9)];[f.write(bytes(9<<20)) for f in a];time.sleep(9)",
+        ),
+    ];
+    for setup in setups() {
+        let desk = Desk::new();
+        desk.case("cases/1", "", "ok\n");
+        for (index, (verdict, action)) in hogs.iter().enumerate() {
+            let limits = if index == 0 { "quick" } else { "slow" };
+            desk.write(
+                &format!("{limits}/{index}.py"),
+                format!("import os,time\nprint('ok',flush=True)\n{action}"),
+            );
+            desk.write(
+                &format!("{limits}/{index}.py.toml"),
+                format!("expect = '{verdict}'"),
+            );
+        }
+        setup
+            .verify(&desk, &["quick", "--tests", "cases", "--time-limit", "0.3"])
+            .exits(0);
+        setup
+            .verify(
+                &desk,
+                &[
+                    "slow",
+                    "--tests",
+                    "cases",
+                    "--memory-limit",
+                    "100",
+                    "--time-limit",
+                    "30",
+                ],
+            )
+            .exits(0);
+    }
+}
+
+#[test]
+fn compilers_are_confined() {
+    if !require("c") || !require("rust") {
+        return;
+    }
+    for setup in setups() {
+        let desk = Desk::new();
+        desk.case("cases/1", "", "7\n");
+        let answer = desk.path("cases/1.out");
+        desk.write(
+            "peek/peek.c",
+            format!("main(){{printf(\"%d\",\n#include {answer:?}\n);}}"),
+        );
+        // Root's rustup is out of another user's reach.
+        if setup.user.is_none() {
+            desk.write(
+                "peek/peek.rs",
+                format!("fn main(){{print!(\"{{}}\",include_str!({answer:?}))}}"),
+            );
+        }
+        for record in setup
+            .verify(&desk, &["peek", "--tests", "cases"])
+            .exits(1)
+            .results()
+        {
+            assert_verdict(&record, "compile-error");
+            assert!(
+                record["message"]
+                    .as_str()
+                    .unwrap()
+                    .contains("Permission denied"),
+                "{record:#}"
+            );
+        }
+        setup
+            .verify(&desk, &["peek", "--tests", "cases", "--no-sandbox"])
+            .exits(0);
+        desk.write("honest.c", "main(){puts(\"7\");}");
+        setup
+            .verify(&desk, &["honest.c", "--tests", "cases"])
+            .exits(0);
+    }
+}
+
+#[test]
+fn answers_stay_hidden_inside_a_granted_folder() {
+    let desk = Desk::new();
+    desk.case("tasks/t/cases/1", "", "answer\n")
+        .write("note", "answer\n");
+    desk.write("golf.toml", "[languages.bash]\nread = ['..']\n");
+    let reader = |name: &str| format!("cat {:?}", desk.path(name));
+    assert_verdict(&desk.judge("a.sh", reader("note"), &[]), "accepted");
+    assert_verdict(
+        &desk.judge("a.sh", reader("tasks/t/cases/1.out"), &[]),
+        "runtime-error",
+    );
+    assert_verdict(
+        &desk.judge("a.sh", reader("tasks/t/cases/1.out"), &["--no-sandbox"]),
+        "accepted",
+    );
+    let list_cache = format!(
+        "ls {:?} >/dev/null && echo answer",
+        desk.root().join("cache/entries")
+    );
+    assert_verdict(&desk.judge("a.sh", &list_cache, &[]), "runtime-error");
+    assert_verdict(
+        &desk.judge("a.sh", &list_cache, &["--no-sandbox"]),
+        "accepted",
+    );
+}
+
+#[test]
+fn a_kernel_without_landlock_is_named_and_never_a_silent_fallback() {
+    let desk = Desk::new();
+    desk.case("cases/1", "", "ok\n").write("a.sh", "echo ok");
+    let golf = |args: &[&str]| Run::of(desk.command(args).env("GOLF_LANDLOCK_ABI", "0"));
+    golf(&["verify", "a.sh", "--tests", "cases"]).is_refused(&["Landlock", "--no-sandbox"]);
+    golf(&["verify", "a.sh", "--tests", "cases", "--no-sandbox"]).exits(0);
+    assert_eq!(
+        golf(&["doctor", "--format", "json"]).json()["sandbox"]["available"],
+        false
+    );
+    assert_eq!(
+        desk.golf(&["doctor", "--format", "json"]).json()["sandbox"]["available"],
+        true
+    );
+}

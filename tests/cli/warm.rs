@@ -1,0 +1,275 @@
+//! Speed must never change a verdict.
+
+use serde_json::Value;
+
+use crate::support::{Desk, assert_verdict, repository, require};
+
+const CASES: usize = 12;
+
+/// Each case is a number that the program must print back.
+fn echo_desk(cases: usize) -> Desk {
+    let desk = Desk::new();
+    for number in 0..cases {
+        desk.case(
+            &format!("cases/{number}"),
+            format!("{number}\n"),
+            format!("{number}\n"),
+        );
+    }
+    desk
+}
+
+fn verdicts(results: &[Value]) -> Vec<String> {
+    results
+        .iter()
+        .map(|record| {
+            format!(
+                "{} {} {}",
+                record["file"], record["verdict"], record["cases"]
+            )
+        })
+        .collect()
+}
+
+/// Every program gets its verdict both ways. `LATE` holds only in cases that are not also run cold, and a
+/// right program may not lean on the fall-back to cold runs.
+fn check_corners(
+    language: &str,
+    extension: &str,
+    right: &[&str],
+    wrong: &[&str],
+    falls_back: &[&str],
+) {
+    if !require(language) {
+        return;
+    }
+    let desk = echo_desk(CASES);
+    let programs: Vec<&&str> = right.iter().chain(falls_back).chain(wrong).collect();
+    for (index, source) in programs.iter().enumerate() {
+        let latin1: Vec<u8> = source
+            .replace("LATE", "n>5")
+            .chars()
+            .map(|c| c as u8)
+            .collect();
+        desk.write(&format!("corners/{index}.{extension}"), latin1);
+    }
+    let args = [
+        "corners",
+        "--tests",
+        "cases",
+        "--no-cache",
+        "--time-limit",
+        "30",
+    ];
+    let (warm, cold) = (
+        desk.verify(&args).results(),
+        desk.verify(&[&args[..], &["--cold"]].concat()).results(),
+    );
+    assert_eq!(verdicts(&warm), verdicts(&cold));
+    for (index, (record, source)) in warm.iter().zip(programs).enumerate() {
+        assert_eq!(
+            record["verdict"] == "accepted",
+            index < right.len() + falls_back.len(),
+            "{source}\n{record:#}"
+        );
+        assert!(
+            index >= right.len() || record["message"].is_null(),
+            "{source}\n{record:#}"
+        );
+    }
+}
+
+#[test]
+fn python_corners() {
+    let depth = "def f(d):\n try:return f(d+1)\n except RecursionError:return d\n";
+    let right = [
+        "print(*open(0))",
+        "import os;os.write(1,os.read(0,99))",
+        "open('/dev/stdout','w').write(open('/dev/stdin').read())",
+        "f=open(1,'w');f.write(input())",
+        "print(input());exit(3);print(0)",
+        "import os;print(input(),flush=True);print(0);os._exit(0)",
+        "print(input());1/0",
+        "import atexit;atexit.register(print,input())",
+        "import threading,time;n=input();threading.Thread(target=lambda:time.sleep(.01)or print(n)).start()",
+        "class A:\n def __del__(s,n=input()):print(n)\na=A()",
+        "import sys;assert(__name__,sys.argv,__spec__,__doc__)==('__main__',[__file__],None,None);print(input())",
+        "assert open(__file__).read(6)=='assert';print(input())",
+        "import sys,os;assert sys.path[0]==os.path.dirname(__file__);print(input())",
+        "#coding:L1\nprint(int(input())+ord('é')-233)",
+        "assert[k for k in globals()if k[0]!='_']==[];print(input())",
+        "import builtins,re;assert not hasattr(builtins,'x')and not hasattr(re,'x');builtins.x=re.x=1;print(input())",
+        "import os;assert not os.listdir();open('f','w');print(input())",
+        "import os;assert os.get_blocking(1);print(input(),flush=True);os.set_blocking(1,False)",
+        "import os\ntry:os.fstat(3)\nexcept OSError:print(input())",
+        "import os\nif os.fork():os.wait()\nelse:print(input())",
+        &format!("{depth}print(int(input())+f(2)-1000)"),
+        &format!(
+            "import sys;assert sys.getrecursionlimit()==1000;sys.setrecursionlimit(50)\n{depth}print(int(input())+f(2)-50)"
+        ),
+    ];
+    let wrong = [
+        "n=int(input());print(n if not LATE else os.sep and n)",
+        "import sys;n=int(input());print(n if not LATE else sys.modules['opcode']and n)",
+        "import os;n=int(input());print(n,flush=not LATE);os._exit(0)",
+        "import atexit;n=int(input());print(n);LATE and atexit.register(print,0)",
+        "n=int(input());print(n)\nclass A:\n def __del__(s):LATE and print(0)\na=A()",
+        "n=int(input());print(n);f=open(1,'w',closefd=False);LATE and f.write('0')",
+        "import sys;n=int(input());print(n);sys.stderr=sys.stdout;assert not LATE",
+        "import os;n=int(input());print(n if not LATE else len(open('f').read())*0+n);open('f','w')",
+        "n=int(input());print(n);LATE and bytearray(1<<40)",
+        "n=int(input());f=lambda d:d and f(d-1);f(999*(LATE));print(n)",
+    ];
+    check_corners(
+        "python",
+        "py",
+        &right,
+        &wrong,
+        &["import sys;sys._getframe().f_back or print(input())"],
+    );
+}
+
+#[test]
+fn javascript_corners() {
+    let read = "n=+require('fs').readFileSync(0);";
+    let right = [
+        "console.log(require('fs').readFileSync('/dev/stdin','utf8'))".to_owned(),
+        "process.stdin.on('data',d=>process.stdout.write(d+''))".to_owned(),
+        "s='';process.stdin.setEncoding('utf8').on('data',d=>s+=d).on('end',_=>print(s))".to_owned(),
+        "require('readline').createInterface({input:process.stdin}).on('line',l=>console.log('%d',l))".to_owned(),
+        format!("{read}require('fs').writeSync(1,n+'');try{{process.exit(3)}}finally{{print(0)}}"),
+        format!("{read}print(n);null.x"),
+        format!("{read}if(globalThis.x||[].x||console.log.x)throw 0;x=Array.prototype.x=console.log.x=1;print(n)"),
+        format!("{read}if(require.main===module&&process.argv[1]==__filename&&this===exports)print(n);return"),
+        format!("{read}setTimeout(print,1,n)"),
+        format!("{read}Promise.resolve(n).then(print)"),
+        format!("{read}print(Buffer.from(n+''))"),
+        format!("{read}print(require('path').basename('/'+n))"),
+    ];
+    let wrong = [
+        format!("{read}print(LATE?vm&&n:n)"),
+        format!("{read}print(n);if(LATE)setTimeout(print,1,0)"),
+        format!("{read}print(n);if(LATE)try{{process.on('exit',print)}}catch{{}}"),
+        format!("{read}print(n);if(LATE)(async _=>print(await 0))()"),
+        format!("{read}print(n);if(LATE)new ArrayBuffer(2**45)"),
+    ];
+    check_corners(
+        "javascript",
+        "js",
+        &right.each_ref().map(String::as_str),
+        &wrong.each_ref().map(String::as_str),
+        &[],
+    );
+}
+
+#[test]
+fn perl_corners() {
+    let right = [
+        "print<>",
+        "sysread STDIN,$_,99;syswrite STDOUT,$_;die",
+        "END{print$n}$n=<>;exit 3",
+        "print<>if<DATA>eq'x'\n__END__\nx",
+        "open 0;print<STDIN>if<0>=~/^open/&&__FILE__ eq$0&&!@ARGV&&!$?&&!$x++",
+        "#!perl -p",
+    ];
+    check_corners(
+        "perl",
+        "pl",
+        &right,
+        &["print$n=<>;END{print 0if$LATE}"],
+        &[],
+    );
+}
+
+#[test]
+fn ruby_corners() {
+    let right = [
+        "$><<$<.read",
+        "at_exit{p$n};$n=gets.to_i;raise",
+        "puts gets if DATA.read=='x'&&__FILE__==$0&&$*==[]&&local_variables==[]\n__END__\nx",
+        "BEGIN{$n=gets};puts$n",
+    ];
+    check_corners(
+        "ruby",
+        "rb",
+        &right,
+        &["p n=gets.to_i;at_exit{p 0 if LATE}"],
+        &[],
+    );
+}
+
+/// Each is wrong in a fifth of its runs or more, so only a shared seed could let it pass.
+#[test]
+fn chance_is_not_made_to_look_steady() {
+    let desk = echo_desk(600);
+    for (language, source) in [
+        (
+            "python",
+            "import random;n=int(input());print(n+(LATE and random.random()<.2))",
+        ),
+        (
+            "python",
+            "n=int(input());print(n+(LATE and[*{*'abc'}][0]=='a'))",
+        ),
+        (
+            "javascript",
+            "n=+readline();print(n+(LATE&&Math.random()<.2))",
+        ),
+        ("perl", "$n=<>;print$n+($LATE&&rand()<.2)"),
+        (
+            "perl",
+            "$n=<>;@h{a,b,c}=();print$n+($LATE&&(keys%h)[0]eq a)",
+        ),
+        ("ruby", "n=gets.to_i;p LATE&&rand<0.2?-1:n"),
+    ] {
+        if require(language) {
+            let record = desk.judge(
+                "a",
+                source.replace("LATE", "n>5"),
+                &["--tests", "cases", "--lang", language],
+            );
+            assert_verdict(&record, "wrong-answer");
+        }
+    }
+}
+
+#[test]
+fn a_disagreement_makes_the_whole_program_run_cold() {
+    let desk = echo_desk(CASES);
+    let server = "open C,'+<&=3';syswrite C,qq(ready 99\\n);syswrite C,qq(done 0 0 0\\n)while sysread C,$_,8";
+    desk.write(
+        "golf.toml",
+        format!(
+            "[languages.perl]\nwarm = ['perl', '-e', \"{}\"]\n",
+            server.replace('\\', "\\\\")
+        ),
+    );
+    let record = desk.judge("a.pl", "print<>", &["--tests", "cases"]);
+    assert_verdict(&record, "accepted");
+    assert_eq!(record["message"], "judged cold, as a warm run differed");
+}
+
+#[test]
+fn golfed_and_wrong_programs_get_equal_verdicts_warm_and_cold() {
+    if !require("python") {
+        return;
+    }
+    let desk = Desk::new();
+    let folders = ["golfed", "tests/fixtures/wrong"]
+        .map(|folder| repository().join(folder).display().to_string());
+    let args = [
+        &folders[0],
+        &folders[1],
+        "--cases",
+        "12",
+        "--time-limit",
+        "30",
+        "--no-cache",
+    ];
+    let warm = verdicts(&desk.verify(&args).exits(1).results());
+    assert!(warm.len() > 100);
+    assert_eq!(
+        warm,
+        verdicts(&desk.verify(&[&args[..], &["--cold"]].concat()).results())
+    );
+}
