@@ -93,20 +93,43 @@ impl Entry {
         Ok(size)
     }
 
+    /// How it departs from the task's own way of giving input, which is the way that par is set for.
+    fn variant(&self) -> Option<String> {
+        let (submission, task) = (&self.submission, self.task.as_deref());
+        let settings = &submission.settings;
+        let form = forms::form_of(submission, task);
+        let rearranged =
+            settings.takes.is_some() || settings.join.is_some() || settings.base == Some(1);
+        let departures = [
+            (
+                form != forms::usual_form(task),
+                format!("{form:?}").to_lowercase(),
+            ),
+            (rearranged, "own input".to_owned()),
+            (!settings.flags().is_empty(), "flags".to_owned()),
+            (
+                settings.header.is_some() || settings.footer.is_some(),
+                "snippet".to_owned(),
+            ),
+        ];
+        departures
+            .into_iter()
+            .find_map(|(departs, how)| departs.then_some(how))
+    }
+
     /// Its record before anything has run.
     pub fn counted(&self) -> Result<Record> {
         let language = self.language.as_ref().map(|language| language.name.clone());
-        let par = self
-            .task
-            .as_ref()
-            .zip(language.as_ref())
-            .and_then(|(task, language)| {
-                task.spec
-                    .par
-                    .iter()
-                    .find(|(name, _)| name.eq_ignore_ascii_case(language))
-                    .map(|(_, &par)| par)
-            });
+        let variant = self.variant();
+        let pars = self.task.iter().flat_map(|task| &task.spec.par);
+        let par = pars
+            .filter(|_| variant.is_none())
+            .find(|(name, _)| {
+                language
+                    .as_ref()
+                    .is_some_and(|language| name.eq_ignore_ascii_case(language))
+            })
+            .map(|(_, &par)| par);
         let mut record = Record {
             file: self.submission.file.to_string(),
             task: self.task.as_ref().map(|task| task.name.clone()),
@@ -119,6 +142,7 @@ impl Entry {
             expect: self.submission.settings.expect,
             judgement: None,
             language,
+            variant,
             par,
         };
         if let Some(posted) = &self.posted {

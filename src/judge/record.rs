@@ -13,6 +13,9 @@ pub struct Record {
     pub language: Option<String>,
     #[serde(flatten)]
     pub size: Size,
+    /// Set if it takes its input in another way than the task's own; then it has no par.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub par: Option<usize>,
     /// The score that a posted answer claims.

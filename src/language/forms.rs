@@ -40,17 +40,19 @@ pub struct Delivery {
 
 pub fn form_of(submission: &Submission, task: Option<&Task>) -> Form {
     let settings = &submission.settings;
-    let by_input = |task: &Task| match task.spec.input {
+    let by_entry = settings.entry.as_ref().map(|_| Form::Function);
+    settings.form.or(by_entry).unwrap_or(usual_form(task))
+}
+
+pub fn usual_form(task: Option<&Task>) -> Form {
+    let Some(Task { spec, .. }) = task else {
+        return Form::Stdin;
+    };
+    spec.form.unwrap_or(match spec.input {
         InputKind::Arguments => Form::Args,
         InputKind::Json => Form::Function,
         InputKind::Text | InputKind::None => Form::Stdin,
-    };
-    let by_entry = settings.entry.as_ref().map(|_| Form::Function);
-    settings
-        .form
-        .or(by_entry)
-        .or(task.map(|task| task.spec.form.unwrap_or_else(|| by_input(task))))
-        .unwrap_or_default()
+    })
 }
 
 /// The opening assignments of a source in the `variables` form.

@@ -1,8 +1,8 @@
 //! The byte table: the best score for each task and language, beside its par.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
-use super::table::Table;
+use super::table::{Table, or_blank};
 use crate::course::node::natural_order;
 use crate::course::submission::Verdict;
 use crate::judge::record::Record;
@@ -24,36 +24,47 @@ pub fn score(size: &Size) -> String {
 
 /// `None` unless the records span several tasks. Rejected and deliberately wrong programs are left out.
 pub fn table(records: &[Record]) -> Option<Table> {
-    let mut best: BTreeMap<(&str, &str), &Record> = BTreeMap::new();
+    // Variants play by other rules than par, so they share a last column, under `None`.
+    let mut best: HashMap<(&str, Option<&str>), &Record> = HashMap::new();
     for record in records {
-        let stands = [record.verdict(), record.expect]
+        let verdicts = [record.verdict(), record.expect];
+        let stands = verdicts
             .iter()
             .flatten()
             .all(|&verdict| verdict == Verdict::Accepted);
         if let (Some(task), Some(language), true) = (&record.task, &record.language, stands) {
-            let known = best.entry((task, language)).or_insert(record);
+            let column = record.variant.is_none().then_some(language.as_str());
+            let known = best.entry((task, column)).or_insert(record);
             if record.size.score < known.size.score {
                 *known = record;
             }
         }
     }
-    let languages: BTreeSet<&str> = best.keys().map(|&(_, language)| language).collect();
+    let languages: BTreeSet<&str> = best.keys().filter_map(|&(_, language)| language).collect();
+    let columns: Vec<Option<&str>> = languages.into_iter().map(Some).chain([None]).collect();
     let mut tasks: Vec<&str> = best.keys().map(|&(task, _)| task).collect();
-    tasks.dedup();
     tasks.sort_by(|a, b| natural_order(a, b));
-    let mut table =
-        Table::new(std::iter::once("best score (par)").chain(languages.iter().copied()));
+    tasks.dedup();
+    let titles = columns
+        .iter()
+        .map(|column| column.unwrap_or("in another form"));
+    let mut table = Table::new(std::iter::once("best score (par)").chain(titles));
     for &task in &tasks {
-        let cell = |&language: &&str| match best.get(&(task, language)) {
-            Some(Record {
-                size,
-                par: Some(par),
-                ..
-            }) => format!("{} ({par})", score(size)),
-            Some(record) => score(&record.size),
-            None => String::new(),
-        };
-        table.push(std::iter::once(task.to_owned()).chain(languages.iter().map(cell)));
+        let cells = columns
+            .iter()
+            .map(|&column| or_blank(best.get(&(task, column)).map(|record| cell(record))));
+        table.push(std::iter::once(task.to_owned()).chain(cells));
     }
     (tasks.len() > 1).then_some(table)
+}
+
+fn cell(record: &Record) -> String {
+    let score = score(&record.size);
+    match (record.par, &record.variant) {
+        (Some(par), _) => format!("{score} ({par})"),
+        (None, Some(variant)) => {
+            format!("{score} {}, {variant}", or_blank(record.language.as_ref()))
+        }
+        (None, None) => score,
+    }
 }

@@ -114,6 +114,7 @@ fn python_corners() {
         "import os;n=int(input());print(n,flush=not LATE);os._exit(0)",
         "import atexit;n=int(input());print(n);LATE and atexit.register(print,0)",
         "n=int(input());print(n)\nclass A:\n def __del__(s):LATE and print(0)\na=A()",
+        "n=int(input());print(n)\ndef g():\n try:yield\n finally:LATE and print(0)\na=g();next(a)",
         "n=int(input());print(n);f=open(1,'w',closefd=False);LATE and f.write('0')",
         "import sys;n=int(input());print(n);sys.stderr=sys.stdout;assert not LATE",
         "import os;n=int(input());print(n if not LATE else len(open('f').read())*0+n);open('f','w')",

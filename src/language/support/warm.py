@@ -20,7 +20,7 @@ PRELOADED = """re itertools collections math functools string operator json heap
 SEEDED_NAMES = {"set", "frozenset", "hash", "id", "keys", "items", "__hash__"}
 RUNS_IF_SEEDED, RUNS_OTHERWISE = 8, 400
 # These can make the interpreter's shutdown visible, so it is not cut short.
-SHUTDOWN_WORDS = b"__del__ weakref stderr excepthook dup yield coding __main__. __builtins__ setattr".split()
+SHUTDOWN_WORDS = b"""stderr excepthook dup yield coding __main__. builtins setattr 'w "w 'a' "a" """.split()
 DEPTH_PROBE = "def f(n):\n try: return f(n + 1)\n except RecursionError: return n\nreached = f(2)"
 
 
@@ -129,7 +129,7 @@ def flush() -> bool:
     return True
 
 
-def main() -> None:
+def main() -> int:
     path = sys.argv[1]
     folder = os.path.dirname(path)
     source = read_bytes(path)
@@ -142,29 +142,31 @@ def main() -> None:
     probe: dict[str, object] = {}
     run(DEPTH_PROBE, probe, True)
     hide_own_frames(sys.getrecursionlimit() - int(str(probe["reached"])), b"recursionlimit" in text)
-    program = new_main(path)
-    sys.modules["__main__"], sys.path[0] = program, folder
+    source_changes = os.path.exists(os.path.join(folder, "changes"))
     # Bound now, as the program may replace any of them.
     exit_now, collect, run_exit_hooks, count_exit_hooks = os._exit, gc.collect, atexit._run_exitfuncs, atexit._ncallbacks
-    namespace, source_changes = vars(program), os.path.exists(os.path.join(folder, "changes"))
     atexit._clear()
+    # The collector skips all that exists by now, which must not include the program's own module.
+    gc.collect()
     gc.freeze()
+    modules = sys.modules
+    modules["__main__"], sys.path[0] = new_main(path), folder
     os.write(CONTROL, b"ready %d\n" % runs)
 
     sys.argv = [path, *fork_for_next_case()]
     if source_changes:
         code = compile(read_bytes(path), path, "exec")
-    status = run(code, namespace, ends_normally)
+    status = run(code, vars(modules["__main__"]), ends_normally)
     if ends_normally or thread_count():
-        sys.exit(status)
+        return status
     # The real shutdown takes longer than most cases. These are the steps of it that can write output.
     flushed = flush()
     if count_exit_hooks():
         run_exit_hooks()
         flushed = flush()
-    namespace.clear()
+    del modules["__main__"]
     collect()
     exit_now(status if flush() and flushed else 120)
 
 
-main()
+sys.exit(main())
