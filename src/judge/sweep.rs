@@ -10,6 +10,7 @@ use super::pool::Spare;
 use super::suite::{Case, Suite};
 use super::tester::{Prepared, Tester, Trial};
 use super::{Judge, lock};
+use crate::sandbox::Seat;
 
 /// A bare folder is often thousands of generated cases, so only its first few also run cold.
 const COLD_CASES_OF_A_BARE_FOLDER: u64 = 4;
@@ -108,6 +109,7 @@ impl Sweep<'_> {
 
     fn work(&self, pass: &Pass, tester: &mut Tester, mut recruit: impl FnMut()) {
         let groups = self.suite.jury.task.spec.groups.len();
+        let _seat = Seat::take(self.judge.jobs);
         loop {
             let index = pass.next.fetch_add(1, Relaxed);
             {

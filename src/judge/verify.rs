@@ -62,54 +62,59 @@ impl Judge<'_> {
             }
         };
         let generated = self.generated_cases(task, Some(language));
-        let mut keys = None;
-        let mut remembered: Vec<String> = Vec::new();
-        if self.cache.is_enabled() {
-            let digest = self.jury(task)?.digest(self)?;
-            let file = std::path::absolute(entry.submission.file.path())?;
-            let memory = Key::new("failing inputs")
-                .with(&*digest)
-                .with(file.as_os_str().as_encoded_bytes());
-            remembered = self
-                .cache
-                .get_json(&memory)
-                .filter(|_| generated > 0)
-                .unwrap_or_default();
-            let settings = Settings {
-                expect: None,
-                task: None,
-                lang: None,
-                ..entry.submission.settings.clone()
-            };
-            let verdict = Key::new("verdict")
-                .with(&*digest)
-                .with(&toolchain.identity)
-                .with(&entry.submission.source)
-                .with_fields((
-                    settings,
-                    &self.options,
-                    &self.course.config.limits,
-                    generated,
-                    &remembered,
-                ));
-            if let Some(judgement) = self.cache.get_json::<Judgement>(&verdict) {
-                record.judgement = Some(Judgement {
-                    cached: true,
-                    ..judgement
-                });
-                return Ok(record);
-            }
-            keys = Some((verdict, memory));
+        if !self.cache.is_enabled() {
+            record.judgement = Some(
+                self.judge(entry, generated, &mut Vec::new(), spare, on_case)?
+                    .0,
+            );
+            return Ok(record);
         }
+        let digest = self.jury(task)?.digest(self)?;
+        let file = std::path::absolute(entry.submission.file.path())?;
+        let memory = Key::new("failing inputs")
+            .with(&*digest)
+            .with(file.as_os_str().as_encoded_bytes());
+        let known: Vec<String> = self
+            .cache
+            .get_json(&memory)
+            .filter(|_| generated > 0)
+            .unwrap_or_default();
+        let settings = Settings {
+            expect: None,
+            task: None,
+            lang: None,
+            ..entry.submission.settings.clone()
+        };
+        let verdict = Key::new("verdict")
+            .with(&*digest)
+            .with(&toolchain.identity)
+            .with(&entry.submission.source)
+            .with_fields((
+                settings,
+                &self.options,
+                &self.course.config.limits,
+                generated,
+            ));
+        if let Some(judgement) = self
+            .cache
+            .get_json::<Judgement>(&verdict.clone().with_fields(&known))
+        {
+            record.judgement = Some(Judgement {
+                cached: true,
+                ..judgement
+            });
+            return Ok(record);
+        }
+        let mut remembered = known.clone();
         let (judgement, repeatable) =
             self.judge(entry, generated, &mut remembered, spare, on_case)?;
-        if let Some((verdict, memory)) = keys {
-            if repeatable {
-                self.cache.put_json(&verdict, &judgement);
-            }
-            if judgement.failure.is_some() && !remembered.is_empty() {
-                self.cache.put_json(&memory, &remembered);
-            }
+        if remembered != known {
+            self.cache.put_json(&memory, &remembered);
+        }
+        if repeatable {
+            // Under the inputs that the next run will remember, so that it finds this.
+            self.cache
+                .put_json(&verdict.with_fields(&remembered), &judgement);
         }
         record.judgement = Some(judgement);
         Ok(record)

@@ -19,9 +19,12 @@ pub struct Opening {
     kept: Vec<String>,
 }
 
-/// A statement's words, strings and single punctuation marks, without its comments.
+/// A word, a string or one punctuation mark.
+type Token<'a> = &'a [u8];
+
+/// A statement without its comments.
 struct Statement<'a> {
-    tokens: Vec<&'a [u8]>,
+    tokens: Vec<Token<'a>>,
     span: Range<usize>,
     indented: bool,
 }
@@ -117,7 +120,7 @@ fn grows(name: &[u8], statements: &[Statement]) -> bool {
 
 impl<'a> Statement<'a> {
     /// The names before `=` and the tokens after it, for `a = 1`, `a: int = 1`, `a, b = 1, 2` and `let a = 1`.
-    fn as_assignment(&self) -> Option<(Vec<&'a [u8]>, &[&'a [u8]])> {
+    fn as_assignment(&self) -> Option<(Vec<Token<'a>>, &[Token<'a>])> {
         let declared = self.tokens.len() > 1
             && DECLARATIONS.contains(&self.tokens[0])
             && is_word(self.tokens[1][0]);

@@ -80,6 +80,7 @@ impl Table {
             let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
             for ((line, text), row) in lines.iter_mut().zip(&texts).zip(&self.0) {
                 let (padding, style) = (" ".repeat(width - text.width()), row[column].style);
+                let style = if text.is_empty() { Style::new() } else { style };
                 let [before, after] = if numeric {
                     [&padding[..], ""]
                 } else {

@@ -242,6 +242,7 @@ impl Cell {
 
     fn measure(&self, launcher: &mut Launcher) -> Option<Limit> {
         let mut processes = kernel::descendants(launcher.group.0);
+        kernel::unseat(&processes);
         processes.extend(self.plan.server.is_some().then_some(launcher.group.0));
         launcher.peak_memory = launcher
             .peak_memory

@@ -34,6 +34,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 pub use cell::{Cell, write_files};
+pub use kernel::Seat;
 pub use workspace::{Folder, catch_interrupt, interrupted};
 
 /// Processes and threads alive at once.

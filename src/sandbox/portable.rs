@@ -34,6 +34,17 @@ impl Supervisor {
     pub fn answer(&mut self) {}
 }
 
+/// Threads cannot be bound to a core here.
+pub enum Seat {}
+
+impl Seat {
+    pub fn take(_jobs: usize) -> Option<Seat> {
+        None
+    }
+}
+
+pub fn unseat(_running: &[Pid]) {}
+
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }

@@ -120,7 +120,6 @@ impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Group> {
         let mut guard = lock();
         let workspace = guard.as_mut().ok_or(io::ErrorKind::NotFound)?;
-        #[expect(clippy::zombie_processes, reason = "reaped with its whole group")]
         let leader = Pid::from_child(&command.spawn()?);
         workspace.groups.insert(leader);
         workspace.janitor.note(leader, true);

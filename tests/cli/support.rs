@@ -34,11 +34,8 @@ pub fn skip(what_is_missing: &str) {
         "CI needs {what_is_missing}"
     );
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(
-        std::io::stderr(),
-        "SKIPPED in {test}: it needs {what_is_missing}"
-    )
-    .unwrap();
+    let notice = format!("SKIPPED in {test}: it needs {what_is_missing}\n");
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
 }
 
 /// Whether the language is installed; if not, the test is to return.
@@ -153,10 +150,14 @@ impl Run {
 
     /// Exit code 2, with each of these in the message.
     #[track_caller]
-    pub fn is_refused(self, parts: &[&str]) {
-        let run = self.exits(2);
+    pub fn is_refused(&self, parts: &[&str]) {
+        assert_eq!(self.code, 2, "{self:?}");
         for part in parts {
-            assert!(run.stderr.contains(part), "no {part:?} in: {}", run.stderr);
+            assert!(
+                self.stderr.contains(part),
+                "no {part:?} in: {}",
+                self.stderr
+            );
         }
     }
 

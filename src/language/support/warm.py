@@ -10,7 +10,7 @@ import gc
 import opcode
 import os
 from _thread import _count as thread_count
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 
 CONTROL = 3
 # Importing these does nothing that a program can see, so it is done once for a program that names them.
@@ -54,7 +54,10 @@ def prepare(sources: "list[bytes]") -> int:
     own_names = {name for code in own for name in code.co_names}
     builds_set = any(opcode.opmap["BUILD_SET"] in code.co_code[::2] for code in own)
     hides_code = own_names & {"exec", "eval"} and any(
-        word in str(constant) for constant in constants for word in ("set", "hash", "{") if type(constant) is not CodeType
+        word in str(constant)
+        for constant in constants
+        for word in ("set", "hash", "{")
+        if type(constant) is not CodeType
     )
     packed = "exec" in own_names and max(sources[-1]) > 127
     has_frozenset = any(isinstance(constant, frozenset) for constant in constants)
@@ -82,6 +85,17 @@ def hide_own_frames(frames: int, program_asks: bool) -> None:
         )
 
 
+def idle_fork_hooks(text: bytes) -> "list[FunctionType]":
+    """Hooks that a site's start-up files may bring in. They cost more than the fork, so unused ones are muted."""
+    hooks = []
+    if "threading" in sys.modules and not any(word in text for word in (b"hread", b"fork", b"exec", b"process")):
+        hooks.append(vars(sys.modules["threading"])["_after_fork"])
+    if "random" in sys.modules and b"random" not in text:
+        # A program that reaches it after all imports a new copy, with a new seed.
+        hooks.append(vars(sys.modules.pop("random"))["Random"].seed)
+    return hooks
+
+
 def receive(length: int) -> bytes:
     received = b""
     while len(received) < length:
@@ -89,13 +103,18 @@ def receive(length: int) -> bytes:
     return received
 
 
-def fork_for_next_case() -> "list[str]":
+def fork_for_next_case(muted: "list[FunctionType]") -> "list[str]":
     """Serves until it is the child of a fork, and then returns that case's arguments."""
+    bodies = [(hook, hook.__code__) for hook in muted]
+    for hook, body in bodies:
+        hook.__code__ = (lambda *_: None).__code__.replace(co_freevars=body.co_freevars)
     while True:
         words = receive(int(receive(8)))
         child = os.fork()
         if not child:
             os.close(CONTROL)
+            for hook, body in bodies:
+                hook.__code__ = body
             return [os.fsdecode(word) for word in words.split(b"\0")[:-1]] if words else []
         _, status, usage = os.wait4(child, 0)
         try:
@@ -138,13 +157,19 @@ def main() -> int:
     text = b"".join(sources)
     code = compile(source, path, "exec")
     runs = prepare(sources)
+    muted = idle_fork_hooks(text)
     ends_normally = any(word in sources[-1] for word in SHUTDOWN_WORDS)
     probe: dict[str, object] = {}
     run(DEPTH_PROBE, probe, True)
     hide_own_frames(sys.getrecursionlimit() - int(str(probe["reached"])), b"recursionlimit" in text)
     source_changes = os.path.exists(os.path.join(folder, "changes"))
     # Bound now, as the program may replace any of them.
-    exit_now, collect, run_exit_hooks, count_exit_hooks = os._exit, gc.collect, atexit._run_exitfuncs, atexit._ncallbacks
+    exit_now, collect, run_exit_hooks, count_exit_hooks = (
+        os._exit,
+        gc.collect,
+        atexit._run_exitfuncs,
+        atexit._ncallbacks,
+    )
     atexit._clear()
     # The collector skips all that exists by now, which must not include the program's own module.
     gc.collect()
@@ -153,7 +178,7 @@ def main() -> int:
     modules["__main__"], sys.path[0] = new_main(path), folder
     os.write(CONTROL, b"ready %d\n" % runs)
 
-    sys.argv = [path, *fork_for_next_case()]
+    sys.argv = [path, *fork_for_next_case(muted)]
     if source_changes:
         code = compile(read_bytes(path), path, "exec")
     status = run(code, vars(modules["__main__"]), ends_normally)

@@ -1,5 +1,6 @@
 //! Confinement on Linux: no capabilities, Landlock for files, seccomp for the rest.
 
+mod cores;
 mod filter;
 mod processes;
 mod spawn;
@@ -18,6 +19,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::wire::Plan;
 
+pub use cores::{Seat, unseat};
 pub use processes::{deleted_files_held, descendants, memory_in_use};
 pub use spawn::spawn;
 pub use supervisor::Supervisor;

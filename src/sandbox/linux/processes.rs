@@ -74,12 +74,13 @@ fn children_by_scanning() -> HashMap<Pid, Vec<Pid>> {
     children
 }
 
+pub fn threads(process: Pid) -> impl Iterator<Item = Pid> {
+    entries(proc_path(process, "task")).filter_map(|path| parse_pid(path.file_name()?.to_str()?))
+}
+
 /// Processes and threads below `ancestor`.
 pub fn task_count(ancestor: Pid) -> usize {
-    descendants(ancestor)
-        .into_iter()
-        .map(|process| entries(proc_path(process, "task")).count())
-        .sum()
+    descendants(ancestor).into_iter().flat_map(threads).count()
 }
 
 /// Resident bytes. The costly measure that shares pages fairly is taken only past `limit`.
