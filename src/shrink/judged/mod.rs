@@ -1,6 +1,7 @@
 //! The judge as the search's oracle.
 
 mod quick;
+mod sample;
 mod subject;
 mod sweep;
 
@@ -17,13 +18,10 @@ use crate::judge::suite::{Case, Suite};
 use crate::judge::tester::{Prepared, Tester};
 use crate::sandbox;
 use quick::Quick;
+use sample::Sample;
 pub use subject::Subject;
 use sweep::{Stop, Sweep};
 
-/// The quick cases are as many as take this long, within these bounds.
-const QUICK_TIME: Duration = Duration::from_millis(40);
-const MIN_QUICK_CASES: usize = 6;
-const MAX_QUICK_CASES: u64 = 60;
 /// An audit also runs this many published cases cold, as `verify` does.
 const COLD_IN_AN_AUDIT: u64 = 8;
 /// A built-in generator costs next to nothing, so it supplies this many times the usual cases.
@@ -59,14 +57,14 @@ pub struct Judged<'a> {
     /// What one case takes the original, warm where it can be, and cold.
     warm_time: Duration,
     cold_time: Duration,
-    /// A candidate's time for a case of an audit or the confirmation.
-    sweep_limit: Duration,
     progress: Mutex<Progress>,
 }
 
 #[derive(Default)]
 struct Progress {
     audit_time: Duration,
+    /// The longest that the original is known to take on a case.
+    slowest: Duration,
     /// How many of the usual cases the spot checks have been through, so that the next goes on from there.
     checked: u64,
     confirmed: Option<(Vec<u8>, Evidence)>,
@@ -83,23 +81,16 @@ impl<'a> Judged<'a> {
         let usual = judge.suite(task, judge.generated_cases(task, Some(language)))?;
         let mut tester = Tester::new(judge, original);
         let cold_time = tester.cold(&usual.case(0)?)?.outcome.time;
-        let sample = timed_sample(&mut tester, &usual)?;
-        let times = || sample.iter().map(|(_, time)| *time);
-        let warm_time = times().sum::<Duration>() / sample.len().max(1) as u32;
-        // Generous, since a false alarm in an audit undoes good edits.
-        let sweep_limit =
-            Duration::from_secs(1) + (times().max().unwrap_or_default() + cold_time) * 20;
-        let (quick, mut spent) = (Quick::new(judge, original, cold_time), Duration::ZERO);
-        for (count, (case, time)) in sample.into_iter().enumerate() {
-            let is_affordable = time <= warm_time.max(QUICK_TIME / 10);
-            if is_affordable && (count < MIN_QUICK_CASES || spent < QUICK_TIME) {
-                spent += time;
-                quick.learn(case, time);
-            }
-        }
+        let sample = Sample::take(&mut tester, &usual)?;
+        let (warm_time, slowest) = (sample.mean(), sample.slowest());
+        let quick = Quick::new(judge, original, cold_time);
+        sample
+            .affordable()
+            .for_each(|(case, time)| quick.learn(case, time));
         let audit_time = warm_time.mul_f64(usual.len() as f64 / judge.jobs as f64);
         let progress = Mutex::new(Progress {
             audit_time,
+            slowest,
             ..Progress::default()
         });
         Ok(Self {
@@ -111,7 +102,6 @@ impl<'a> Judged<'a> {
             whole_exhaustive,
             warm_time,
             cold_time,
-            sweep_limit,
             progress,
         })
     }
@@ -156,13 +146,24 @@ impl<'a> Judged<'a> {
 
     /// How many cases passed; or `None`, and the one that failed is learnt.
     fn sweep(&self, prepared: &Prepared, sweep: Sweep) -> Result<Option<u64>> {
-        match sweep.run(self.judge, prepared, self.sweep_limit)? {
-            Ok(passed) => Ok(Some(passed)),
-            Err(case) => self.learn(case).map(|()| None),
+        loop {
+            // Generous, since a false alarm here undoes good edits.
+            let slowest = self.progress().slowest;
+            let limit = Duration::from_secs(1) + (slowest + self.cold_time) * 20;
+            let time = match sweep.run(self.judge, prepared, limit)? {
+                Ok(passed) => return Ok(Some(passed)),
+                Err(case) => self.learn(case)?,
+            };
+            self.progress().slowest = slowest.max(time);
+            // If the original is slow on this case too, the limit may have been at fault.
+            if time * 5 < limit {
+                return Ok(None);
+            }
         }
     }
 
-    fn learn(&self, case: Case) -> Result<()> {
+    /// Gives the time that the original takes on it.
+    fn learn(&self, case: Case) -> Result<Duration> {
         let mut tester = Tester::new(self.judge, self.original);
         let warm = tester.warm(&case)?.filter(|trial| trial.is_accepted());
         let trial = warm.map_or_else(|| tester.cold(&case), Ok)?;
@@ -173,7 +174,7 @@ impl<'a> Judged<'a> {
             );
         }
         self.quick.learn(case, trial.outcome.time);
-        Ok(())
+        Ok(trial.outcome.time)
     }
 
     /// `None` if a case fails.
@@ -296,18 +297,4 @@ impl Oracle for Judged<'_> {
     fn interrupted(&self) -> bool {
         sandbox::interrupted()
     }
-}
-
-/// Cases from all over the suite, each with the time that it takes.
-fn timed_sample(tester: &mut Tester, suite: &Suite) -> Result<Vec<(Case, Duration)>> {
-    let (mut sample, start) = (Vec::new(), Instant::now());
-    for turn in 0..suite.len().min(MAX_QUICK_CASES) {
-        if sample.len() >= MIN_QUICK_CASES && start.elapsed() > QUICK_TIME * 10 {
-            break;
-        }
-        let case = suite.case(sweep::spread(turn, suite.len()))?;
-        let time = tester.quick(&case)?.outcome.time;
-        sample.push((case, time));
-    }
-    Ok(sample)
 }

@@ -8,6 +8,7 @@ mod function;
 mod inline_function;
 mod inline_name;
 mod literals;
+mod parameters;
 mod plain;
 mod tidy;
 

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::Search;
 use super::draft::{Candidate, Draft};
 use super::lookahead::Lookahead;
+use crate::shrink::dialect::Dialect;
 use crate::shrink::edit::Proposal;
 use crate::shrink::syntax::Syntax;
 use crate::shrink::{names, passes, rules};
@@ -16,6 +17,8 @@ const WEAK: f64 = 0.4;
 const FEEBLE: f64 = 0.1;
 /// Looking ahead judges nothing, so it gets at most this share of the time while other work waits.
 const LOOKAHEAD_SHARE: u32 = 5;
+/// Up to this many tokens, each edit is made in order to see what it saves.
+const MAX_MEASURED: usize = 4_000;
 
 /// What is on offer for the current version.
 #[derive(Default)]
@@ -99,12 +102,17 @@ impl Search<'_> {
     fn offers(&self, savings: &mut HashMap<u64, Option<i64>>) -> Offers {
         let draft = &self.history.current().draft;
         let (size, mut offers) = (draft.size(), Offers::default());
+        // Plain text has no layout to account for, and a huge program no time for it.
+        let is_rough = draft.dialect == Dialect::Plain || draft.tokens.len() > MAX_MEASURED;
         for (key, proposal) in draft
             .keyed(self.propose(draft))
             .take_while(|_| !self.is_over())
         {
             offers.known.insert(proposal.key(&draft.tokens, 0));
-            let measure = || Some(size - draft.with([&proposal])?.size());
+            let measure = || match is_rough {
+                true => Some(draft.rough_saving(&proposal)),
+                false => Some(size - draft.with([&proposal])?.size()),
+            };
             if let Some(saving) = *savings.entry(key).or_insert_with(measure) {
                 let list = if saving > 0 {
                     &mut offers.queue

@@ -99,7 +99,7 @@ impl Search<'_> {
     pub(super) fn keep(&mut self, version: Version, edits: Vec<Edit>) {
         let (before, score) = (self.history.current().score, version.score);
         self.history.push(version);
-        if score != before {
+        if score < before {
             (self.report)(Event::Kept { edits, score });
         }
     }
