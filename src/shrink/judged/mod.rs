@@ -189,16 +189,20 @@ impl<'a> Judged<'a> {
         )?;
         let (fresh_start, fresh_end) = (suite.published(), suite.published() + suite.generated);
         let cold_end = fresh_start + self.usual.generated.min(suite.generated);
-        let has_more = suite.exhaustive > 0;
+        let needed = self
+            .warm_time
+            .mul_f64(suite.exhaustive as f64 / self.judge.jobs as f64);
+        let (cold_share, warm_share) = match suite.exhaustive {
+            0 => (0.3, 1.0),
+            // Finishing the exhaustive cases is worth more than further fresh ones.
+            _ if Instant::now() + needed < until => (0.04, 0.04),
+            _ => (0.1, 0.2),
+        };
         // Each part takes a share of the time that is left, and hands on what it does not need.
         let parts = [
             (0..fresh_start, true, 0.3),
-            (
-                fresh_start..cold_end,
-                true,
-                if has_more { 0.1 } else { 0.3 },
-            ),
-            (cold_end..fresh_end, false, if has_more { 0.2 } else { 1.0 }),
+            (fresh_start..cold_end, true, cold_share),
+            (cold_end..fresh_end, false, warm_share),
             (fresh_end..suite.len(), false, 1.0),
         ];
         let mut passed = Vec::new();
