@@ -67,7 +67,11 @@ impl Program {
         };
         let program = Program {
             can_be_warm: spec.warm.is_some()
-                && flags.is_empty()
+                && (flags.is_empty()
+                    || spec
+                        .warm
+                        .as_deref()
+                        .is_some_and(|warm| command::mentions(warm, "{flags}")))
                 && !spec.cold_words.iter().flatten().any(mentions),
             toolchain: language
                 .toolchain(&judge.cache)

@@ -29,7 +29,9 @@ sub import {
     sysread($script, my $source, -s $script);
     # Forks share one hash seed, so a program that could list a hash is left to run cold.
     exit if $source =~ /%\s*[^\d\s=]|keys|values|each|eval/;
-    syswrite($control, "ready 400\n");
+    # Perl would load this itself, in every case, on meeting a glob.
+    require File::Glob if $source =~ /<[^<>\s\$]*\{[^<>]*>|glob/;
+    syswrite($control, "ready 1000\n");
     while (1) {
         my $words = receive($control, receive($control, 8));
         sysseek($script, $offset, 0);

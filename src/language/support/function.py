@@ -1,7 +1,7 @@
 """Calls the function in source.py twice, with the arguments on standard input."""
 
 import sys
-from _ast import Expr, Expression, Lambda, PyCF_ONLY_AST
+from _ast import Expr, Expression, Lambda, Module, PyCF_ONLY_AST
 
 ENTRY = "{entry}"
 MARK = "\x1egolf\x1e"
@@ -17,6 +17,7 @@ def load() -> object:
         exec(compile(source, PATH, "exec"), namespace)
         return eval(ENTRY, namespace)
     tree = compile(source, PATH, "exec", PyCF_ONLY_AST)
+    assert isinstance(tree, Module)
     alone = [statement for statement in tree.body if isinstance(statement, Expr)]
     chosen = [statement for statement in alone if isinstance(statement.value, Lambda)] or alone
     if not chosen:

@@ -1,26 +1,32 @@
-"""Starts Python once, then runs each case in a fork that the program cannot tell from a fresh start."""
+"""Starts Python once, then runs each case in a fork that the program cannot tell from a fresh start.
 
-# ruff: noqa: E402
+A fork pays for every page that it touches, so all that can be done once is done before the first.
+"""
+
 import sys
 
 MODULES_AT_START = set(sys.modules)
 
 import atexit
 import gc
+import marshal
 import opcode
 import os
 from _thread import _count as thread_count
 from types import CodeType, FunctionType, ModuleType
 
-CONTROL = 3
+CONTROL, PATTERNS_OUT = 3, 250
 # Importing these does nothing that a program can see, so it is done once for a program that names them.
 PRELOADED = """re itertools collections math functools string operator json heapq bisect ast copy fractions decimal
     random typing dataclasses enum textwrap statistics"""
 # Forks share one hash seed, so a program that could depend on it gets a new server every few cases.
 SEEDED_NAMES = {"set", "frozenset", "hash", "id", "keys", "items", "__hash__"}
-RUNS_IF_SEEDED, RUNS_OTHERWISE = 8, 400
-# These can make the interpreter's shutdown visible, so it is not cut short.
-SHUTDOWN_WORDS = b"""stderr excepthook dup yield coding __main__. builtins setattr 'w "w 'a' "a" """.split()
+RUNS_IF_SEEDED, RUNS_OTHERWISE = 8, 1000
+# With these, the interpreter's shutdown could write output, so it is not cut short.
+SHUTDOWN_WORDS = b"""stderr excepthook dup yield coding __main__. builtins setattr Wrapper Writer mode fdopen
+    'w "w 'a' "a" 'ab' "ab" open(1"""
+# Fewer than `re` keeps, so that learning a pattern never evicts another.
+MAX_PATTERNS = 480
 DEPTH_PROBE = "def f(n):\n try: return f(n + 1)\n except RecursionError: return n\nreached = f(2)"
 
 
@@ -34,40 +40,62 @@ def nested(code: CodeType) -> "list[CodeType]":
     return [code] + [deeper for constant in inner for deeper in nested(constant)]
 
 
-def prepare(sources: "list[bytes]") -> int:
-    """Does ahead what every case would do, and returns how many cases this server may run."""
-    codes = [code for source in sources for code in nested(compile(source, "", "exec"))]
-    names = {name for code in codes for name in code.co_names}
-    constants = [constant for code in codes for constant in code.co_consts]
-    strings = [constant for constant in constants if isinstance(constant, str)]
-    for module in set(sys.modules) - MODULES_AT_START:
-        del sys.modules[module]
-    for module in names.union(strings).intersection(PRELOADED.split()):
-        __import__(module)
-        for pattern in strings[:20] if module == "re" else []:
+class Source:
+    """What can be told about the submission without running it."""
+
+    def __init__(self, path: str) -> None:
+        self.text = read_bytes(path)
+        self.codes = nested(compile(self.text, path, "exec"))
+        self.names = {name for code in self.codes for name in code.co_names}
+        self.constants = [value for code in self.codes for value in code.co_consts if type(value) is not CodeType]
+        self.words = self.names.union(value for value in self.constants if isinstance(value, str))
+
+    def mentions(self, words: bytes) -> bool:
+        return any(word in self.text for word in words.split())
+
+    def may_depend_on_hashes(self) -> bool:
+        builds_set = any(opcode.opmap["BUILD_SET"] in code.co_code[::2] for code in self.codes)
+        quoted_set = any(word in str(value) for value in self.constants for word in ("set", "hash", "{"))
+        hides_set = bool(self.names & {"exec", "eval"}) and (quoted_set or not self.text.isascii())
+        has_frozenset = any(isinstance(value, frozenset) for value in self.constants)
+        return bool(self.names & SEEDED_NAMES) or builds_set or hides_set or has_frozenset
+
+
+class Patterns:
+    """Compiling regexes is most of a golfed case, so the server compiles those that its forks have needed."""
+
+    def __init__(self) -> None:
+        self.compile, self.cache = sys.modules["re"].compile, vars(sys.modules["re"])["_cache"]
+        self.known = len(self.cache)
+        self.inbox, outbox = os.pipe()
+        os.dup2(outbox, PATTERNS_OUT, inheritable=False)
+        os.close(outbox)
+        os.set_blocking(self.inbox, False)
+        os.set_blocking(PATTERNS_OUT, False)
+
+    def report(self) -> None:
+        if self.known < len(self.cache) and self.known < MAX_PATTERNS:
             try:
-                sys.modules["re"].compile(pattern[:300])
-            except Exception:
-                continue
-    # The harness of a function mentions sets; only the submission, which comes last, matters here.
-    own = nested(compile(sources[-1], "", "exec"))
-    own_names = {name for code in own for name in code.co_names}
-    builds_set = any(opcode.opmap["BUILD_SET"] in code.co_code[::2] for code in own)
-    hides_code = own_names & {"exec", "eval"} and any(
-        word in str(constant)
-        for constant in constants
-        for word in ("set", "hash", "{")
-        if type(constant) is not CodeType
-    )
-    packed = "exec" in own_names and max(sources[-1]) > 127
-    has_frozenset = any(isinstance(constant, frozenset) for constant in constants)
-    seeded = own_names & SEEDED_NAMES or builds_set or hides_code or packed or has_frozenset
-    return RUNS_IF_SEEDED if seeded else RUNS_OTHERWISE
+                new = [(text, int(flags)) for _, text, flags in list(self.cache)[self.known :]]
+                os.write(PATTERNS_OUT, marshal.dumps(new))
+            except (OSError, TypeError, ValueError):
+                return
+
+    def learn(self) -> None:
+        try:
+            for text, flags in marshal.loads(os.read(self.inbox, 1 << 16))[: MAX_PATTERNS - self.known]:
+                # The flag DEBUG prints.
+                self.compile(text, flags & ~128)
+        except BlockingIOError:
+            return
+        except Exception:
+            self.known = MAX_PATTERNS
+        self.known = max(self.known, len(self.cache))
 
 
 def new_main(path: str) -> ModuleType:
     module = ModuleType("__main__")
-    loader = type(sys.modules["__main__"].__loader__)("__main__", path)  # type: ignore[misc, call-arg]
+    loader = type(sys.modules["__main__"].__loader__)("__main__", path)  # type: ignore[call-arg, misc, unused-ignore]
     vars(module).update(__loader__=loader, __builtins__=sys.modules["builtins"], __file__=path, __cached__=None)
     if sys.version_info < (3, 14):
         module.__annotations__ = {}
@@ -85,12 +113,12 @@ def hide_own_frames(frames: int, program_asks: bool) -> None:
         )
 
 
-def idle_fork_hooks(text: bytes) -> "list[FunctionType]":
+def idle_fork_hooks(source: Source) -> "list[FunctionType]":
     """Hooks that a site's start-up files may bring in. They cost more than the fork, so unused ones are muted."""
     hooks = []
-    if "threading" in sys.modules and not any(word in text for word in (b"hread", b"fork", b"exec", b"process")):
+    if "threading" in sys.modules and not source.mentions(b"hread fork process coding"):
         hooks.append(vars(sys.modules["threading"])["_after_fork"])
-    if "random" in sys.modules and b"random" not in text:
+    if "random" in sys.modules and not source.mentions(b"random statistics"):
         # A program that reaches it after all imports a new copy, with a new seed.
         hooks.append(vars(sys.modules.pop("random"))["Random"].seed)
     return hooks
@@ -103,7 +131,7 @@ def receive(length: int) -> bytes:
     return received
 
 
-def fork_for_next_case(muted: "list[FunctionType]") -> "list[str]":
+def fork_for_next_case(muted: "list[FunctionType]", patterns: "Patterns | None") -> "list[str]":
     """Serves until it is the child of a fork, and then returns that case's arguments."""
     bodies = [(hook, hook.__code__) for hook in muted]
     for hook, body in bodies:
@@ -113,6 +141,8 @@ def fork_for_next_case(muted: "list[FunctionType]") -> "list[str]":
         child = os.fork()
         if not child:
             os.close(CONTROL)
+            if patterns:
+                os.close(patterns.inbox)
             for hook, body in bodies:
                 hook.__code__ = body
             return [os.fsdecode(word) for word in words.split(b"\0")[:-1]] if words else []
@@ -122,6 +152,8 @@ def fork_for_next_case(muted: "list[FunctionType]") -> "list[str]":
             leftovers = 1
         except ChildProcessError:
             leftovers = 0
+        if patterns:
+            patterns.learn()
         peak = usage.ru_maxrss >> (10 if sys.platform == "darwin" else 0)
         os.write(CONTROL, b"done %d %d %d\n" % (status, peak, leftovers))
 
@@ -151,47 +183,38 @@ def flush() -> bool:
 def main() -> int:
     path = sys.argv[1]
     folder = os.path.dirname(path)
-    source = read_bytes(path)
+    # In the `function` form the main file is a harness, and the submission is beside it.
     beside = os.path.join(folder, "source.py")
-    sources = [source, read_bytes(beside)] if os.path.exists(beside) else [source]
-    text = b"".join(sources)
-    code = compile(source, path, "exec")
-    runs = prepare(sources)
-    muted = idle_fork_hooks(text)
-    ends_normally = any(word in sources[-1] for word in SHUTDOWN_WORDS)
+    source = Source(beside if os.path.exists(beside) else path)
+    source_changes = os.path.exists(os.path.join(folder, "changes"))
+    code = compile(read_bytes(path), path, "exec")
+    for module in set(sys.modules) - MODULES_AT_START:
+        del sys.modules[module]
+    for module in source.words.intersection(PRELOADED.split()):
+        __import__(module)
+    patterns = Patterns() if "re" in source.words and not source.mentions(b"._cache") else None
+    muted, ends_normally = idle_fork_hooks(source), source.mentions(SHUTDOWN_WORDS)
     probe: dict[str, object] = {}
     run(DEPTH_PROBE, probe, True)
-    hide_own_frames(sys.getrecursionlimit() - int(str(probe["reached"])), b"recursionlimit" in text)
-    source_changes = os.path.exists(os.path.join(folder, "changes"))
-    # Bound now, as the program may replace any of them.
-    exit_now, collect, run_exit_hooks, count_exit_hooks = (
-        os._exit,
-        gc.collect,
-        atexit._run_exitfuncs,
-        atexit._ncallbacks,
-    )
+    hide_own_frames(sys.getrecursionlimit() - int(str(probe["reached"])), source.mentions(b"recursionlimit"))
+    exit_now = os._exit
     atexit._clear()
     # The collector skips all that exists by now, which must not include the program's own module.
     gc.collect()
     gc.freeze()
-    modules = sys.modules
-    modules["__main__"], sys.path[0] = new_main(path), folder
-    os.write(CONTROL, b"ready %d\n" % runs)
+    sys.modules["__main__"], sys.path[0] = new_main(path), folder
+    os.write(CONTROL, b"ready %d\n" % (RUNS_IF_SEEDED if source.may_depend_on_hashes() else RUNS_OTHERWISE))
 
-    sys.argv = [path, *fork_for_next_case(muted)]
+    sys.argv = [path, *fork_for_next_case(muted, patterns)]
     if source_changes:
         code = compile(read_bytes(path), path, "exec")
-    status = run(code, vars(modules["__main__"]), ends_normally)
-    if ends_normally or thread_count():
+    status = run(code, vars(sys.modules["__main__"]), ends_normally)
+    if patterns:
+        patterns.report()
+    if ends_normally or thread_count() or atexit._ncallbacks():
         return status
-    # The real shutdown takes longer than most cases. These are the steps of it that can write output.
-    flushed = flush()
-    if count_exit_hooks():
-        run_exit_hooks()
-        flushed = flush()
-    del modules["__main__"]
-    collect()
-    exit_now(status if flush() and flushed else 120)
+    # The real shutdown takes longer than most cases, and has nothing more to write.
+    exit_now(status if flush() else 120)
 
 
 sys.exit(main())
