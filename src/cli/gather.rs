@@ -126,13 +126,19 @@ impl<'a> Gatherer<'a> {
                 || crate::course::submission::settings_file(&file).exists();
             if has_language {
                 found.push(Found { file, named: false });
-            } else if !COMPANIONS.contains(&extension.as_str()) {
+            } else if !COMPANIONS.contains(&extension.as_str()) || self.is_disguised(&file) {
                 output::warning(&format!(
                     "passing over {file}: no language has its extension"
                 ));
             }
         }
         Ok(found)
+    }
+
+    /// Whether it is a name such as `a.py.txt`, which Notepad gives.
+    fn is_disguised(&self, file: &Node) -> bool {
+        let inner = file.with_path(file.path().with_extension("")).extension();
+        file.extension() == "txt" && self.context.languages.by_extension(&inner).is_some()
     }
 
     /// The file's program; for a post, its only answer.

@@ -9,6 +9,7 @@ use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 
 use super::Status;
+use crate::course::node::Node;
 use crate::report::{Format, Report, escape};
 
 #[derive(Clone, Default, clap::Args)]
@@ -71,6 +72,13 @@ impl Reporting {
         else {
             return Ok(());
         };
+        let extension = Node::Disk(target.clone()).extension();
+        let is_input = ["in", "out", "ans", "toml"].contains(&extension.as_str());
+        anyhow::ensure!(
+            !is_input,
+            "-o {} would overwrite a case or settings file",
+            target.display()
+        );
         let clash = files
             .into_iter()
             .any(|file| file.canonicalize().is_ok_and(|file| file == target));

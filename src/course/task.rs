@@ -32,6 +32,7 @@ pub struct TaskSpec {
     pub form: Option<Form>,
     pub entry: Option<String>,
     pub compare: Option<Comparison>,
+    pub booleans_as_numbers: bool,
     pub ignore_case: bool,
     pub exact_spaces: bool,
     pub absolute_tolerance: Option<f64>,

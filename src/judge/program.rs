@@ -32,6 +32,8 @@ pub struct Program {
     pub folder: Folder,
     /// Whether a warm server may run it.
     pub can_be_warm: bool,
+    /// Words on stderr that mean a failed allocation: those that the source could not have put there itself.
+    pub memory_signs: Vec<String>,
     support: Arc<Folder>,
     flags: Vec<String>,
 }
@@ -73,6 +75,13 @@ impl Program {
                         .as_deref()
                         .is_some_and(|warm| command::mentions(warm, "{flags}")))
                 && !spec.cold_words.iter().flatten().any(mentions),
+            memory_signs: spec
+                .out_of_memory
+                .iter()
+                .flatten()
+                .filter(|sign| !mentions(sign))
+                .cloned()
+                .collect(),
             toolchain: language
                 .toolchain(&judge.cache)
                 .map_err(|missing| anyhow!(missing))?,

@@ -13,6 +13,9 @@ use crate::sandbox::{self, Cell, Folder, Limits, Outcome, Request};
 /// Its presence tells a warm server to read the source anew for each case.
 const SOURCE_CHANGES: &str = "changes";
 
+/// Not every server knows its peak memory, and under a lower limit a peak could fall between two measures.
+const LEAST_WARM_MEMORY: u64 = 128 << 20;
+
 pub struct Runner<'a> {
     judge: &'a Judge<'a>,
     pub program: Arc<Program>,
@@ -26,7 +29,8 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(judge: &'a Judge, program: Arc<Program>, limits: Limits) -> Runner<'a> {
-        let warm_works = program.can_be_warm && !judge.options.cold;
+        let warm_works =
+            program.can_be_warm && !judge.options.cold && limits.memory >= LEAST_WARM_MEMORY;
         Runner {
             judge,
             program,

@@ -147,17 +147,10 @@ impl<'a> Tester<'a> {
         let task = self.juror.jury.task.clone();
         let limits = self.runner.limits;
         let crashed = outcome.ending != Ending::Exited(0);
-        let signs = self
-            .runner
-            .program
-            .language
-            .spec
-            .out_of_memory
-            .iter()
-            .flatten();
+        let signs = &self.runner.program.memory_signs;
         let refused_memory = crashed
             && signs
-                .into_iter()
+                .iter()
                 .any(|sign| String::from_utf8_lossy(&outcome.stderr).contains(sign));
         let (answers, calls) = match self.delivery.form {
             Form::Function => (

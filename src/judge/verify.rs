@@ -12,8 +12,9 @@ use super::suite::{Case, Origin};
 use super::sweep::{Miss, Sweep};
 use super::tester::{Prepared, Tester};
 use crate::cache::Key;
-use crate::course::submission::{Settings, Verdict};
+use crate::course::submission::{Form, Settings, Verdict};
 use crate::course::text;
+use crate::language::forms;
 
 /// How many of a file's failing inputs are tried first on its next run.
 const REMEMBERED_INPUTS: usize = 4;
@@ -194,6 +195,13 @@ impl Judge<'_> {
                     self.options.exhaustive && suite.exhaustive == 0,
                     "this task has no exhaustive cases".into(),
                 ),
+                (
+                    generated > 0 && suite.generated == 0 && suite.jury.can(Role::Solve),
+                    format!(
+                        "published cases only, as there is no reference/{}/generate.EXT",
+                        task.name
+                    ),
+                ),
                 (disagreed, "judged cold, as a warm run differed".into()),
             ];
             let remarks: Vec<String> = remarks
@@ -221,7 +229,12 @@ impl Judge<'_> {
                 remembered.truncate(REMEMBERED_INPUTS);
             }
         }
-        let judgement = Judgement::new(miss.trial.verdict, miss.cases, miss.trial.message.clone());
+        let message = miss
+            .trial
+            .message
+            .clone()
+            .map(|why| why + likely_cause(entry, &miss.case));
+        let judgement = Judgement::new(miss.trial.verdict, miss.cases, message);
         Ok((
             Judgement {
                 points,
@@ -231,6 +244,29 @@ impl Judge<'_> {
             },
             repeatable,
         ))
+    }
+}
+
+/// A cause outside the program, as a clause to add to the failure's message.
+fn likely_cause(entry: &Entry, case: &Case) -> &'static str {
+    let (submission, task) = (&entry.submission, entry.task.as_deref());
+    let opening = entry
+        .language
+        .as_ref()
+        .and_then(|language| forms::opening_of(submission, task, language).ok());
+    let has_opening = opening.is_some_and(|opening| !opening.is_empty());
+    let last_line = case
+        .input
+        .strip_suffix(b"\n")
+        .and_then(|input| input.rsplit(|&byte| byte == b'\n').next());
+    let ends_blank =
+        case.input.len() > 1 && last_line.is_some_and(|line| line.trim_ascii().is_empty());
+    match forms::form_of(submission, task) {
+        Form::Stdin if has_opening && task.is_some_and(|task| !task.spec.values.is_empty()) => {
+            "; it opens with the task's values, so it may need --form variables"
+        }
+        _ if ends_blank => "; note that this input ends with a blank line",
+        _ => "",
     }
 }
 

@@ -113,10 +113,10 @@ impl Delivery {
         let files = match form {
             Form::Function => {
                 let entry = settings.entry.as_ref().or(task.spec.entry.as_ref());
-                let arity = settings
-                    .takes
-                    .as_deref()
-                    .map_or(task.spec.values.len().max(1), |takes| tidy(takes).len());
+                let arity = match &settings.takes {
+                    Some(takes) => tidy(takes).len(),
+                    None => usual_arity(task)?,
+                };
                 let main = harness(
                     language,
                     &source,
@@ -239,6 +239,18 @@ impl Delivery {
         };
         takes.iter().map(pick).collect()
     }
+}
+
+/// How many values a function gets; without names in `task.toml`, as many as the first case has.
+fn usual_arity(task: &Task) -> Result<usize> {
+    let first = match task.spec.input {
+        InputKind::Text => return Ok(task.built_in.map_or(1, |_| task.spec.values.len())),
+        InputKind::None => return Ok(0),
+        InputKind::Json | InputKind::Arguments => task.published_cases()?.into_iter().next(),
+    };
+    first.map_or(Ok(task.spec.values.len()), |case| {
+        Ok(values_of(task, &case.read()?.0)?.len())
+    })
 }
 
 /// The named parts of an input.

@@ -87,11 +87,17 @@ impl Toolchain {
             .into_iter()
             .flatten()
             .flat_map(|command| &command[1..]);
-        files.extend(
-            words
-                .filter(|word| word.starts_with(['/', '{']))
-                .map(|word| resolve(word, &language.folder)),
-        );
+        for word in words.filter(|word| word.starts_with('/') || word.starts_with("{course}")) {
+            let file = resolve(word, &language.folder);
+            let is_script = file.extension().is_some() && !word[1..].contains([' ', '{']);
+            if is_script && !file.exists() {
+                return Err(format!(
+                    "{title} is not installed: {} was not found",
+                    file.display()
+                ));
+            }
+            files.push(file);
+        }
         files.retain(|file| file.is_file());
         read.extend(files.iter().cloned());
         let granted: Vec<PathBuf> = spec

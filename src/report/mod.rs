@@ -72,13 +72,17 @@ impl Report {
             Format::Text => Ok(self.preface.clone() + &text::render(&self.records)),
             Format::Markdown => Ok(text::markdown(&self.records)),
             Format::Json => json::render(self),
-            Format::Csv => csv_table(&self.records).csv(),
+            Format::Csv => csv_table(self).csv(),
             Format::Junit => Ok(junit::render(self)),
         }
     }
 }
 
-fn csv_table(records: &[Record]) -> table::Table {
+fn csv_table(
+    Report {
+        records, errors, ..
+    }: &Report,
+) -> table::Table {
     let mut table = table::Table::new([
         "file",
         "task",
@@ -111,6 +115,13 @@ fn csv_table(records: &[Record]) -> table::Table {
                 judgement.and_then(|judgement| judgement.message.as_deref()?.lines().next()),
             ),
         ]);
+    }
+    // So that a file which could not be judged does not just vanish from a class's marks.
+    for error in errors {
+        let mut row = vec![""; 12];
+        row[0] = error.split_once(": ").map_or("", |(file, _)| file);
+        row[11] = error;
+        table.push(row);
     }
     table
 }

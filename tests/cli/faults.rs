@@ -195,7 +195,7 @@ fn each_comparison_accepts_and_rejects() {
             "--compare=unordered",
             "a\nb\nb\n",
             &["b\na \nb"],
-            &["a\nb", "a\na\nb", "a b b"],
+            &["a\nb", "a\na\nb", "a b b", "a\n\nb\nb"],
         ),
         (
             "--compare=lines",

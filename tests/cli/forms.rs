@@ -147,7 +147,11 @@ fn a_function_may_print_but_must_be_reusable() {
         once["message"].as_str().unwrap().contains("reusable"),
         "{once:#}"
     );
-    let unnamed = desk.judge("a.py", format!("f=lambda s:{runs}"), &ROW);
+    assert_verdict(
+        &desk.judge("a.py", format!("f=lambda s:{runs}"), &ROW),
+        "accepted",
+    );
+    let unnamed = desk.judge("a.py", format!("f=lambda s:{runs}\ng=lambda s:0"), &ROW);
     assert!(
         unnamed["failure"]["stderr"]
             .as_str()
@@ -209,6 +213,14 @@ fn variables_copes_with_what_students_hand_in() {
     }
     let code = "print(ovire);print(*zemljevid,sep='\\n')";
     let source = format!("zemljevid = ['#']\novire = [(1, 1, 1)]\n{code}");
+    let unset = desk.judge("a.py", &source, &args[..2]);
+    assert!(
+        unset["message"]
+            .as_str()
+            .unwrap()
+            .contains("--form variables"),
+        "{unset:#}"
+    );
     let record = desk.judge("a.py", &source, &args);
     assert_verdict(&record, "accepted");
     assert_eq!(
@@ -251,4 +263,51 @@ fn what_is_counted_is_what_is_run() {
         (&wrapped["score"], &wrapped["uncounted"]),
         (&4.into(), &serde_json::json!(["header", "footer"]))
     );
+}
+
+#[test]
+fn variables_works_in_other_scripting_languages() {
+    for (language, source) in [
+        (
+            "javascript",
+            "'use strict';/* input = */\nconst input = '0';\nconsole.log(input)",
+        ),
+        ("ruby", "input = '0'\nputs input"),
+        ("lua", "local input = '0' -- sample\nprint(input)"),
+    ] {
+        if require(language) {
+            let desk = Desk::new();
+            desk.case("cases/1", "a'\"\\\n", "a'\"\\\n");
+            let args = [
+                "--tests",
+                "cases",
+                "--form",
+                "variables",
+                "--lang",
+                language,
+            ];
+            assert_verdict(&desk.judge("a", source, &args), "accepted");
+        }
+    }
+}
+
+#[test]
+fn a_json_task_gives_a_typed_function_all_its_arguments() {
+    if !require("rust") || !require("python") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.case("tasks/t/cases/1", "[[[1, 2]], \"ab\"]", "[1]");
+    desk.write("tasks/t/task.toml", "input = 'json'\nentry = 'p'\n");
+    let typed = "fn p(g:Vec<Vec<usize>>,s:&str)->[usize;1]{[s.len()-g[0][0]]}";
+    assert_verdict(&desk.judge("a.rs", typed, &[]), "accepted");
+    assert_verdict(
+        &desk.judge("a.py", "p=lambda g,s:[1<2]", &[]),
+        "wrong-answer",
+    );
+    desk.write(
+        "tasks/t/task.toml",
+        "input = 'json'\nbooleans_as_numbers = true\n",
+    );
+    desk.verify(&["a.py"]).exits(0);
 }

@@ -107,6 +107,10 @@ fn golf_toml_adds_and_overrides_languages() {
     for (file, source) in [("a.sht", "a"), ("a.cp", "A"), ("a.pl", "$_=uc")] {
         assert_verdict(&desk.judge(file, source, &["--tests", "cases"]), "accepted");
     }
+    std::fs::rename(desk.path("tools"), desk.path("moved")).unwrap();
+    desk.verify(&["a.sht", "--tests", "cases"])
+        .is_refused(&["shout.pl was not found"]);
+    std::fs::rename(desk.path("moved"), desk.path("tools")).unwrap();
     desk.verify(&["a.sht", "--tests", "cases", "--flags=-x"])
         .is_refused(&["{flags}"]);
 }

@@ -49,6 +49,8 @@ fn a_report_file_takes_its_format_from_its_name_and_spares_submissions() {
     assert!(desk.read("marks.csv").contains("\n'=1+1.pl,"));
     desk.golf(&["count", "c.pl", "-o", "./c.pl"])
         .is_refused(&["overwrite"]);
+    desk.golf(&["count", "c.pl", "-o", "cases/1.out"])
+        .is_refused(&["overwrite"]);
     assert_eq!(desk.read("c.pl"), "exit 1");
 }
 
@@ -58,6 +60,11 @@ fn one_unusable_file_does_not_cost_the_others_their_verdicts() {
     desk.write("d.pl.toml", "from = 'args'");
     let run = desk.verify(&[".", "--tests", "cases"]);
     assert_eq!(run.results().len(), 3);
+    assert!(
+        desk.golf(&["verify", ".", "--tests", "cases", "--format", "csv"])
+            .stdout
+            .contains("\n./d.pl.toml,")
+    );
     run.is_refused(&["d.pl.toml", "line 1", "did you mean `form`"]);
 }
 

@@ -255,7 +255,7 @@ fn programs_can_do_ordinary_things() {
         "import signal;signal.signal(10,lambda*_:0);os.kill(os.getpid(),10);signal.raise_signal(10)",
         "for _ in range(300):os.fork() and os.wait() or os._exit(0)",
         "assert 'SECRET' not in os.environ and os.listdir('.')==[]",
-        "os.mkdir('locked',0o500)",
+        "os.mkdir('locked',0o500);assert os.system('touch a')==0",
     ];
     for setup in setups() {
         let desk = Desk::new();

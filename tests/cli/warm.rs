@@ -90,6 +90,8 @@ fn python_corners() {
         "print(input());exit(3);print(0)",
         "import os;print(input(),flush=True);print(0);os._exit(0)",
         "print(input());1/0",
+        "print(input());raise ValueError('MemoryError')",
+        "import re;n=input();print(re.sub('x{%s}y'%n,'',n))",
         "import atexit;atexit.register(print,input())",
         "import threading,time;n=input();threading.Thread(target=lambda:time.sleep(.01)or print(n)).start()",
         "class A:\n def __del__(s,n=input()):print(n)\na=A()",
@@ -118,6 +120,7 @@ fn python_corners() {
         "n=int(input());print(n);f=open(1,'w',closefd=False);LATE and f.write('0')",
         "import sys;n=int(input());print(n);sys.stderr=sys.stdout;assert not LATE",
         "import os;n=int(input());print(n if not LATE else len(open('f').read())*0+n);open('f','w')",
+        "import os;n=int(input());print(n,flush=True);os.close(2);os.open('/dev/stdout',1);assert not LATE",
         "n=int(input());print(n);LATE and bytearray(1<<40)",
         "n=int(input());f=lambda d:d and f(d-1);f(999*(LATE));print(n)",
     ];
@@ -152,6 +155,9 @@ fn javascript_corners() {
         format!("{read}print(n);if(LATE)setTimeout(print,1,0)"),
         format!("{read}print(n);if(LATE)try{{process.on('exit',print)}}catch{{}}"),
         format!("{read}print(n);if(LATE)(async _=>print(await 0))()"),
+        format!("{read}if(LATE)crypto=n,n=crypto;print(n)"),
+        "n=+(b=require('fs').readFileSync(0));for(i in b)if(LATE&&i=='readUInt8')n=0;print(n)"
+            .to_owned(),
         format!("{read}print(n);if(LATE)new ArrayBuffer(2**45)"),
     ];
     check_corners(

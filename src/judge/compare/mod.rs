@@ -139,8 +139,20 @@ fn quoted(text: &[u8], from: usize) -> String {
 }
 
 fn unordered_objection(expected: &[u8], got: &[u8]) -> Option<String> {
+    // Empty lines at the end are optional, so their number is known only within a range.
+    let empty_lines = |text: &[u8]| {
+        let lines = lines(text);
+        let inside = lines.iter().filter(|line| line.is_empty()).count();
+        (inside, inside + exact_lines(text).len() - lines.len())
+    };
+    let (wanted, given) = (empty_lines(expected), empty_lines(got));
+    if given.0 > wanted.1 || given.1 < wanted.0 {
+        return Some(format!(
+            "it has {} empty lines where {} are expected",
+            given.0, wanted.0
+        ));
+    }
     let (mut expected, mut got) = (lines(expected), lines(got));
-    // An empty line that comes last has been trimmed, and in any order each one may.
     expected.retain(|line| !line.is_empty());
     got.retain(|line| !line.is_empty());
     expected.sort_unstable();
@@ -200,6 +212,9 @@ fn value_difference(task: &TaskSpec, expected: &Value, got: &Value) -> Option<St
                 b.get(&key.printed())
                     .is_some_and(|b| value_difference(task, a, b).is_none())
             })
+        }
+        (Value::Number(digit), Value::Bool(truth)) | (Value::Bool(truth), Value::Number(digit)) => {
+            task.booleans_as_numbers && digit.parse() == Ok(u8::from(*truth))
         }
         _ => expected == got,
     };

@@ -39,14 +39,14 @@
     const encoding = typeof options === "object" ? options?.encoding : options;
     if (encoding) return ask("decode", latin1, `${encoding}`);
     if (!Bytes) {
-      Bytes = class extends Uint8Array {
+      Bytes = class Buffer extends Uint8Array {
         toString(encoding = "utf8", start) {
           const text = Array.from(this, (byte) => String.fromCharCode(byte)).join("");
           return start === undefined ? ask("decode", text, `${encoding}`) : decline();
         }
       };
-      for (const name of facts.bufferMethods) {
-        if (!hasOwn(Bytes.prototype, name)) defineProperty(Bytes.prototype, name, { get: decline });
+      for (const { name, enumerable } of facts.bufferMethods) {
+        defineProperty(Bytes.prototype, name, hasOwn(Bytes.prototype, name) ? { enumerable } : { enumerable, get: decline });
       }
     }
     return Bytes.from(latin1, (character) => character.charCodeAt(0));
@@ -109,8 +109,10 @@
     throw STOP;
   };
 
-  for (const name of [...facts.nodeGlobals, "Promise", "Atomics", "WebAssembly", "WeakRef", "FinalizationRegistry"]) {
-    defineProperty(globalThis, name, { get: decline, set: (value) => setGlobal(name, value, true), configurable: true });
+  const deferring = ["Promise", "Atomics", "WebAssembly", "WeakRef", "FinalizationRegistry"];
+  for (const { name, enumerable = false, settable = true } of [...facts.nodeGlobals, ...deferring.map((name) => ({ name }))]) {
+    const set = settable ? (value) => setGlobal(name, value, enumerable) : undefined;
+    defineProperty(globalThis, name, { get: decline, set, enumerable, configurable: true });
   }
   setGlobal("global", globalThis, true);
   setGlobal("process", only(state, "exitCode"));

@@ -9,7 +9,7 @@ PATH = __file__.removesuffix("main.py") + "source.py"
 
 
 def load() -> object:
-    """Without an entry, the function is the last lambda or other expression that stands alone."""
+    """Without an entry, the function is the last expression that stands alone, or else the only one defined."""
     namespace: dict[str, object] = {"__name__": "source", "__file__": PATH}
     with open(PATH, "rb") as file:
         source = file.read()
@@ -21,7 +21,9 @@ def load() -> object:
     alone = [statement for statement in tree.body if isinstance(statement, Expr)]
     chosen = [statement for statement in alone if isinstance(statement.value, Lambda)] or alone
     if not chosen:
-        sys.exit("the source is not an expression; name the function that it defines with --entry")
+        exec(compile(tree, PATH, "exec"), namespace)
+        defined = [value for value in namespace.values() if getattr(value, "__module__", None) == "source"]
+        return defined[0] if len(defined) == 1 else None
     tree.body.remove(chosen[-1])
     exec(compile(tree, PATH, "exec"), namespace)
     return eval(compile(Expression(chosen[-1].value), PATH, "eval"), namespace)
@@ -48,7 +50,7 @@ def main() -> None:
     arguments = compile(sys.stdin.read(), "arguments", "eval")
     function = load()
     if not callable(function):
-        sys.exit("the source gives no function; name the one that it defines with --entry")
+        sys.exit("the source is not one function; name the one to call with --entry")
     for _ in range(2):
         stdout.write(MARK)
         stdout.flush()

@@ -19,6 +19,7 @@ lambda do
   scope = golf_scope
   path = File.join(__dir__, 'source.rb')
   function = scope.eval(File.read(path), path)
+  name = function.to_s if name.empty? && function.is_a?(Symbol)
   unless name.empty?
     function = scope.eval("defined?(#{name})") == 'method' ? method(name) : scope.eval(name)
   end

@@ -18,8 +18,14 @@ const furnish = new vm.Script(support("context.js"));
 const addShell = new vm.Script(`(require) => {${support("shell.js")}}`);
 const newContext = () => vm.createContext(vm.constants?.DONT_CONTEXTIFY ?? Object.create(null));
 const plainGlobals = new Set(vm.runInContext("Object.getOwnPropertyNames(globalThis)", newContext()));
-const nodeGlobals = Object.getOwnPropertyNames(globalThis).filter((name) => !plainGlobals.has(name));
-const bufferMethods = Object.getOwnPropertyNames(Buffer.prototype);
+const describe = (owner) =>
+  Object.entries(Object.getOwnPropertyDescriptors(owner)).map(([name, { enumerable, writable, set }]) => ({
+    name,
+    enumerable,
+    settable: Boolean(writable || set),
+  }));
+const nodeGlobals = describe(globalThis).filter(({ name }) => !plainGlobals.has(name));
+const bufferMethods = describe(Buffer.prototype);
 
 function receive(length) {
   const bytes = Buffer.alloc(length);

@@ -24,7 +24,7 @@ SEEDED_NAMES = {"set", "frozenset", "hash", "id", "keys", "items", "__hash__"}
 RUNS_IF_SEEDED, RUNS_OTHERWISE = 8, 1000
 # With these, the interpreter's shutdown could write output, so it is not cut short.
 SHUTDOWN_WORDS = b"""stderr excepthook dup yield coding __main__. builtins setattr Wrapper Writer mode fdopen
-    'w "w 'a' "a" 'ab' "ab" open(1"""
+    'w "w 'a' "a" 'ab' "ab" 'bw "bw open(1 close( stdout" stdout' fd/1"""
 # Fewer than `re` keeps, so that learning a pattern never evicts another.
 MAX_PATTERNS = 480
 DEPTH_PROBE = "def f(n):\n try: return f(n + 1)\n except RecursionError: return n\nreached = f(2)"

@@ -44,13 +44,7 @@ const HARMLESS_LEGACY: &[c_long] = &[
 ];
 
 /// Changes to a file's metadata, which Landlock never sees.
-const METADATA: &[c_long] = &[
-    SYS_fchmod,
-    SYS_fchmodat,
-    SYS_fchown,
-    SYS_fchownat,
-    SYS_utimensat,
-];
+const METADATA: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat];
 
 #[cfg(target_arch = "x86_64")]
 const METADATA_LEGACY: &[c_long] = &[
@@ -111,6 +105,8 @@ pub fn rules(abi: u32, compiler: bool, launcher_password: u32) -> Vec<Rule> {
         ),
         one_of(SYS_fcntl, 1, &intrusive_commands, Fail(EPERM), Allow),
         one_of(SYS_prctl, 0, &own_settings, Allow, Fail(EINVAL)),
+        // With no times given, as by `touch`, it would only set what a new file has anyway.
+        one_of(SYS_utimensat, 2, &[0], Pretend, metadata),
         one_of(SYS_prlimit64, 0, &[0], Allow, Fail(EPERM)),
         one_of(SYS_sched_setaffinity, 0, &[0], Allow, Fail(EPERM)),
         // A datagram socket could address any other socket.
