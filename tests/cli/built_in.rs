@@ -109,7 +109,8 @@ fn every_golfed_program_is_accepted_from_any_folder() {
     for record in results {
         if require(record["language"].as_str().unwrap()) {
             assert_verdict(&record, "accepted");
-            assert!(record["cases"].as_u64() > Some(100), "{record:#}");
+            let starts_slowly = record["message"].to_string().contains("starts slowly");
+            assert!(record["cases"].as_u64() > Some(1000) || starts_slowly, "{record:#}");
         }
     }
 }
