@@ -1,1 +1,1 @@
-$s.=<>for 0..9;($x,$y)=eval<>;for(1,-1,10,-10){$n=vec$s,$i=$y.$x,8;$c>>5^101/$n||print($i%10,$i/10|0),$n/=47%$c%9while$c=vec$s,$i+=$_,8}
+$s.=<>for 0..9;($x,$y)=eval<>;map{$n=vec$s,$i=$y.$x,8;$c>>5^101/$n||print($i%10,$i/10|0),$n/=47%$c%9while$c=vec$s,$i+=$_,8}1,-1,10,-10

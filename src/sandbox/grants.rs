@@ -37,15 +37,13 @@ pub fn system_paths() -> Vec<PathBuf> {
     SYSTEM.iter().map(PathBuf::from).collect()
 }
 
-/// The real paths that cover `wanted` but no part of `hidden`.
+/// The real paths that cover `wanted`, without the `hidden` paths inside them.
 ///
 /// Landlock cannot take anything back, so a folder with a hidden path inside is replaced by its other entries.
 pub fn carve(wanted: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
     let mut granted = Vec::new();
     for path in wanted.iter().filter_map(|path| path.canonicalize().ok()) {
-        if !hidden.iter().any(|secret| path.starts_with(secret)) {
-            add(&path, hidden, &mut granted);
-        }
+        add(&path, hidden, &mut granted);
     }
     granted.sort();
     granted.dedup();

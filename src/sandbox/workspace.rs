@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, WaitOptions};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, getrlimit, setrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::janitor::Janitor;
@@ -38,6 +38,15 @@ impl Workspace {
     fn create() -> io::Result<Workspace> {
         watch_signals();
         kernel::adopt_orphans()?;
+        // Each job holds a few dozen descriptors, and the usual limit is 1,024.
+        let open_files = getrlimit(Resource::Nofile);
+        let _ = setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: open_files.maximum,
+                ..open_files
+            },
+        );
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new()
             .prefix(ROOT_PREFIX)

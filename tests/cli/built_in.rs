@@ -110,7 +110,10 @@ fn every_golfed_program_is_accepted_from_any_folder() {
         if require(record["language"].as_str().unwrap()) {
             assert_verdict(&record, "accepted");
             let starts_slowly = record["message"].to_string().contains("starts slowly");
-            assert!(record["cases"].as_u64() > Some(1000) || starts_slowly, "{record:#}");
+            assert!(
+                record["cases"].as_u64() > Some(1000) || starts_slowly,
+                "{record:#}"
+            );
         }
     }
 }

@@ -413,6 +413,16 @@ fn answers_stay_hidden_inside_a_granted_folder() {
 }
 
 #[test]
+fn a_program_still_runs_when_the_temporary_folder_is_among_the_cases() {
+    let desk = Desk::new();
+    desk.case("cases/1", "", "ok\n");
+    assert_verdict(
+        &desk.judge("a.sh", "echo ok", &["--tests", ".."]),
+        "accepted",
+    );
+}
+
+#[test]
 fn a_kernel_without_landlock_is_named_and_never_a_silent_fallback() {
     let desk = Desk::new();
     desk.case("cases/1", "", "ok\n").write("a.sh", "echo ok");
