@@ -217,6 +217,7 @@ fn peer(bench: &Bench, subjects: &[Subject]) {
             &cache_home,
             "oj",
             "test",
+            "--ignore-spaces-and-newlines",
             "-j",
             "2",
             "-d",
