@@ -29,19 +29,23 @@ const HARMLESS: &[c_long] = &[
     SYS_getrandom, SYS_getcpu, SYS_uname, SYS_sysinfo, SYS_sched_yield, SYS_sched_getaffinity,
     SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
     SYS_sched_get_priority_min, SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown,
-    SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_setsockopt,
+    SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_setsockopt, SYS_sendfile,
 ];
 
-/// Older spellings of the same, which AArch64 never had.
+/// Older spellings of the same.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const HARMLESS_LEGACY: &[c_long] = &[
     SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir, SYS_rmdir,
     SYS_mknod, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe,
-    SYS_sendfile, SYS_fadvise64, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait,
+    SYS_fadvise64, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait,
     SYS_eventfd, SYS_signalfd, SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp, SYS_getrlimit,
     SYS_setrlimit, SYS_arch_prctl,
 ];
+
+/// `renameat`, `getrlimit` and `setrlimit`, which `libc` does not name for this target.
+#[cfg(target_arch = "aarch64")]
+const HARMLESS_LEGACY: &[c_long] = &[38, 163, 164];
 
 /// Changes to a file's metadata, which Landlock never sees.
 const METADATA: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat];
@@ -126,6 +130,7 @@ pub fn rules(abi: u32, compiler: bool, launcher_password: u32) -> Vec<Rule> {
         );
     };
     always(HARMLESS, Allow);
+    always(HARMLESS_LEGACY, Allow);
     always(METADATA, metadata);
     always(&[SYS_kill, SYS_tkill, SYS_tgkill], Ask);
     // Staying in one process group is what lets one signal end them all.
@@ -139,7 +144,6 @@ pub fn rules(abi: u32, compiler: bool, launcher_password: u32) -> Vec<Rule> {
     );
     #[cfg(target_arch = "x86_64")]
     {
-        always(HARMLESS_LEGACY, Allow);
         always(METADATA_LEGACY, metadata);
         always(&[SYS_fork, SYS_vfork], Ask);
         rules.push(open(SYS_open, 1));
