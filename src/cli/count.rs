@@ -19,6 +19,9 @@ pub struct Args {
     /// Show each counted byte, in the code page if the language has one
     #[arg(long)]
     hex: bool,
+    /// Taken so that a script can pass it to every report; counting never uses the cache.
+    #[arg(long = "no-cache", hide = true)]
+    _no_cache: bool,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]

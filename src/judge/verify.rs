@@ -15,6 +15,7 @@ use crate::cache::Key;
 use crate::course::submission::{Form, Settings, Verdict};
 use crate::course::text;
 use crate::language::forms;
+use crate::language::variables::Stray;
 
 /// How many of a file's failing inputs are tried first on its next run.
 const REMEMBERED_INPUTS: usize = 4;
@@ -233,7 +234,7 @@ impl Judge<'_> {
             .trial
             .message
             .clone()
-            .map(|why| why + likely_cause(entry, &miss.case));
+            .map(|why| why + &likely_cause(entry, &miss.case));
         let judgement = Judgement::new(miss.trial.verdict, miss.cases, message);
         Ok((
             Judgement {
@@ -248,25 +249,32 @@ impl Judge<'_> {
 }
 
 /// A cause outside the program, as a clause to add to the failure's message.
-fn likely_cause(entry: &Entry, case: &Case) -> &'static str {
+fn likely_cause(entry: &Entry, case: &Case) -> String {
     let (submission, task) = (&entry.submission, entry.task.as_deref());
     let opening = entry
         .language
         .as_ref()
         .and_then(|language| forms::opening_of(submission, task, language).ok());
-    let has_opening = opening.is_some_and(|opening| !opening.is_empty());
+    let has_opening = opening.as_ref().is_some_and(|opening| !opening.is_empty());
+    let stray = opening.and_then(|opening| opening.stray);
     let last_line = case
         .input
         .strip_suffix(b"\n")
         .and_then(|input| input.rsplit(|&byte| byte == b'\n').next());
     let ends_blank =
         case.input.len() > 1 && last_line.is_some_and(|line| line.trim_ascii().is_empty());
-    match forms::form_of(submission, task) {
-        Form::Stdin if has_opening && task.is_some_and(|task| !task.spec.values.is_empty()) => {
-            "; it opens with the task's values, so it may need --form variables"
+    match (forms::form_of(submission, task), stray) {
+        (Form::Variables, Some(Stray { line, name })) => format!(
+            "; line {line} sets `{name}` where the judge cannot replace it: \
+             open the program with `{name} = ...` on a line of its own"
+        ),
+        (Form::Stdin, _)
+            if has_opening && task.is_some_and(|task| !task.spec.values.is_empty()) =>
+        {
+            "; it opens with the task's values, so it may need --form variables".into()
         }
-        _ if ends_blank => "; note that this input ends with a blank line",
-        _ => "",
+        _ if ends_blank => "; note that this input ends with a blank line".into(),
+        _ => String::new(),
     }
 }
 

@@ -39,7 +39,7 @@ fn in_repository(desk: &Desk, args: &[&str]) -> Run {
 }
 
 fn golfed(desk: &Desk) -> Vec<Value> {
-    in_repository(desk, &["count", "--format", "json"])
+    in_repository(desk, &["count", "--no-cache", "--format", "json"])
         .exits(0)
         .results()
 }

@@ -266,6 +266,32 @@ fn what_is_counted_is_what_is_run() {
 }
 
 #[test]
+fn data_that_cannot_be_replaced_is_named_with_its_line() {
+    if !require("python") {
+        return;
+    }
+    let desk = Desk::new();
+    let args = ["--task", "obstacles-row", "--form", "variables"];
+    let message = |source: &str| {
+        let record = desk.judge("a.py", source, &args);
+        assert_verdict(&record, "wrong-answer");
+        record["message"].as_str().unwrap().to_owned()
+    };
+    for source in [
+        "if __name__ == '__main__':\n    ovire = '#'\n    print(ovire)",
+        "def main():\r\n    ovire: str = '#'\r\n    print(ovire)\r\nmain()",
+        "import re\nrow = ovire = '#'\nprint(row)",
+        "import re\novire = row = '#'\nprint(row)",
+        "import re\novire, start = '#', 1\nprint(ovire)",
+    ] {
+        let message = message(source);
+        assert!(message.contains("line 2 sets `ovire`"), "{message}");
+    }
+    let own = message("ovire = '#'\nif ovire:\n    ovire = '.'\nprint(ovire)");
+    assert!(!own.contains("sets `ovire`"), "{own}");
+}
+
+#[test]
 fn variables_works_in_other_scripting_languages() {
     for (language, source) in [
         (

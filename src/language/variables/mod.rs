@@ -18,13 +18,20 @@ pub struct Opening {
     insert_at: usize,
     /// Names that the program uses for lists of its own.
     kept: Vec<String>,
+    /// Data for a value that stands where it is not replaced, and so hides the case's own.
+    pub stray: Option<Stray>,
+}
+
+pub struct Stray {
+    pub line: usize,
+    pub name: String,
 }
 
 impl Opening {
     pub fn find(source: &[u8], names: &[String], comment: &str) -> Opening {
         let statements = statements(source, comment.as_bytes());
         let is_name = |token: &[u8]| names.iter().any(|name| name.as_bytes() == token);
-        let (mut found, mut used) = (Vec::new(), Vec::new());
+        let (mut found, mut used, mut opened) = (Vec::new(), Vec::new(), Vec::new());
         let (mut at_work, mut in_definition) = (false, false);
         for statement in &statements {
             if !statement.indented {
@@ -51,6 +58,7 @@ impl Opening {
                 .filter(|token| is_name(token));
             match data {
                 Some((targets, value)) => {
+                    opened.extend(targets);
                     found.push((targets[0], value.concat(), statement.span.clone()))
                 }
                 None => {
@@ -80,11 +88,22 @@ impl Opening {
         let insert_at = assignments
             .first()
             .map_or(start_of_code, |first| first.start);
+        let stray = statements.iter().find_map(|statement| {
+            let name =
+                given_data(statement).find(|name| is_name(name) && !opened.contains(name))?;
+            Some(Stray {
+                line: source[..statement.span.start]
+                    .split(|&byte| byte == b'\n')
+                    .count(),
+                name: String::from_utf8_lossy(name).into_owned(),
+            })
+        });
         Opening {
             source: source.to_vec(),
             assignments,
             insert_at,
             kept,
+            stray,
         }
     }
 
@@ -129,6 +148,20 @@ fn is_sample(value: &[Token]) -> bool {
     let is_item = |token: &Token| matches!(token[0], b'"' | b'\'' | b'0'..=b'9');
     let is_literal = |token: &Token| is_item(token) || b"[](),".contains(&token[0]);
     !value[0][0].is_ascii_digit() && value.iter().any(is_item) && value.iter().all(is_literal)
+}
+
+/// The names that a statement sets to a sample, however it is nested or chained.
+fn given_data<'a>(statement: &Statement<'a>) -> impl Iterator<Item = Token<'a>> {
+    let tokens = &statement.tokens;
+    let last_equals = tokens.iter().rposition(|&token| token == b"=");
+    let targets = match last_equals.map(|at| tokens.split_at(at + 1)) {
+        Some((targets, value)) if !value.is_empty() && is_sample(value) => targets,
+        _ => &[],
+    };
+    targets
+        .windows(2)
+        .filter(|pair| matches!(pair[1], b"=" | b"," | b":"))
+        .map(|pair| pair[0])
 }
 
 /// Whether the program adds to `name`, which makes `name = []` the start of its own list.

@@ -18,6 +18,7 @@ pub struct Statement<'a> {
 
 impl<'a> Statement<'a> {
     /// The names before `=` and the tokens after it, for `a = 1`, `a: int = 1`, `a, b = 1, 2` and `let a = 1`.
+    /// Not for `a = b = 1`, where replacing one name would lose the other.
     pub fn as_assignment(&self) -> Option<(Vec<Token<'a>>, &[Token<'a>])> {
         let declared = self.tokens.len() > 1
             && DECLARATIONS.contains(&self.tokens[0])
@@ -33,7 +34,8 @@ impl<'a> Statement<'a> {
             [name] if is_word(name[0]) => Some(name),
             _ => None,
         });
-        (*value.first()? != b"=").then_some((targets.collect::<Option<_>>()?, value))
+        let chained = matches!(*value, [_, b"=", next, ..] if next != b"=" && next != b">");
+        (*value.first()? != b"=" && !chained).then_some((targets.collect::<Option<_>>()?, value))
     }
 
     pub fn is_bare_annotation(&self) -> bool {
