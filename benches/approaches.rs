@@ -1,9 +1,6 @@
 //! Regex against loops on every task. `cargo bench --bench approaches` ends by printing the tables
 //! of docs/approaches.md, and with `WRITE_DOCS=1` saves them.
 
-#[allow(dead_code, unused_imports)]
-#[path = "../reference/mod.rs"]
-mod reference;
 mod timing;
 
 use std::fs;
@@ -12,13 +9,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use criterion::{BenchmarkId, Criterion, SamplingMode};
-use reference::cannon::{self, Cannon};
-use reference::figura::{self, Figura};
-use reference::obstacles_both::ObstaclesBoth;
-use reference::obstacles_draw::{self, List, ObstaclesDraw};
-use reference::obstacles_list::{self, ObstaclesList};
-use reference::obstacles_row::{self, ObstaclesRow};
-use reference::shared::{Grid, Task};
+use golf_reference::cannon::{self, Cannon};
+use golf_reference::figura::{self, Figura};
+use golf_reference::obstacles_both::ObstaclesBoth;
+use golf_reference::obstacles_draw::{self, List, ObstaclesDraw};
+use golf_reference::obstacles_list::{self, ObstaclesList};
+use golf_reference::obstacles_row::{self, ObstaclesRow};
+use golf_reference::shared::{Grid, Task};
 use timing::rounded;
 
 /// Nine positions to try, and a long fall in each.

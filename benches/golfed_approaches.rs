@@ -1,13 +1,10 @@
 //! Regex against loops in the golfed programs, by `golf bench`. `cargo bench --bench golfed_approaches` prints the
 //! tables of docs/approaches.md, and with `WRITE_DOCS=1` saves them and the plot.
 
-#[allow(dead_code)]
-#[path = "../src/report/html/mod.rs"]
-mod html;
 mod timing;
 
-use html::plots::{self, Knot, Line};
-use html::svg::Look;
+use golf_app::report::html::plots::{self, Knot, Line};
+use golf_app::report::html::svg::Look;
 use serde_json::Value;
 use timing::{bench, in_repository, items, number, publish, result, rounded};
 
@@ -135,7 +132,7 @@ fn plot(pairs: &[Pair], report: &Value) -> String {
     };
     let plot = maud::html! {
         svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1000 410" font-family="system-ui, sans-serif" {
-            style { (maud::PreEscaped(html::STYLE)) }
+            style { (maud::PreEscaped(golf_app::report::html::STYLE)) }
             rect width="1000" height="410" style="fill: var(--card)" {}
             @for (at, shape) in SHAPES.into_iter().enumerate() {
                 @let lines = Vec::from_iter(programs.iter().map(|(look, (_, file))| line(*look, file, shape)));

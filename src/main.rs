@@ -1,3 +1,8 @@
+//! The `golf` command. The README describes it, and `docs/developing.md` the crates that it is built from.
+
+mod cli;
+mod embedded;
+
 fn main() -> std::process::ExitCode {
-    golf_judge::run()
+    cli::main()
 }

@@ -69,7 +69,7 @@ fn write_task(bench: &Bench, task: &str, cases: usize) {
     }
 }
 
-pub fn section(bench: &Bench) {
+pub(crate) fn section(bench: &Bench) {
     let tasks: Vec<String> = (0..TASKS).map(|number| format!("grid{number}")).collect();
     tasks.iter().for_each(|task| write_task(bench, task, CASES));
     write_task(bench, "tenfold", CASES * 10);

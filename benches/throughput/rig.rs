@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub const GOLF: &str = env!("CARGO_BIN_EXE_golf");
-pub const ROUNDS: usize = 3;
+pub(crate) const GOLF: &str = env!("CARGO_BIN_EXE_golf");
+pub(crate) const ROUNDS: usize = 3;
 
-pub struct Bench(pub tempfile::TempDir);
+pub(crate) struct Bench(pub tempfile::TempDir);
 
 impl Bench {
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    pub fn command(&self, program: &str, args: &[&str]) -> Command {
+    pub(crate) fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command
             .args(args)
@@ -28,7 +28,7 @@ impl Bench {
         command
     }
 
-    pub fn seconds(&self, program: &str, args: &[&str]) -> f64 {
+    pub(crate) fn seconds(&self, program: &str, args: &[&str]) -> f64 {
         let started = Instant::now();
         let status = self.command(program, args).status().unwrap();
         assert!(status.success(), "{program} {args:?} failed");
@@ -36,7 +36,7 @@ impl Bench {
     }
 
     /// The seconds that `golf` takes, and the most memory that it holds itself, in MB.
-    pub fn seconds_and_memory(&self, args: &[&str]) -> (f64, f64) {
+    pub(crate) fn seconds_and_memory(&self, args: &[&str]) -> (f64, f64) {
         let (started, mut peak_kib) = (Instant::now(), 0.0);
         let mut child = self.command(GOLF, args).spawn().unwrap();
         while child.try_wait().unwrap().is_none() {
@@ -57,7 +57,7 @@ impl Bench {
     }
 
     /// The real program behind a language, as `golf` finds it.
-    pub fn program(&self, language: &str) -> Option<String> {
+    pub(crate) fn program(&self, language: &str) -> Option<String> {
         let doctor = Command::new(GOLF)
             .args(["doctor", "--format", "json"])
             .output()
@@ -74,7 +74,7 @@ impl Bench {
         program
     }
 
-    pub fn write(&self, name: &str, contents: &str) {
+    pub(crate) fn write(&self, name: &str, contents: &str) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
@@ -82,7 +82,7 @@ impl Bench {
 }
 
 /// The median of each measure, taken in turns so that they share the machine's noise.
-pub fn medians<const N: usize>(round: impl Fn() -> [f64; N]) -> [f64; N] {
+pub(crate) fn medians<const N: usize>(round: impl Fn() -> [f64; N]) -> [f64; N] {
     let rounds: Vec<[f64; N]> = (0..ROUNDS).map(|_| round()).collect();
     std::array::from_fn(|measure| {
         let mut samples: Vec<f64> = rounds.iter().map(|round| round[measure]).collect();
@@ -91,7 +91,7 @@ pub fn medians<const N: usize>(round: impl Fn() -> [f64; N]) -> [f64; N] {
     })
 }
 
-pub fn heading(titles: &[&str]) {
+pub(crate) fn heading(titles: &[&str]) {
     println!(
         "\n| {} |\n|---{}|",
         titles.join(" | "),

@@ -10,9 +10,9 @@ use super::position::{DIRECTIONS, HEIGHT, Position, WIDTH};
 
 const COLUMN_STATES: u64 = 3_u64.pow(HEIGHT as u32 - 1);
 
-pub const LEN: u64 = 2 * HEIGHT as u64 * COLUMN_STATES;
+pub(crate) const LEN: u64 = 2 * HEIGHT as u64 * COLUMN_STATES;
 
-pub fn nth(index: u64) -> Position {
+pub(crate) fn nth(index: u64) -> Position {
     let (red, number) = (index.is_multiple_of(2), index as usize / 2);
     let mut position = Position::alone((number % WIDTH, number % HEIGHT), red);
     // A state leaves the letters open, so they vary too.

@@ -17,7 +17,7 @@ const KINDS: &[Kind<Position>] = &[
     (6, every_spacing),
 ];
 
-pub fn generate(dice: &mut Dice, index: u64) -> Position {
+pub(crate) fn generate(dice: &mut Dice, index: u64) -> Position {
     scheduled(KINDS, dice, index)
 }
 

@@ -6,7 +6,7 @@
 use super::super::shared::Grid;
 use super::position::{DIRECTIONS, Point, Position};
 
-pub fn moves(position: &Position) -> Vec<Point> {
+pub(crate) fn moves(position: &Position) -> Vec<Point> {
     let mut moves = Vec::new();
     for direction in DIRECTIONS {
         let mut passed = 0;

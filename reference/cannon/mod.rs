@@ -7,7 +7,7 @@ mod exhaustive;
 mod generator;
 mod loops;
 mod parser;
-pub mod position;
+pub(crate) mod position;
 mod reduce;
 pub mod regex;
 mod scenes;

@@ -5,7 +5,7 @@ use super::position::{HEIGHT, Point, Position, WIDTH};
 
 const POINTS: &str = ".ACEGHRSaceghrs";
 
-pub fn parse(lines: &[&str]) -> Result<Position, InputError> {
+pub(crate) fn parse(lines: &[&str]) -> Result<Position, InputError> {
     let row_count = lines.iter().take_while(|line| !is_point(line)).count();
     for (line, row) in (1..=HEIGHT).zip(&lines[..row_count]) {
         check_row(line, row)?;

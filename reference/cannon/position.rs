@@ -4,57 +4,57 @@ use std::fmt;
 
 use super::super::shared::{Grid, Pair};
 
-pub const WIDTH: usize = 9;
-pub const HEIGHT: usize = 10;
+pub(crate) const WIDTH: usize = 9;
+pub(crate) const HEIGHT: usize = 10;
 
 /// Column and row, from 0.
-pub type Point = (usize, usize);
+pub(crate) type Point = (usize, usize);
 
 /// A step along the row and a step along the column.
-pub type Direction = (isize, isize);
+pub(crate) type Direction = (isize, isize);
 
 /// Left, right, up, down.
-pub const DIRECTIONS: [Direction; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+pub(crate) const DIRECTIONS: [Direction; 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
-pub const RED: [char; 7] = ['A', 'C', 'E', 'G', 'H', 'R', 'S'];
-pub const BLACK: [char; 7] = ['a', 'c', 'e', 'g', 'h', 'r', 's'];
+pub(crate) const RED: [char; 7] = ['A', 'C', 'E', 'G', 'H', 'R', 'S'];
+pub(crate) const BLACK: [char; 7] = ['a', 'c', 'e', 'g', 'h', 'r', 's'];
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Position {
-    pub board: Grid,
-    pub cannon: Point,
+    pub(crate) board: Grid,
+    pub(crate) cannon: Point,
 }
 
 impl Position {
     /// A cannon on an otherwise empty board.
-    pub fn alone(cannon: Point, red: bool) -> Self {
+    pub(crate) fn alone(cannon: Point, red: bool) -> Self {
         let mut board = Grid::drawn(WIDTH, HEIGHT, |_, _| false);
         board.set(cannon.0, cannon.1, if red { 'C' } else { 'c' });
         Self { board, cannon }
     }
 
-    pub fn at(&self, (x, y): Point) -> char {
+    pub(crate) fn at(&self, (x, y): Point) -> char {
         self.board.at(x, y)
     }
 
-    pub fn put(&mut self, (x, y): Point, piece: char) {
+    pub(crate) fn put(&mut self, (x, y): Point, piece: char) {
         self.board.set(x, y, piece);
     }
 
-    pub fn is_red(&self) -> bool {
+    pub(crate) fn is_red(&self) -> bool {
         self.at(self.cannon) == 'C'
     }
 
-    pub fn friends(&self) -> [char; 7] {
+    pub(crate) fn friends(&self) -> [char; 7] {
         if self.is_red() { RED } else { BLACK }
     }
 
-    pub fn enemies(&self) -> [char; 7] {
+    pub(crate) fn enemies(&self) -> [char; 7] {
         if self.is_red() { BLACK } else { RED }
     }
 
     /// The points from the cannon to the edge of the board, nearest first.
-    pub fn ray(&self, (dx, dy): Direction) -> Vec<Point> {
+    pub(crate) fn ray(&self, (dx, dy): Direction) -> Vec<Point> {
         let step = |&(x, y): &Point| {
             let (x, y) = (x.checked_add_signed(dx)?, y.checked_add_signed(dy)?);
             (x < WIDTH && y < HEIGHT).then_some((x, y))
@@ -63,13 +63,13 @@ impl Position {
     }
 
     /// Every point but the cannon's, in reading order.
-    pub fn others(&self) -> Vec<Point> {
+    pub(crate) fn others(&self) -> Vec<Point> {
         let points = (0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| (x, y)));
         points.filter(|&point| point != self.cannon).collect()
     }
 
     /// The points in neither the cannon's row nor its column. Nothing on them matters.
-    pub fn bystanders(&self) -> Vec<Point> {
+    pub(crate) fn bystanders(&self) -> Vec<Point> {
         let mut points = self.others();
         points.retain(|&(x, y)| x != self.cannon.0 && y != self.cannon.1);
         points

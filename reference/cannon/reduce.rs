@@ -3,7 +3,7 @@
 use super::super::shared::{Grid, cuts, divisions};
 use super::position::{DIRECTIONS, Point, Position};
 
-pub fn simpler(position: Position) -> impl Iterator<Item = Position> {
+pub(crate) fn simpler(position: Position) -> impl Iterator<Item = Position> {
     let mut pieces = position.others();
     pieces.retain(|&point| position.at(point) != Grid::EMPTY);
 

@@ -29,7 +29,7 @@ pub fn compile() -> Patterns {
     }
 }
 
-pub fn moves(position: &Position) -> Vec<Point> {
+pub(crate) fn moves(position: &Position) -> Vec<Point> {
     let (x, y) = position.cannon;
     let along_row = reachable(position.board.rows[y].clone(), x);
     let along_column = reachable(position.board.column(x), y);

@@ -4,7 +4,7 @@ use super::super::shared::{Dice, Grid};
 use super::position::{DIRECTIONS, Position};
 
 /// `f` is a friend, `e` an enemy, `F` and `E` their cannons, and `?` anything.
-pub struct Scene {
+pub(crate) struct Scene {
     /// From the cannon outwards. A `-` stretches to fill the ray; failing that the last mark repeats.
     ray: &'static str,
     /// What stands on each point outside the cannon's row and column.
@@ -15,7 +15,7 @@ const fn scene(ray: &'static str, elsewhere: char) -> Scene {
     Scene { ray, elsewhere }
 }
 
-pub const SCENES: [Scene; 20] = [
+pub(crate) const SCENES: [Scene; 20] = [
     scene("fe.", '.'), // four captures at the closest range
     scene("ff.", '.'), // no move
     scene(".", 'e'),   // seventeen moves, and enemies for a walk that runs on into the next row
@@ -40,7 +40,7 @@ pub const SCENES: [Scene; 20] = [
 
 impl Scene {
     /// Sets the scene around a cannon that stands alone.
-    pub fn staged(&self, dice: &mut Dice, mut position: Position) -> Position {
+    pub(crate) fn staged(&self, dice: &mut Dice, mut position: Position) -> Position {
         let elsewhere = position.bystanders().into_iter();
         let mut marked: Vec<_> = elsewhere.map(|point| (point, self.elsewhere)).collect();
         for ray in DIRECTIONS.map(|direction| position.ray(direction)) {

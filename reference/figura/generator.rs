@@ -31,7 +31,7 @@ const KINDS: &[Kind<Shape>] = &[
     (1, largest),
 ];
 
-pub fn generate(dice: &mut Dice, index: u64) -> Shape {
+pub(crate) fn generate(dice: &mut Dice, index: u64) -> Shape {
     scheduled(KINDS, dice, index)
 }
 

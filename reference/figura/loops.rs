@@ -7,22 +7,22 @@ use super::super::shared::Grid;
 use super::screen::Shape;
 
 /// The empty cells under each column of the piece, once it has slid to `left`.
-pub fn gaps(shape: &Shape, left: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn gaps(shape: &Shape, left: usize) -> impl Iterator<Item = usize> {
     let columns = shape.piece.iter().zip(&shape.floor[left..]);
     columns.map(|(depth, height)| shape.rows - depth - height)
 }
 
-pub fn fall(shape: &Shape, left: usize) -> usize {
+pub(crate) fn fall(shape: &Shape, left: usize) -> usize {
     gaps(shape, left).min().unwrap_or(0)
 }
 
-pub fn holes(shape: &Shape, left: usize) -> usize {
+pub(crate) fn holes(shape: &Shape, left: usize) -> usize {
     let fall = fall(shape, left);
     gaps(shape, left).map(|gap| gap - fall).sum()
 }
 
 /// The positions that leave the fewest holes. A valid input has exactly one.
-pub fn best_positions(shape: &Shape) -> Vec<usize> {
+pub(crate) fn best_positions(shape: &Shape) -> Vec<usize> {
     let (mut best, mut fewest) = (Vec::new(), usize::MAX);
     for left in shape.positions() {
         let holes = holes(shape, left);
@@ -37,7 +37,7 @@ pub fn best_positions(shape: &Shape) -> Vec<usize> {
     best
 }
 
-pub fn after_best_fall(shape: &Shape) -> Grid {
+pub(crate) fn after_best_fall(shape: &Shape) -> Grid {
     let left = best_positions(shape)[0];
     shape.drawn(left, fall(shape, left))
 }

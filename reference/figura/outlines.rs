@@ -5,7 +5,7 @@ use super::screen::Shape;
 
 /// The measurements of a screen, before its piece and floor have outlines.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub(crate) struct Frame {
     rows: usize,
     columns: usize,
     /// Of the piece.
@@ -15,7 +15,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(rows: usize, columns: usize, width: usize) -> Self {
+    pub(crate) fn new(rows: usize, columns: usize, width: usize) -> Self {
         Self {
             rows,
             columns,
@@ -24,13 +24,13 @@ impl Frame {
         }
     }
 
-    pub fn split(self, depth: usize, height: usize) -> Self {
+    pub(crate) fn split(self, depth: usize, height: usize) -> Self {
         let split = Some((depth, height));
         Self { split, ..self }
     }
 
     /// How far the piece can slide from one wall to the other.
-    pub fn slack(self) -> usize {
+    pub(crate) fn slack(self) -> usize {
         self.columns - self.width
     }
 
@@ -79,7 +79,7 @@ fn outline(dice: &mut Dice, count: usize, longest: usize) -> Vec<usize> {
     lengths
 }
 
-pub fn rolled(dice: &mut Dice, frame: Frame) -> Shape {
+pub(crate) fn rolled(dice: &mut Dice, frame: Frame) -> Shape {
     let (depth, height) = frame.depth_and_height(dice);
     let piece = outline(dice, frame.width, depth);
     let floor = outline(dice, frame.columns, height);
@@ -87,7 +87,7 @@ pub fn rolled(dice: &mut Dice, frame: Frame) -> Shape {
 }
 
 /// The floor at `left` follows the piece's outline, as far as its height allows.
-pub fn fitted(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
+pub(crate) fn fitted(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
     let mut shape = rolled(dice, frame);
     let height = shape.floor.iter().copied().max().unwrap_or(1);
     for (floor, depth) in shape.floor[left..].iter_mut().zip(&shape.piece) {
@@ -97,7 +97,7 @@ pub fn fitted(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
 }
 
 /// A flat piece over a floor that is level only at `left`. It never ties.
-pub fn fitting_only_at(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
+pub(crate) fn fitting_only_at(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
     let (depth, height) = frame.depth_and_height(dice);
     let right = left + frame.width - 1;
     let distance = |x: usize| left.saturating_sub(x) + x.saturating_sub(right);
@@ -107,7 +107,7 @@ pub fn fitting_only_at(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
 
 /// A spike on the piece, or spikes on the floor too close for the piece to pass between, keep
 /// everything else far apart.
-pub fn spiked(dice: &mut Dice, frame: Frame) -> Shape {
+pub(crate) fn spiked(dice: &mut Dice, frame: Frame) -> Shape {
     let (mut piece, mut floor) = (vec![1; frame.width], vec![1; frame.columns]);
     floor[dice.edgy(0..=frame.columns - 1)] = 2;
     if dice.coin() {

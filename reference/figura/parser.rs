@@ -9,7 +9,7 @@ use super::super::shared::{
 use super::loops;
 use super::screen::{LARGEST, SMALLEST, Screen};
 
-pub fn parse(lines: &[&str]) -> Result<Screen, InputError> {
+pub(crate) fn parse(lines: &[&str]) -> Result<Screen, InputError> {
     let grid = cells(lines)?;
     let Some(empty_row) = grid.rows.iter().position(|row| !row.contains('#')) else {
         let rule = "a wholly empty row must lie between the piece and the floor";

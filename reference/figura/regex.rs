@@ -33,7 +33,7 @@ pub fn compile() -> Patterns {
     }
 }
 
-pub fn after_best_fall(screen: &str) -> String {
+pub(crate) fn after_best_fall(screen: &str) -> String {
     let repaint = |rows: &Captures| rows[0].replace('#', "o");
     let mut screen = PATTERNS.piece_rows.replace(screen, repaint).into_owned();
     while !PATTERNS.at_left_wall.is_match(&screen) {

@@ -8,7 +8,7 @@ use super::screen::Shape;
 /// What a position costs by some measure: a program that uses it picks the cheapest.
 type Cost = fn(&Shape, usize) -> usize;
 
-pub const RIVALS: &[Cost] = &[
+pub(crate) const RIVALS: &[Cost] = &[
     // The piece lands lowest.
     |shape, left| shape.rows - fall(shape, left),
     // The fewest cells are covered before the fall.

@@ -6,13 +6,13 @@ use std::ops::Range;
 use super::super::shared::Grid;
 
 /// The least and the most rows, and the same for columns.
-pub const SMALLEST: usize = 3;
-pub const LARGEST: usize = 10;
+pub(crate) const SMALLEST: usize = 3;
+pub(crate) const LARGEST: usize = 10;
 
 pub struct Screen(pub Grid);
 
 /// Neither the piece nor the floor has a gap in any column, so a length describes each column.
-pub struct Shape {
+pub(crate) struct Shape {
     pub rows: usize,
     /// The leftmost column of the piece before it slides.
     pub start: usize,
@@ -23,7 +23,7 @@ pub struct Shape {
 }
 
 impl Screen {
-    pub fn shape(&self) -> Shape {
+    pub(crate) fn shape(&self) -> Shape {
         let Self(grid) = self;
         let (rows, columns) = (grid.height(), 0..grid.width());
         let hanging = |x| (0..rows).take_while(|&y| grid.is_filled(x, y)).count();
@@ -50,16 +50,16 @@ impl fmt::Display for Screen {
 
 impl Shape {
     /// The columns where the piece's left side can be.
-    pub fn positions(&self) -> Range<usize> {
+    pub(crate) fn positions(&self) -> Range<usize> {
         0..self.floor.len() - self.piece.len() + 1
     }
 
-    pub fn screen(&self) -> Screen {
+    pub(crate) fn screen(&self) -> Screen {
         Screen(self.drawn(self.start, 0))
     }
 
     /// The floor, and the piece with its top left cell in column `left` of row `top`.
-    pub fn drawn(&self, left: usize, top: usize) -> Grid {
+    pub(crate) fn drawn(&self, left: usize, top: usize) -> Grid {
         Grid::drawn(self.floor.len(), self.rows, |x, y| {
             let depth = x.checked_sub(left).and_then(|x| self.piece.get(x));
             let in_piece = depth.is_some_and(|depth| (top..top + depth).contains(&y));

@@ -51,7 +51,7 @@ const KINDS: &[Kind<Grid>] = &[
     (1, large),
 ];
 
-pub fn generate(dice: &mut Dice, index: u64) -> Grid {
+pub(crate) fn generate(dice: &mut Dice, index: u64) -> Grid {
     match index.checked_sub(OPENING.len() as u64) {
         Some(index) => scheduled(KINDS, dice, index),
         None => {
@@ -62,7 +62,7 @@ pub fn generate(dice: &mut Dice, index: u64) -> Grid {
 }
 
 /// A map with a `#` in its last row and in its last column, so that its obstacles give its size.
-pub fn generate_tight(dice: &mut Dice, index: u64) -> Grid {
+pub(crate) fn generate_tight(dice: &mut Dice, index: u64) -> Grid {
     let mut map = generate(dice, index);
     let (right, bottom) = (map.width() - 1, map.height() - 1);
     if !reaches_last_row(&map) {

@@ -1,23 +1,23 @@
 //! What the four obstacle tasks have in common: the map, its obstacles, and ways to make them.
 
-pub mod maps;
-pub mod parser;
-pub mod rows;
-pub mod scaled;
+pub(crate) mod maps;
+pub(crate) mod parser;
+pub(crate) mod rows;
+pub(crate) mod scaled;
 
 use std::fmt;
 
 use super::shared::{Field, Grid};
 
 /// The largest width and the largest height.
-pub const LIMIT: usize = 99;
+pub(crate) const LIMIT: usize = 99;
 
 /// Columns `x0` to `x1` of row `y`. All count from 1, and both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Obstacle {
-    pub x0: usize,
-    pub x1: usize,
-    pub y: usize,
+    pub(crate) x0: usize,
+    pub(crate) x1: usize,
+    pub(crate) y: usize,
 }
 
 impl fmt::Display for Obstacle {
@@ -26,15 +26,15 @@ impl fmt::Display for Obstacle {
     }
 }
 
-pub fn to_field(obstacles: &[Obstacle]) -> Field {
+pub(crate) fn to_field(obstacles: &[Obstacle]) -> Field {
     let triple = |&Obstacle { x0, x1, y }| [x0, x1, y].map(|n| Field::Int(n as i64)).to_vec();
     Field::List(obstacles.iter().map(triple).map(Field::Tuple).collect())
 }
 
-pub fn reaches_last_row(map: &Grid) -> bool {
+pub(crate) fn reaches_last_row(map: &Grid) -> bool {
     (map.rows.last()).is_some_and(|row| row.contains(Grid::FILLED))
 }
 
-pub fn reaches_last_column(map: &Grid) -> bool {
+pub(crate) fn reaches_last_column(map: &Grid) -> bool {
     map.rows.iter().any(|row| row.ends_with(Grid::FILLED))
 }

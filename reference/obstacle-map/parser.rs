@@ -2,7 +2,7 @@
 
 use super::super::shared::{Grid, InputError, broken, check_cells, counted};
 
-pub fn parse(lines: &[&str], limit: usize) -> Result<Grid, InputError> {
+pub(crate) fn parse(lines: &[&str], limit: usize) -> Result<Grid, InputError> {
     for (line, row) in (1..).zip(lines) {
         if line > limit {
             let rule = format!("found {} rows where at most {limit} fit", lines.len());

@@ -3,7 +3,7 @@
 use super::super::shared::{Dice, Grid};
 
 /// A row in a texture chosen at random.
-pub fn any(dice: &mut Dice, width: usize) -> String {
+pub(crate) fn any(dice: &mut Dice, width: usize) -> String {
     match dice.below(10) {
         0 => noise(dice, width, 15),
         1 => noise(dice, width, 85),
@@ -17,18 +17,23 @@ pub fn any(dice: &mut Dice, width: usize) -> String {
 }
 
 /// A row with few obstacles, however wide it is.
-pub fn sparse(dice: &mut Dice, width: usize) -> String {
+pub(crate) fn sparse(dice: &mut Dice, width: usize) -> String {
     let (longest_run, longest_gap) = dice.pick(&[(width, width), (2, width), (width, 2)]);
     runs(dice, width, longest_run, longest_gap)
 }
 
-pub fn noise(dice: &mut Dice, width: usize, percent_blocked: usize) -> String {
+pub(crate) fn noise(dice: &mut Dice, width: usize, percent_blocked: usize) -> String {
     let cell = |_| Grid::cell(dice.percent(percent_blocked));
     (0..width).map(cell).collect()
 }
 
 /// Obstacles and gaps in turn, each of a random length up to its limit.
-pub fn runs(dice: &mut Dice, width: usize, longest_run: usize, longest_gap: usize) -> String {
+pub(crate) fn runs(
+    dice: &mut Dice,
+    width: usize,
+    longest_run: usize,
+    longest_gap: usize,
+) -> String {
     let mut row = String::with_capacity(width);
     let mut blocked = dice.coin();
     while row.len() < width {
@@ -50,12 +55,12 @@ fn periodic(dice: &mut Dice, width: usize) -> String {
 }
 
 /// Puts an obstacle of exactly `length` cells at `start`, counted from 0.
-pub fn plant(row: &mut String, start: usize, length: usize) {
+pub(crate) fn plant(row: &mut String, start: usize, length: usize) {
     overwrite(row, start, length, "#", ".");
 }
 
 /// Puts a gap of exactly `length` cells at `start`, counted from 0.
-pub fn plant_gap(row: &mut String, start: usize, length: usize) {
+pub(crate) fn plant_gap(row: &mut String, start: usize, length: usize) {
     overwrite(row, start, length, ".", "#");
 }
 
@@ -66,7 +71,7 @@ fn overwrite(row: &mut String, start: usize, length: usize, cell: &str, border: 
 }
 
 /// Row number `index` of all rows, shortest first: `.`, `#`, `..`, `.#`, `#.`, `##`, `...`
-pub fn nth(index: u64) -> String {
+pub(crate) fn nth(index: u64) -> String {
     // In binary, index + 2 is a 1 followed by the row.
     let bits = index + 2;
     let cell = |bit| Grid::cell(bits >> bit & 1 == 1);
@@ -74,6 +79,6 @@ pub fn nth(index: u64) -> String {
 }
 
 /// How many rows have at most `width` cells.
-pub const fn count_up_to(width: u32) -> u64 {
+pub(crate) const fn count_up_to(width: u32) -> u64 {
     (2 << width) - 2
 }

@@ -3,14 +3,14 @@
 use super::super::shared::{Dice, Grid, Shape};
 
 /// The largest width and height of a scaled map. A list of one obstacle can ask for all of it.
-pub const SCALED_LIMIT: usize = 1 << 13;
+pub(crate) const SCALED_LIMIT: usize = 1 << 13;
 
-pub fn row(dice: &mut Dice, shape: Shape, cells: usize) -> Grid {
+pub(crate) fn row(dice: &mut Dice, shape: Shape, cells: usize) -> Grid {
     filled(dice, shape, cells, 1)
 }
 
 /// A square, or two side by side.
-pub fn map(dice: &mut Dice, shape: Shape, cells: usize) -> Grid {
+pub(crate) fn map(dice: &mut Dice, shape: Shape, cells: usize) -> Grid {
     let height = 1 << (cells.ilog2() / 2);
     filled(dice, shape, cells / height, height)
 }

@@ -3,7 +3,7 @@
 use super::super::obstacle_map::{self, reaches_last_column, reaches_last_row};
 use super::super::shared::{Grid, InputError, broken};
 
-pub fn parse(lines: &[&str], limit: usize) -> Result<Grid, InputError> {
+pub(crate) fn parse(lines: &[&str], limit: usize) -> Result<Grid, InputError> {
     let map = obstacle_map::parser::parse(lines, limit)?;
     if !reaches_last_row(&map) {
         return Err(broken(map.height(), "the last row needs a '#'"));

@@ -9,7 +9,7 @@ use super::super::shared::Dice;
 /// Shares no factor with the length of a round of maps, so every kind of map meets every order.
 const ORDERS: u64 = 11;
 
-pub fn generate(dice: &mut Dice, index: u64) -> Vec<Obstacle> {
+pub(crate) fn generate(dice: &mut Dice, index: u64) -> Vec<Obstacle> {
     let mut list = obstacles_list::loops::obstacles(&maps::generate_tight(dice, index));
     match index % ORDERS {
         0 => {}

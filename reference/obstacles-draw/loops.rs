@@ -3,7 +3,7 @@
 //! The size has to come from all of the obstacles: the list is in no order, and the obstacle that
 //! reaches furthest right need not be the one that starts furthest right.
 
-pub fn draw(list: &str) -> String {
+pub(crate) fn draw(list: &str) -> String {
     let numbers = numbers(list);
     let (triples, _) = numbers.as_chunks::<3>();
     let (mut width, mut height) = (0, 0);

@@ -5,7 +5,7 @@
 use super::super::obstacle_map::Obstacle;
 use super::super::shared::{InputError, broken, number, quoted};
 
-pub fn parse(lines: &[&str], limit: usize) -> Result<Vec<Obstacle>, InputError> {
+pub(crate) fn parse(lines: &[&str], limit: usize) -> Result<Vec<Obstacle>, InputError> {
     if lines.len() > 1 {
         return Err(broken(2, "the whole list must be on the first line"));
     }

@@ -12,7 +12,7 @@ const SHORTEN: Move = [0, 1, 0];
 const STRETCH_LEFT: Move = [1, 0, 0];
 const DISTANCES: [usize; 7] = [64, 32, 16, 8, 4, 2, 1];
 
-pub fn simpler(list: Vec<Obstacle>) -> impl Iterator<Item = Vec<Obstacle>> {
+pub(crate) fn simpler(list: Vec<Obstacle>) -> impl Iterator<Item = Vec<Obstacle>> {
     let len = list.len();
     let whole = list.clone();
     let shorter = divisions(len)

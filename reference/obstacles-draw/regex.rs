@@ -23,7 +23,7 @@ pub fn compile() -> Patterns {
     }
 }
 
-pub fn draw(list: &str) -> String {
+pub(crate) fn draw(list: &str) -> String {
     let numbers = |triple: Captures| {
         let (_, digits) = triple.extract();
         digits.map(|digits| digits.parse().expect("a coordinate is a small number"))

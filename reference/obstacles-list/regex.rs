@@ -16,7 +16,7 @@ pub fn compile() -> Regex {
     Regex::new("#+").expect("the pattern is valid")
 }
 
-pub fn obstacles(map: &Grid) -> Vec<Obstacle> {
+pub(crate) fn obstacles(map: &Grid) -> Vec<Obstacle> {
     let line_len = map.width() + 1;
     let locate = |run: Match| Obstacle {
         x0: run.start() % line_len + 1,

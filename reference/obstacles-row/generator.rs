@@ -46,7 +46,7 @@ const KINDS: &[Kind<String>] = &[
     (1, widest),
 ];
 
-pub fn generate(dice: &mut Dice, index: u64) -> String {
+pub(crate) fn generate(dice: &mut Dice, index: u64) -> String {
     match index.checked_sub(OPENING.len() as u64) {
         Some(index) => scheduled(KINDS, dice, index),
         None => {

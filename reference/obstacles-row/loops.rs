@@ -4,7 +4,7 @@
 //! obstacle that runs into the end of the row, so the walk takes one extra, free step.
 
 /// The first and last column of each obstacle, counted from 1.
-pub fn obstacles(row: &str) -> Vec<(usize, usize)> {
+pub(crate) fn obstacles(row: &str) -> Vec<(usize, usize)> {
     let mut found = Vec::new();
     let mut began = None;
     for (x, cell) in (1..).zip(row.bytes().chain([b'.'])) {

@@ -3,7 +3,7 @@
 use super::super::obstacle_map;
 use super::super::shared::{Grid, InputError, broken, counted};
 
-pub fn parse(lines: &[&str], limit: usize) -> Result<Grid, InputError> {
+pub(crate) fn parse(lines: &[&str], limit: usize) -> Result<Grid, InputError> {
     let map = obstacle_map::parser::parse(&lines[..1], limit)?;
     if lines.len() > 1 {
         let found = counted(lines.len(), "row");

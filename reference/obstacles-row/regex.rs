@@ -14,7 +14,7 @@ pub fn compile() -> Regex {
 }
 
 /// The first and last column of each obstacle, counted from 1.
-pub fn obstacles(row: &str) -> Vec<(usize, usize)> {
+pub(crate) fn obstacles(row: &str) -> Vec<(usize, usize)> {
     let runs = OBSTACLE.find_iter(row);
     runs.map(|run| (run.start() + 1, run.end())).collect()
 }

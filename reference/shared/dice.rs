@@ -14,7 +14,7 @@ pub struct Dice {
 
 impl Dice {
     /// Each case has dice of its own, so any case can be made without the ones before it.
-    pub fn new(task: &str, seed: u64, index: u64) -> Self {
+    pub(crate) fn new(task: &str, seed: u64, index: u64) -> Self {
         let bytes = [&seed.to_le_bytes(), &index.to_le_bytes(), task.as_bytes()].concat();
         let key = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
         let words = ChaCha8Rng::from_seed(key);
@@ -22,20 +22,20 @@ impl Dice {
     }
 
     /// The seed of the run, which all of its cases share.
-    pub fn seed(&self) -> u64 {
+    pub(crate) fn seed(&self) -> u64 {
         self.seed
     }
 
-    pub fn below(&mut self, limit: usize) -> usize {
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
         ((u64::from(self.words.next_u32()) * limit as u64) >> 32) as usize
     }
 
-    pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
+    pub(crate) fn within(&mut self, range: RangeInclusive<usize>) -> usize {
         range.start() + self.below(range.end() - range.start() + 1)
     }
 
     /// Like `within`, but half of the time it gives one of the two ends.
-    pub fn edgy(&mut self, range: RangeInclusive<usize>) -> usize {
+    pub(crate) fn edgy(&mut self, range: RangeInclusive<usize>) -> usize {
         match self.below(4) {
             0 => *range.start(),
             1 => *range.end(),
@@ -43,19 +43,19 @@ impl Dice {
         }
     }
 
-    pub fn percent(&mut self, chance: usize) -> bool {
+    pub(crate) fn percent(&mut self, chance: usize) -> bool {
         self.below(100) < chance
     }
 
-    pub fn coin(&mut self) -> bool {
+    pub(crate) fn coin(&mut self) -> bool {
         self.percent(50)
     }
 
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
         }

@@ -7,20 +7,20 @@ use super::Field;
 /// `x` is the column and `y` the row, both from 0 at the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
-    pub rows: Vec<String>,
+    pub(crate) rows: Vec<String>,
 }
 
 impl Grid {
-    pub const EMPTY: char = '.';
-    pub const FILLED: char = '#';
+    pub(crate) const EMPTY: char = '.';
+    pub(crate) const FILLED: char = '#';
 
-    pub fn from_rows(rows: &[&str]) -> Self {
+    pub(crate) fn from_rows(rows: &[&str]) -> Self {
         let rows = rows.iter().map(|&row| row.to_owned()).collect();
         Self { rows }
     }
 
     /// Calls `cell(x, y)` in reading order.
-    pub fn from_fn(
+    pub(crate) fn from_fn(
         width: usize,
         height: usize,
         mut cell: impl FnMut(usize, usize) -> char,
@@ -39,40 +39,40 @@ impl Grid {
         Self::from_fn(width, height, |x, y| Self::cell(filled(x, y)))
     }
 
-    pub fn cell(filled: bool) -> char {
+    pub(crate) fn cell(filled: bool) -> char {
         if filled { Self::FILLED } else { Self::EMPTY }
     }
 
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.rows.first().map_or(0, String::len)
     }
 
-    pub fn height(&self) -> usize {
+    pub(crate) fn height(&self) -> usize {
         self.rows.len()
     }
 
-    pub fn at(&self, x: usize, y: usize) -> char {
+    pub(crate) fn at(&self, x: usize, y: usize) -> char {
         char::from(self.rows[y].as_bytes()[x])
     }
 
-    pub fn is_filled(&self, x: usize, y: usize) -> bool {
+    pub(crate) fn is_filled(&self, x: usize, y: usize) -> bool {
         self.at(x, y) != Self::EMPTY
     }
 
-    pub fn set(&mut self, x: usize, y: usize, cell: char) {
+    pub(crate) fn set(&mut self, x: usize, y: usize, cell: char) {
         self.rows[y].replace_range(x..=x, cell.encode_utf8(&mut [0; 4]));
     }
 
-    pub fn column(&self, x: usize) -> String {
+    pub(crate) fn column(&self, x: usize) -> String {
         (0..self.height()).map(|y| self.at(x, y)).collect()
     }
 
-    pub fn filled_count(&self) -> usize {
+    pub(crate) fn filled_count(&self) -> usize {
         let cells = self.rows.iter().flat_map(|row| row.chars());
         cells.filter(|&cell| cell != Self::EMPTY).count()
     }
 
-    pub fn to_field(&self) -> Field {
+    pub(crate) fn to_field(&self) -> Field {
         Field::List(self.rows.iter().cloned().map(Field::Text).collect())
     }
 }

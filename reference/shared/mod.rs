@@ -7,10 +7,11 @@ mod schedule;
 mod task;
 mod text;
 
-pub use super::{Field, InputError, Shape};
-pub use dice::Dice;
+pub(crate) use dice::Dice;
+pub use golf_model::reference::{Field, InputError, Shape};
 pub use grid::Grid;
-pub use reduce::{cuts, divisions, simpler_grids};
-pub use schedule::{Kind, Turn, scheduled};
+pub(crate) use reduce::{cuts, divisions, simpler_grids};
+pub(crate) use schedule::{Kind, Turn, scheduled};
+pub(crate) use task::Adapter;
 pub use task::Task;
-pub use text::{Pair, broken, check_cells, counted, in_words, number, python_list, quoted};
+pub(crate) use text::{Pair, broken, check_cells, counted, in_words, number, python_list, quoted};

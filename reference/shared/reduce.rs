@@ -9,12 +9,12 @@ use std::ops::Range;
 use super::Grid;
 
 /// 2, 4, 8, ... until that many parts of `len` things hold one thing each.
-pub fn divisions(len: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn divisions(len: usize) -> impl Iterator<Item = usize> {
     (1..=len.next_power_of_two().ilog2()).map(|power| 1 << power)
 }
 
 /// `0..len` cut into at most `parts` stretches. None of them is empty, and none is the whole.
-pub fn cuts(len: usize, parts: usize) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn cuts(len: usize, parts: usize) -> impl Iterator<Item = Range<usize>> {
     (0..parts)
         .map(move |part| part * len / parts..(part + 1) * len / parts)
         .filter(move |cut| !cut.is_empty() && cut.len() < len)
@@ -27,7 +27,7 @@ enum Edit {
 }
 
 /// Grids with fewer cells, or as many cells and fewer of them filled, even after `repair`.
-pub fn simpler_grids(grid: Grid, repair: fn(&mut Grid)) -> impl Iterator<Item = Grid> {
+pub(crate) fn simpler_grids(grid: Grid, repair: fn(&mut Grid)) -> impl Iterator<Item = Grid> {
     let (width, height) = (grid.width(), grid.height());
     let bands = divisions(width.max(height)).flat_map(move |parts| {
         let (rows, columns) = (|| cuts(height, parts), || cuts(width, parts));

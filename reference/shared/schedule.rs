@@ -7,10 +7,10 @@
 use super::Dice;
 
 /// How many cases of each round are of this kind, and how to make one.
-pub type Kind<T> = (u64, fn(&mut Dice, Turn) -> T);
+pub(crate) type Kind<T> = (u64, fn(&mut Dice, Turn) -> T);
 
 /// Makes the case at `index` by the kind whose turn it is.
-pub fn scheduled<T>(kinds: &[Kind<T>], dice: &mut Dice, index: u64) -> T {
+pub(crate) fn scheduled<T>(kinds: &[Kind<T>], dice: &mut Dice, index: u64) -> T {
     let round_len: u64 = kinds.iter().map(|&(share, _)| share).sum();
     let (round, mut place) = (index / round_len, index % round_len);
     for &(share, make) in kinds {
@@ -25,26 +25,26 @@ pub fn scheduled<T>(kinds: &[Kind<T>], dice: &mut Dice, index: u64) -> T {
 
 /// How many cases of the same kind came before this one.
 #[derive(Clone, Copy)]
-pub struct Turn {
+pub(crate) struct Turn {
     number: u64,
     seed: u64,
 }
 
 impl Turn {
     /// 0, 1, ... `len - 1`, and round again, whatever the seed.
-    pub fn cycle(self, len: usize) -> usize {
+    pub(crate) fn cycle(self, len: usize) -> usize {
         (self.number % len as u64) as usize
     }
 
     /// The number of times that `cycle(len)` has gone round, as a turn for a second choice.
-    pub fn lap(self, len: usize) -> Self {
+    pub(crate) fn lap(self, len: usize) -> Self {
         let number = self.number / len as u64;
         Self { number, ..self }
     }
 
     /// Every number below `len` once in any `len` turns in a row. It moves in strides of about
     /// 0.618 `len`, which spreads even the first few turns over the whole range.
-    pub fn sweep(self, len: usize) -> usize {
+    pub(crate) fn sweep(self, len: usize) -> usize {
         let len = len as u64;
         let mut stride = len * 618 / 1000;
         while greatest_common_divisor(stride, len) != 1 {
@@ -54,7 +54,7 @@ impl Turn {
     }
 
     /// Sweeps through every combination of one number below each of `lens`.
-    pub fn sweep_all<const N: usize>(self, lens: [usize; N]) -> [usize; N] {
+    pub(crate) fn sweep_all<const N: usize>(self, lens: [usize; N]) -> [usize; N] {
         let mut rest = self.sweep(lens.iter().product());
         lens.map(|len| {
             let digit = rest % len;
@@ -64,7 +64,7 @@ impl Turn {
     }
 
     /// Sweeps through `choices`.
-    pub fn among<T: Copy>(self, choices: &[T]) -> T {
+    pub(crate) fn among<T: Copy>(self, choices: &[T]) -> T {
         choices[self.sweep(choices.len())]
     }
 }

@@ -52,7 +52,10 @@ pub trait Task: Sync + 'static {
     }
 }
 
-impl<T: Task> Reference for T {
+/// Makes a [`Task`] a [`Reference`].
+pub(crate) struct Adapter<T>(pub T);
+
+impl<T: Task> Reference for Adapter<T> {
     fn task(&self) -> &'static str {
         T::NAME
     }

@@ -7,7 +7,7 @@ use super::InputError;
 
 /// The lines of an input, without a BOM, spaces at their ends or blank lines after the last.
 /// There is always at least one.
-pub fn clean_lines(text: &str) -> Result<Vec<&str>, InputError> {
+pub(crate) fn clean_lines(text: &str) -> Result<Vec<&str>, InputError> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).trim_end();
     if text.is_empty() {
         return Err(broken(1, "the input is empty"));
@@ -15,13 +15,13 @@ pub fn clean_lines(text: &str) -> Result<Vec<&str>, InputError> {
     Ok(text.lines().map(str::trim_end).collect())
 }
 
-pub fn broken(line: usize, rule: impl Into<String>) -> InputError {
+pub(crate) fn broken(line: usize, rule: impl Into<String>) -> InputError {
     let rule = rule.into();
     InputError { line, rule }
 }
 
 /// Checks that a row is made of the `allowed` characters, which must be ASCII.
-pub fn check_cells(line: usize, row: &str, allowed: &str) -> Result<(), InputError> {
+pub(crate) fn check_cells(line: usize, row: &str, allowed: &str) -> Result<(), InputError> {
     let is_allowed = |byte: u8| allowed.bytes().any(|cell| cell == byte);
     let Some(at) = row.bytes().position(|byte| !is_allowed(byte)) else {
         return Ok(());
@@ -32,7 +32,7 @@ pub fn check_cells(line: usize, row: &str, allowed: &str) -> Result<(), InputErr
 }
 
 /// Reads the whole number called `name` and checks its range.
-pub fn number(
+pub(crate) fn number(
     line: usize,
     name: &str,
     text: &str,
@@ -50,7 +50,7 @@ pub fn number(
 }
 
 /// The start of a user's text, made safe to show in a terminal.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const SHOWN: usize = 24;
     match text.char_indices().nth(SHOWN) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
@@ -58,20 +58,20 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
-pub fn in_words(count: usize) -> String {
+pub(crate) fn in_words(count: usize) -> String {
     let words = "no one two three four five six seven eight nine ten eleven twelve";
     let word = words.split(' ').nth(count);
     word.map_or_else(|| count.to_string(), str::to_owned)
 }
 
 /// "one row", "nine rows", "100 rows".
-pub fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     let plural = if count == 1 { "" } else { "s" };
     format!("{} {noun}{plural}", in_words(count))
 }
 
 /// `[a, b, c]` and a newline.
-pub fn python_list(items: impl IntoIterator<Item = impl Display>) -> String {
+pub(crate) fn python_list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut text = String::from("[");
     let mut separator = "";
     for item in items {
@@ -82,7 +82,7 @@ pub fn python_list(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// Displays as Python prints a tuple of two numbers.
-pub struct Pair(pub usize, pub usize);
+pub(crate) struct Pair(pub usize, pub usize);
 
 impl Display for Pair {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -11,7 +11,7 @@ use super::super::obstacles_both::ObstaclesBoth;
 use super::super::obstacles_list::{self, ObstaclesList};
 use super::super::obstacles_row::ObstaclesRow;
 use super::super::shared::{Dice, Grid, Task};
-use super::{all, in_repository, reference};
+use super::{ALL, in_repository, reference};
 
 const SEEDS: [u64; 3] = [0, 7, u64::MAX - 1];
 
@@ -28,7 +28,7 @@ fn distinct<T: Eq + Hash>(items: impl IntoIterator<Item = T>) -> usize {
 #[test]
 fn the_cases_of_a_seed_never_change() {
     let mut digests = String::new();
-    for reference in all() {
+    for reference in ALL {
         let mut hasher = blake3::Hasher::new();
         for index in 0..1000 {
             hasher.update(reference.generate(2019, index).as_bytes());
@@ -43,7 +43,7 @@ fn the_cases_of_a_seed_never_change() {
 
 #[test]
 fn most_cases_are_new_in_their_run_and_on_another_seed() {
-    for reference in all() {
+    for reference in ALL {
         let run = |seed| (0..500).map(move |index| reference.generate(seed, index));
         assert!(distinct(run(0).chain(run(1))) > 800, "{}", reference.task());
     }

@@ -9,14 +9,16 @@ mod solvers;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Approach, Reference, all, find};
+use super::{ALL, Approach, Reference};
 
 fn reference(task: &str) -> &'static dyn Reference {
-    find(task).expect("the task is built in")
+    *ALL.iter()
+        .find(|it| it.task() == task)
+        .expect("the task is built in")
 }
 
 fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
 /// The input and the answer of each published case.

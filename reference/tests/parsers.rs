@@ -3,11 +3,11 @@
 use std::fs;
 
 use super::super::shared::Dice;
-use super::{Approach, all, in_repository, published, reference};
+use super::{ALL, Approach, in_repository, published, reference};
 
 #[test]
 fn the_way_a_file_was_saved_does_not_matter() {
-    for reference in all() {
+    for reference in ALL {
         for (clean, _) in published(reference.task()) {
             for saved in [
                 clean.replace('\n', "\r\n"),
@@ -167,7 +167,7 @@ fn damaged(dice: &mut Dice, input: &str) -> String {
 
 #[test]
 fn damaged_inputs_are_refused_or_solved_alike() {
-    for reference in all() {
+    for reference in ALL {
         let (mut solved, mut refused) = (0, 0);
         for index in 0..1500 {
             let input = reference.generate(3, 20 + index);

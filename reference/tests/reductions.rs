@@ -1,6 +1,6 @@
 //! Taking the first simpler input that still fails reaches a small one in few tries.
 
-use super::{Approach, all, reference};
+use super::{ALL, Approach, reference};
 
 /// Reduces as the judge does, and returns the result with the number of inputs tried.
 fn reduced(task: &str, mut input: String, fails: impl Fn(&str) -> bool) -> (String, usize) {
@@ -25,7 +25,7 @@ fn largest_map() -> String {
 
 #[test]
 fn every_reduction_comes_to_an_end() {
-    for reference in all() {
+    for reference in ALL {
         for index in 0..60 {
             let (input, tries) = reduced(reference.task(), reference.generate(5, index), |_| true);
             assert!(

@@ -1,11 +1,11 @@
 //! Inputs past the tasks' limits.
 
-use super::super::{Approach, Shape, all};
+use super::super::{ALL, Approach, Shape};
 use super::reference;
 
 #[test]
 fn a_scaled_input_is_solved_and_has_values_but_is_valid_only_within_the_limits() {
-    for task in all() {
+    for task in ALL {
         let grows = task.task().starts_with("obstacles-");
         assert_eq!(task.scaled(Shape::Sparse, 4, 0).is_some(), grows);
         for shape in [Shape::Crowded, Shape::Sparse] {

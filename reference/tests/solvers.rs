@@ -1,6 +1,6 @@
 //! Both solutions give the published answers, and agree on generated inputs.
 
-use super::{Approach, Reference, all, published, reference};
+use super::{ALL, Approach, Reference, published, reference};
 
 /// Cannon's points may come in any order.
 fn comparable(task: &str, output: &str) -> Vec<String> {
@@ -15,7 +15,7 @@ fn comparable(task: &str, output: &str) -> Vec<String> {
 
 #[test]
 fn both_approaches_give_the_published_answers() {
-    for reference in all() {
+    for reference in ALL {
         let task = reference.task();
         for (input, answer) in published(task) {
             for approach in [Approach::Loops, Approach::Regex] {
@@ -36,7 +36,7 @@ fn check_input(reference: &dyn Reference, input: &str) {
 }
 
 fn check_generated(seed: u64, indices: impl Iterator<Item = u64> + Clone) {
-    for &reference in all() {
+    for &reference in ALL {
         for index in indices.clone() {
             check_input(reference, &reference.generate(seed, index));
         }
@@ -53,7 +53,7 @@ fn generated_inputs_are_valid_and_the_approaches_agree() {
 #[ignore = "slow: cargo test --release --lib reference -- --ignored"]
 fn the_approaches_agree_on_a_hundred_thousand_inputs_and_the_exhaustive_sets() {
     check_generated(2, 0..100_000);
-    for &reference in all() {
+    for &reference in ALL {
         for index in 0..reference.exhaustive_len() {
             check_input(reference, &reference.exhaustive(index).unwrap());
         }

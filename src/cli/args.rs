@@ -9,16 +9,16 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::context::Context;
-use crate::cache::Cache;
-use crate::course::submission::Settings;
-use crate::course::task::Comparison;
-use crate::course::toml_file::Amount;
-use crate::gather::{Choices, Found};
-use crate::judge::{Judge, Options};
+
+use golf_app::gather::{Choices, Found};
+use golf_engine::{Judge, Options};
+use golf_model::submission::Settings;
+use golf_model::task::Comparison;
+use golf_model::toml_file::Amount;
 
 /// What a submission is judged against, and how it is to be read.
 #[derive(Clone, Default, clap::Args)]
-pub struct Selection {
+pub(crate) struct Selection {
     /// In place of a task: a folder of NAME.in and NAME.out, a .json file of cases, or a folder with one for each task
     #[arg(
         long,
@@ -41,7 +41,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn choices(&self) -> Choices {
+    pub(crate) fn choices(&self) -> Choices {
         let Selection {
             tests,
             compare,
@@ -60,7 +60,7 @@ impl Selection {
     }
 
     /// These flags as they could be typed.
-    pub fn words(&self) -> Vec<OsString> {
+    pub(crate) fn words(&self) -> Vec<OsString> {
         let settings = &self.settings;
         let mut words = Words::default();
         words.value("tests", self.tests.as_ref());
@@ -100,7 +100,7 @@ impl Selection {
 }
 
 #[derive(Clone, Default, clap::Args)]
-pub struct Reading {
+pub(crate) struct Reading {
     /// Only the Nth answer of a file that holds several
     #[arg(long, value_name = "N", help_heading = HEADING)]
     pub answer: Option<usize>,
@@ -116,7 +116,7 @@ const HEADING: &str = "Posted answers (.md, .html, .json)";
 
 impl Reading {
     /// The flags that read this same answer again, as they could be typed.
-    pub fn words_for(&self, found: &Found) -> impl Iterator<Item = OsString> {
+    pub(crate) fn words_for(&self, found: &Found) -> impl Iterator<Item = OsString> {
         let source = found.posted.as_ref().map(|posted| &posted.source);
         let words = [
             source
@@ -128,7 +128,7 @@ impl Reading {
         words.into_iter().flatten().map(OsString::from)
     }
 
-    pub fn over(&self, choices: Choices) -> Choices {
+    pub(crate) fn over(&self, choices: Choices) -> Choices {
         Choices {
             answer: self.answer,
             block: self.block,
@@ -140,7 +140,7 @@ impl Reading {
 
 /// Which cases are tried, and how programs are run.
 #[derive(Clone, Default, clap::Args)]
-pub struct Judging {
+pub(crate) struct Judging {
     /// How many cases to generate; 0 for the published ones only [default: 1000]
     #[arg(long, value_name = "N", help_heading = "Cases", value_parser = clap::value_parser!(u64).range(..=1_000_000_000))]
     pub cases: Option<u64>,
@@ -156,7 +156,7 @@ pub struct Judging {
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Running")]
-pub struct Running {
+pub(crate) struct Running {
     /// Cases run at once [default: the number of cores]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -174,23 +174,20 @@ pub struct Running {
     pub no_sandbox: bool,
 }
 
-/// More would only use up descriptors.
-const MAX_JOBS: usize = 256;
-
 impl Judging {
     /// A judge that is known to be able to run programs.
-    pub fn judge<'a>(&self, context: &'a Context, selection: &Selection) -> Result<Judge<'a>> {
-        let judge = self.lazy_judge(context, selection.tests.as_deref());
+    pub(crate) fn judge(&self, context: &Context, selection: &Selection) -> Result<Judge> {
+        let judge = self.lazy_judge(context, selection.tests.as_deref())?;
         judge.host.sandbox()?;
         Ok(judge)
     }
 
     /// One that needs a sandbox only once it runs a program.
-    pub fn lazy_judge<'a, 'b>(
+    pub(crate) fn lazy_judge<'a>(
         &self,
-        context: &'a Context,
-        hidden: impl IntoIterator<Item = &'b Path>,
-    ) -> Judge<'a> {
+        context: &Context,
+        hidden: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Judge> {
         let running = &self.running;
         let options = Options {
             cases: self.cases,
@@ -199,29 +196,16 @@ impl Judging {
             time_limit: running.time_limit,
             memory_limit: running.memory_limit,
             cold: running.cold,
-            sandbox: !running.no_sandbox,
         };
-        let jobs = running
-            .jobs
-            .or(std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get);
-        // Under --watch the pool is there already.
-        let _ = rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs.min(MAX_JOBS))
-            .build_global();
-        let cache = Cache::open(!context.globals.no_cache);
-        Judge::new(
-            &context.course,
-            &context.languages,
-            options,
-            cache,
-            context.listener.clone(),
-            hidden,
-        )
+        let mut engine = context.engine().sandbox(!running.no_sandbox).hide(hidden);
+        if let Some(jobs) = running.jobs {
+            engine = engine.jobs(jobs.get());
+        }
+        Ok(engine.build()?.start(&context.job(options)))
     }
 
     /// The flags that can change a verdict, as they could be typed.
-    pub fn words(&self) -> Vec<OsString> {
+    pub(crate) fn words(&self) -> Vec<OsString> {
         let mut words = Words::default();
         words.value("seed", self.seed.map(|seed| seed.to_string()));
         words.value("cases", self.cases.map(|cases| cases.to_string()));
@@ -249,7 +233,7 @@ impl From<&Running> for Judging {
     }
 }
 
-pub fn parse_seed(text: &str) -> Result<u64, &'static str> {
+pub(crate) fn parse_seed(text: &str) -> Result<u64, &'static str> {
     match text.eq_ignore_ascii_case("random") {
         true => Ok(RandomState::new().hash_one(0) % 1_000_000_000),
         false => text
@@ -280,4 +264,10 @@ impl Words {
     fn switch(&mut self, flag: &str, on: bool) {
         self.0.extend(on.then(|| format!("--{flag}").into()));
     }
+}
+
+/// Gives the searches of `expr`, `shrink` and `pack` as many threads as the judge has jobs.
+pub(crate) fn size_search_pool(judge: &Judge) -> Result<()> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(judge.host.pool.capacity());
+    Ok(builder.build_global()?)
 }

@@ -11,17 +11,17 @@ use super::destination::{Offers, Reporting};
 use super::output;
 use super::status::Status;
 
-use crate::bench::{self, Given, Plan, Scaling};
-use crate::course::cases::read_clean;
-use crate::course::node::Node;
-use crate::course::toml_file::Amount;
-use crate::fault::Faults;
-use crate::gather::{blame_skipped, tasks_and_paths};
-use crate::report::bench as report;
-use crate::report::format::Format;
+use golf_app::bench::{self, Given, Plan, Scaling};
+use golf_app::fault::Faults;
+use golf_app::gather::{blame_skipped, tasks_and_paths};
+use golf_app::report::bench as report;
+use golf_app::report::format::Format;
+use golf_model::cases::read_clean;
+use golf_model::node::Node;
+use golf_model::toml_file::Amount;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Tasks, files or folders [default: the whole course]
     #[arg(value_name = "TASK|PATH")]
     pub targets: Vec<PathBuf>,
@@ -75,7 +75,7 @@ impl Args {
     }
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let mut faults = Faults::default();
     let gatherer = context.gatherer(args.selection.choices())?;

@@ -10,14 +10,14 @@ use super::destination::{Offers, Reporting};
 use super::output;
 use super::status::Status;
 
-use crate::board::{Measure, Revision, Survey};
-use crate::fault::Faults;
-use crate::gather::Roster;
-use crate::report::board::{self as report, wording};
-use crate::report::format::Format;
+use golf_app::board::{Measure, Revision, Survey};
+use golf_app::fault::Faults;
+use golf_app::gather::Roster;
+use golf_app::report::board::{self as report, wording};
+use golf_app::report::format::Format;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Tasks, files or folders [default: the whole course]
     #[arg(value_name = "TASK|PATH")]
     pub targets: Vec<PathBuf>,
@@ -53,7 +53,7 @@ impl Offers for Args {
     const FORMATS: &[Format] = Format::BOARD;
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let (mut choices, format) = (args.selection.choices(), destination.format);
     let mut roster = Roster::of(&context.course, &args.targets, &mut choices)?;

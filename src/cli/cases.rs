@@ -9,13 +9,13 @@ use super::context::Context;
 use super::destination::one_of;
 use super::output;
 use super::status::Status;
-use crate::course::save;
-use crate::reference::Role;
-use crate::report::format::Format;
-use crate::report::{escape, json};
+use golf_app::report::format::Format;
+use golf_app::report::{escape, json};
+use golf_engine::reference::Role;
+use golf_model::save;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     task: String,
     /// The folder to write to; no file in it is overwritten with other text
     #[arg(short, long, value_name = "DIR")]
@@ -26,7 +26,7 @@ pub struct Args {
     judging: Judging,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let task = context.course.task(&args.task)?;
     let folder = args.output.display().to_string();
     let place = args.output.ancestors().find(|place| place.exists());
@@ -34,7 +34,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
         place.is_none_or(|it| it.is_dir()),
         "-o {folder} is not a folder"
     );
-    let judge = args.judging.lazy_judge(context, None);
+    let judge = args.judging.lazy_judge(context, None)?;
     let name = &task.name;
     ensure!(
         judge.reference(&task)?.can(Role::Generate),

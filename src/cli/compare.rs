@@ -8,17 +8,17 @@ use super::args::{Judging, Selection};
 use super::context::Context;
 use super::destination::{Offers, Reporting};
 use super::status::Status;
-use crate::course::cases::read_clean;
-use crate::course::node::Node;
+use golf_model::cases::read_clean;
+use golf_model::node::Node;
 
-use crate::duel;
-use crate::fault::Faults;
+use golf_app::duel;
+use golf_app::fault::Faults;
 
-use crate::report::duel::Comparison;
-use crate::report::format::Format;
+use golf_app::report::duel::Comparison;
+use golf_app::report::format::Format;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The first submission, such as the older one
     a: PathBuf,
     /// The second
@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn files(&self) -> [PathBuf; 2] {
+    pub(crate) fn files(&self) -> [PathBuf; 2] {
         [self.a.clone(), self.b.clone()]
     }
 }
@@ -44,7 +44,7 @@ impl Offers for Args {
     const FORMATS: &[Format] = Format::PLAIN;
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let read = [&args.a, &args.b].into_iter().chain(&args.input);
     destination.spare(read.chain(&args.selection.tests).map(PathBuf::as_path))?;

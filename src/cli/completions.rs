@@ -7,13 +7,13 @@ use super::status::Status;
 
 #[derive(clap::Args)]
 #[command(after_help = "For bash, add this to ~/.bashrc: source <(golf completions bash)")]
-pub struct Args {
+pub(crate) struct Args {
     /// The shell that the script is for
     #[arg(ignore_case = true)]
     shell: clap_complete::Shell,
 }
 
-pub fn run(mut golf: clap::Command, args: &Args) -> Result<Status> {
+pub(crate) fn run(mut golf: clap::Command, args: &Args) -> Result<Status> {
     // The generator would panic on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut golf, "golf", &mut script);

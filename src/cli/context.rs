@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::output;
-use crate::cache::Cache;
-use crate::course::Course;
-use crate::course::config::Config;
-use crate::event::Listener;
-use crate::gather::{Choices, Gatherer};
-use crate::judge::hidden_in;
-use crate::language::Languages;
-use crate::report::progress;
-use crate::run::Host;
+use golf_app::gather::{Choices, Gatherer};
+use golf_app::report::progress;
+use golf_engine::{Engine, EngineBuilder, Job, Options};
+use golf_model::Course;
+use golf_model::config::Config;
+use golf_runner::Host;
+use golf_runner::cache::Cache;
+use golf_runner::event::EventSink;
+use golf_runner::language::Languages;
 
 #[derive(Clone, clap::Args)]
-pub struct Globals {
+pub(crate) struct Globals {
     /// The course [default: the nearest folder at or above this one that has tasks/]
     #[arg(long, global = true, value_name = "DIR", help_heading = "Course")]
     pub course: Option<PathBuf>,
@@ -29,17 +30,17 @@ pub struct Globals {
     pub verbose: bool,
 }
 
-pub struct Context {
-    pub course: Course,
-    pub languages: Languages,
+pub(crate) struct Context {
+    pub course: Arc<Course>,
+    pub languages: Arc<Languages>,
     pub globals: Globals,
-    pub listener: Listener,
+    pub listener: EventSink,
 }
 
 impl Context {
     /// Where no course gives a `golf.toml` or tasks, the `golf.toml` above the `named` files is used.
-    pub fn open(globals: &Globals, named: &[PathBuf]) -> Result<Context> {
-        let mut course = Course::open(globals.course.as_deref())?;
+    pub(crate) fn open(globals: &Globals, named: &[PathBuf]) -> Result<Context> {
+        let mut course = Course::open(globals.course.as_deref(), &crate::embedded::COURSE)?;
         if course.root.is_none() && !course.config.file().is_file() {
             let shared = Config::above(named);
             let nearest: BTreeSet<_> = named.chunks(1).filter_map(Config::above).collect();
@@ -57,31 +58,50 @@ impl Context {
     }
 
     /// For commands that work in a broken course too.
-    pub fn open_or_built_in(globals: &Globals) -> Result<Context> {
-        Context::open(globals, &[]).or_else(|_| Context::of(Course::built_in()?, globals))
+    pub(crate) fn open_or_built_in(globals: &Globals) -> Result<Context> {
+        Context::open(globals, &[])
+            .or_else(|_| Context::of(Course::built_in(&crate::embedded::COURSE)?, globals))
     }
 
-    pub fn of(course: Course, globals: &Globals) -> Result<Context> {
+    pub(crate) fn of(course: Course, globals: &Globals) -> Result<Context> {
         Ok(Context {
-            languages: Languages::load(&course.config)?,
-            course,
+            languages: Languages::load(&course.config)?.into(),
+            course: course.into(),
             globals: globals.clone(),
             listener: progress::listener(globals.verbose),
         })
     }
 
-    /// For commands that run toolchains, but no submission.
-    pub fn host(&self, is_confined: bool) -> Host {
-        let (cache, hidden) = (Cache::open(!self.globals.no_cache), hidden_in(&self.course));
-        Host::new(cache, self.listener.clone(), is_confined, true, hidden)
+    /// An engine for this course, with the user's cache.
+    pub(crate) fn engine(&self) -> EngineBuilder {
+        let builder = Engine::builder().course(self.course.clone(), self.languages.clone());
+        match Cache::folder().filter(|_| !self.globals.no_cache) {
+            Some(folder) => builder.cache(folder),
+            None => builder,
+        }
     }
 
-    pub fn gatherer(&self, choices: Choices) -> Result<Gatherer<'_>> {
+    /// A job whose events are shown on the terminal.
+    pub(crate) fn job(&self, options: Options) -> Job {
+        Job {
+            options,
+            events: self.listener.clone(),
+            ..Job::default()
+        }
+    }
+
+    /// For commands that run toolchains, but no submission.
+    pub(crate) fn host(&self, is_confined: bool) -> Result<Arc<Host>> {
+        let engine = self.engine().sandbox(is_confined).build()?;
+        Ok(engine.start(&self.job(Options::default())).host)
+    }
+
+    pub(crate) fn gatherer(&self, choices: Choices) -> Result<Gatherer<'_>> {
         Gatherer::new(&self.course, &self.languages, choices, &self.listener)
     }
 
     /// Does the work, and then warns of likely slips in the tasks that it read.
-    pub fn run<T>(&self, work: impl FnOnce(&Context) -> T) -> T {
+    pub(crate) fn run<T>(&self, work: impl FnOnce(&Context) -> T) -> T {
         let result = work(self);
         (self.course.doubts().iter()).for_each(|doubt| output::warning(doubt));
         result

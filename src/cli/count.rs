@@ -8,14 +8,14 @@ use super::args::Reading;
 use super::context::Context;
 use super::destination::{Offers, Reporting};
 use super::status::Status;
-use crate::course::submission::Settings;
-use crate::gather::Choices;
-use crate::report::format::Format;
-use crate::report::hex;
-use crate::report::records::Report;
+use golf_app::gather::Choices;
+use golf_app::report::format::Format;
+use golf_app::report::hex;
+use golf_app::report::records::Report;
+use golf_model::submission::Settings;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Files, or folders of them [default: the whole course]
     pub paths: Vec<PathBuf>,
     /// Show each counted byte, in the code page if the language has one
@@ -33,7 +33,7 @@ impl Offers for Args {
     const FORMATS: &[Format] = Format::RECORDS;
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let choices = Choices {
         settings: args.settings.clone(),

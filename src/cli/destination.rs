@@ -9,19 +9,19 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::context::Context;
 use super::output;
 use super::status::Status;
-use crate::course::save;
-use crate::report::format::Format;
-use crate::report::guard::{Content, Guard};
-use crate::report::records::Report;
+use golf_app::report::format::Format;
+use golf_app::report::guard::{Content, Guard};
+use golf_app::report::records::Report;
+use golf_model::save;
 
 /// A command with a choice of formats.
-pub trait Offers {
+pub(crate) trait Offers {
     const FORMATS: &[Format];
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
-pub struct Reporting<Command: Offers> {
+pub(crate) struct Reporting<Command: Offers> {
     /// [default: by the extension of -o, else text]
     #[arg(long, value_parser = one_of(Command::FORMATS))]
     format: Option<Format>,
@@ -33,20 +33,20 @@ pub struct Reporting<Command: Offers> {
 }
 
 impl<Command: Offers> Reporting<Command> {
-    pub fn open(&self, context: &Context) -> Result<Destination> {
+    pub(crate) fn open(&self, context: &Context) -> Result<Destination> {
         let (file, formats) = (self.output.as_deref(), Command::FORMATS);
         Destination::open(context, file, Content::Report, formats, self.format)
     }
 }
 
-pub fn one_of(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+pub(crate) fn one_of(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
     let value = |names: &'static [&str]| PossibleValue::new(names[0]).aliases(&names[1..]);
     PossibleValuesParser::new(formats.iter().map(|format| value(format.names())))
         .map(|name| Format::named(&name).unwrap_or_default())
 }
 
 /// Standard output, or a file that may be replaced. Open it before the work, so that a refusal wastes none.
-pub struct Destination {
+pub(crate) struct Destination {
     pub file: Option<PathBuf>,
     pub format: Format,
     content: Content,
@@ -54,7 +54,7 @@ pub struct Destination {
 
 impl Destination {
     /// Unless a format is `chosen`, the file's extension picks one of those `offered`.
-    pub fn open(
+    pub(crate) fn open(
         context: &Context,
         file: Option<&Path>,
         content: Content,
@@ -88,31 +88,31 @@ impl Destination {
     }
 
     /// Refuses to go on if it is one of these files, or a case in one of these folders.
-    pub fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    pub(crate) fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
         self.guard().map_or(Ok(()), |guard| guard.spare(inputs))
     }
 
     /// Whether a person reads it at once, and so sees the notes that it ends with.
-    pub fn is_read_at_once(&self) -> bool {
+    pub(crate) fn is_read_at_once(&self) -> bool {
         self.file.is_none() && matches!(self.format, Format::Text | Format::Markdown)
     }
 
     /// Text that may hold colours, which a file never gets.
-    pub fn write(&self, text: &str) -> Result<()> {
+    pub(crate) fn write(&self, text: &str) -> Result<()> {
         match self.file {
             Some(_) => self.write_bytes(anstream::adapter::strip_str(text).to_string().as_bytes()),
             None => output::emit(text),
         }
     }
 
-    pub fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
         match &self.file {
             Some(file) => save::replace(file, bytes),
             None => output::emit_bytes(bytes),
         }
     }
 
-    pub fn deliver(&self, report: &Report) -> Result<Status> {
+    pub(crate) fn deliver(&self, report: &Report) -> Result<Status> {
         if !report.records.is_empty() || report.shard.is_some() {
             self.write(&report.render(self.format)?)?;
         }

@@ -6,18 +6,18 @@ use super::context::Context;
 use super::destination::one_of;
 use super::output;
 use super::status::Status;
-use crate::report::doctor::Doctor;
-use crate::report::format::Format;
+use golf_app::report::doctor::Doctor;
+use golf_app::report::format::Format;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Say in full how these stand [default: every language, in brief]
     languages: Vec<String>,
     #[arg(long, value_parser = one_of(Format::PLAIN), default_value = "text")]
     format: Format,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let named = args.languages.iter();
     let named = named.map(|name| context.languages.named(name));
     let named: Vec<_> = named.collect::<Result<_>>()?;
@@ -27,7 +27,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     };
     let doctor = Doctor {
         course: &context.course,
-        host: &context.host(true),
+        host: &*context.host(true)?,
         is_brief: named.is_empty(),
     };
     output::emit(&doctor.render(languages, args.format)?)?;

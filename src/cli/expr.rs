@@ -10,17 +10,16 @@ use super::context::Context;
 use super::destination::one_of;
 use super::output;
 use super::status::Status;
-use crate::course::toml_file::Amount;
-use crate::expr::grammar::Grammar;
-use crate::expr::search::{Limits, search};
-use crate::expr::table::{Reading, Table};
-use crate::expr_check::check;
-use crate::report::expr::{self as report, Progress};
-use crate::report::format::Format;
-use crate::sandbox;
+use golf_app::report::expr::{self as report, Progress};
+use golf_app::report::format::Format;
+use golf_expr::grammar::Grammar;
+use golf_expr::search::{Limits, search};
+use golf_expr::table::{Reading, Table};
+use golf_model::toml_file::Amount;
+use golf_optimize::expr_check::check;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Each variable's value in each row, such as n=69,87,78,83 or i=0..9
     #[arg(required = true, value_name = "NAME=VALUES")]
     variables: Vec<String>,
@@ -66,7 +65,7 @@ pub struct Args {
     no_sandbox: bool,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let language = context.languages.named(&args.lang)?;
     let grammar = Grammar::named(&language.name)
         .with_context(|| report::unknown_language(language.title()))?;
@@ -82,9 +81,10 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
         no_sandbox: args.no_sandbox,
         ..Running::default()
     };
-    let host = Judging::from(&running).lazy_judge(context, None).host;
+    let judge = Judging::from(&running).lazy_judge(context, None)?;
+    super::args::size_search_pool(&judge)?;
 
-    sandbox::catch_interrupt();
+    let stop = super::signals::stop_on_interrupt();
     let (progress, deadline) = (
         Progress::start(),
         Instant::now() + Duration::from_secs_f64(args.budget.0),
@@ -93,12 +93,12 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
         max_length: args.max_length.map_or(usize::MAX, NonZeroUsize::get),
         max_literal: args.max_literal,
         memory: (args.memory_limit as usize) << 20,
-        is_over: &|| Instant::now() >= deadline || sandbox::interrupted(),
+        is_over: &|| Instant::now() >= deadline || stop.is_cancelled(),
     };
     let outcome = search(&table, grammar, &limits, &|expression| {
         progress.show(expression)
     });
-    let checked = check(&host, &language, &table, outcome.expressions.clone())?;
+    let checked = check(&judge.host, &language, &table, outcome.expressions.clone())?;
     output::emit(&report::conclude(
         &outcome,
         &checked,

@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::context::{Context, Globals};
 use super::output;
 use super::status::Status;
-use crate::course::{Course, relative_to_working_folder, save};
-use crate::import::{Importer, Request};
-use crate::report::escape;
+use golf_app::report::escape;
+use golf_import::{Importer, Request};
+use golf_model::{Course, relative_to_working_folder, save};
 
-pub fn run(globals: &Globals, request: &Request) -> Result<Status> {
+pub(crate) fn run(globals: &Globals, request: &Request) -> Result<Status> {
     // `--course` may name a folder that is yet to become one.
     let is_course =
         |folder: &Path| folder.join("tasks").is_dir() || folder.join("golf.toml").is_file();
@@ -19,9 +19,11 @@ pub fn run(globals: &Globals, request: &Request) -> Result<Status> {
         course, languages, ..
     } = match globals.course.as_deref().is_none_or(is_course) {
         true => Context::open(globals, &[])?,
-        false => Context::of(Course::built_in()?, globals)?,
+        false => Context::of(Course::built_in(&crate::embedded::COURSE)?, globals)?,
     };
+    let stop = super::signals::stop_on_interrupt();
     let plan = Importer {
+        stop: &stop,
         request,
         course: &course,
         languages: &languages,
@@ -40,7 +42,7 @@ pub fn run(globals: &Globals, request: &Request) -> Result<Status> {
         .or(found)
         .unwrap_or_else(|| ".".into());
     save::make_folder(&root)?;
-    plan.write(&root)?;
+    plan.write(&root, &stop)?;
     save::make_folder(&root.join("tasks"))?;
 
     let place = if root == Path::new(".") {

@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::context::Context;
 use super::output;
 use super::status::Status;
-use crate::fault::Faults;
-use crate::install::Installer;
-use crate::report::escape;
+use golf_app::fault::Faults;
+use golf_app::install::Installer;
+use golf_app::report::escape;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Such as python2, or python@3.14 [default version: the course's, or else the newest]
     #[arg(required = true, value_name = "LANGUAGE[@VERSION]")]
     languages: Vec<String>,
@@ -25,22 +25,22 @@ pub struct Args {
     no_sandbox: bool,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let languages = args.languages.iter();
     let languages = languages.map(|name| context.languages.named(name));
+    let stop = super::signals::stop_on_interrupt();
     let installer = Installer {
-        host: &context.host(!args.no_sandbox),
+        host: &*context.host(!args.no_sandbox)?,
         config: &context.course.config,
         is_dry_run: args.dry_run,
         trusts_course: args.yes,
+        stop: &stop,
         say: &|line| output::emit(&(escape::visible(line) + "\n")),
     };
     let mut faults = Faults::default();
     for language in languages.collect::<Result<Vec<_>>>()? {
-        if let Err(error) = installer.install(&language) {
-            faults.add(error);
-        }
-        if crate::sandbox::interrupted() {
+        faults.keep(installer.install(&language));
+        if stop.is_cancelled() {
             break;
         }
     }

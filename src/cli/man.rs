@@ -10,11 +10,11 @@ use clap_mangen::Man;
 use super::context::Context;
 use super::destination::Destination;
 use super::status::Status;
-use crate::report::guard::Content;
+use golf_app::report::guard::Content;
 
 #[derive(clap::Args)]
 #[command(after_help = "To read it: golf man | man -l -")]
-pub struct Args {
+pub(crate) struct Args {
     /// Write the page to a file, such as ~/.local/share/man/man1/golf.1
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -55,7 +55,7 @@ Its solve, generate, validate and check programs, all optional.
 A submission, with any settings in NAME.EXT.toml.
 "#;
 
-pub fn run(context: &Context, golf: Command, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, golf: Command, args: &Args) -> Result<Status> {
     Destination::open(context, args.output.as_deref(), Content::Report, &[], None)?
         .write_bytes(&page(golf)?)?;
     Ok(Status::AsExpected)

@@ -9,16 +9,16 @@ use super::context::Context;
 use super::destination::{Offers, Reporting};
 use super::output;
 use super::status::Status;
-use crate::course::node::Node;
-use crate::course::save;
-use crate::course::submission::{Submission, Verdict};
-use crate::fault::Faults;
-use crate::mark::{Class, Marker};
-use crate::report::format::Format;
-use crate::report::{feedback, marks};
+use golf_app::fault::Faults;
+use golf_app::mark::{Class, Marker};
+use golf_app::report::format::Format;
+use golf_app::report::{feedback, marks};
+use golf_model::node::Node;
+use golf_model::save;
+use golf_model::submission::{Submission, Verdict};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// A folder or a zip of hand-ins, as from Moodle, Canvas or GitHub Classroom
     path: PathBuf,
     /// Write each student a page with the smallest failing input and a hint
@@ -36,7 +36,7 @@ impl Offers for Args {
     const FORMATS: &[Format] = &[Format::Text, Format::Csv, Format::Json, Format::Markdown];
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let (settings, tests) = (&args.selection.settings, args.selection.tests.as_deref());
     let whole = Submission::new(Node::Disk(args.path.clone()), Vec::new(), settings.clone());
@@ -54,7 +54,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     let hidden: [Option<&Path>; 3] = [Some(&args.path), tests, pages];
     let judge = args
         .judging
-        .lazy_judge(context, hidden.into_iter().flatten());
+        .lazy_judge(context, hidden.into_iter().flatten())?;
     judge.host.sandbox()?;
     let mut faults = Faults::default();
     let rows = Marker::new(&judge, task.clone(), settings.clone())?.mark(class, &mut faults);

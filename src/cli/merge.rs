@@ -7,12 +7,12 @@ use anyhow::Result;
 use super::context::Context;
 use super::destination::{Offers, Reporting};
 use super::status::Status;
-use crate::course::node::Node;
-use crate::report::format::Format;
-use crate::report::records::Report;
+use golf_app::report::format::Format;
+use golf_app::report::records::Report;
+use golf_model::node::Node;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Reports written with --format json
     #[arg(required = true)]
     reports: Vec<PathBuf>,
@@ -24,7 +24,7 @@ impl Offers for Args {
     const FORMATS: &[Format] = Format::RECORDS;
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     destination.spare(args.reports.iter().map(PathBuf::as_path))?;
     destination.deliver(&Report::merge(

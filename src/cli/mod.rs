@@ -25,8 +25,8 @@ mod rewritten;
 mod run;
 mod show;
 mod shrink;
+mod signals;
 mod solve;
-mod spelling;
 mod status;
 mod verify;
 mod watch;
@@ -38,8 +38,8 @@ use std::slice;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::course::task::doubt_tolerance;
 use context::{Context, Globals};
+use golf_model::task::doubt_tolerance;
 use status::Status;
 
 /// A judge and workbench for code golf: is it right, how long is it, and which approach is faster?
@@ -86,7 +86,7 @@ enum Command {
     /// Start a task of your own
     New(new::Args),
     /// Bring in a Kattis package, a folder or list of cases, a posted answer or a permalink
-    Import(crate::import::Request),
+    Import(golf_import::Request),
     /// Write a submission as an answer that is ready to paste
     Post(post::Args),
     /// Join the JSON reports of `verify --shard` into one report
@@ -101,7 +101,8 @@ enum Command {
     Man(man::Args),
 }
 
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
+    signals::install();
     ExitCode::from(parse().and_then(dispatch).unwrap_or_else(Status::of_error) as u8)
 }
 

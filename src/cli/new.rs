@@ -6,12 +6,12 @@ use anyhow::Result;
 
 use super::output;
 use super::status::Status;
-use crate::course::task::InputKind;
-use crate::course::{Course, relative_to_working_folder, starter};
-use crate::report::escape;
+use golf_app::report::escape;
+use golf_model::task::InputKind;
+use golf_model::{Course, relative_to_working_folder, starter};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The new task's name
     task: String,
     /// What its cases hold
@@ -19,10 +19,13 @@ pub struct Args {
     input: InputKind,
 }
 
-pub fn run(course: Option<PathBuf>, args: &Args) -> Result<Status> {
+pub(crate) fn run(course: Option<PathBuf>, args: &Args) -> Result<Status> {
     let root = match course {
         Some(folder) => Some(folder),
-        None => (Course::open(None)?.root.as_deref()).map(relative_to_working_folder),
+        None => (Course::open(None, &crate::embedded::COURSE)?
+            .root
+            .as_deref())
+        .map(relative_to_working_folder),
     };
     for path in starter::write(&root.unwrap_or_default(), &args.task, args.input)? {
         output::emit(&(escape::visible(&format!("wrote {}", path.display())) + "\n"))?;

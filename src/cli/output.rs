@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 
-use crate::report::progress::say;
+use golf_app::report::progress::say;
 
 /// Text that may hold colours, to stdout. They are kept only on a terminal that wants them.
-pub fn emit(text: &str) -> Result<()> {
+pub(crate) fn emit(text: &str) -> Result<()> {
     ignoring_closed_pipe(anstream::stdout().lock().write_all(text.as_bytes()))
 }
 
 /// Exact bytes to stdout.
-pub fn emit_bytes(bytes: &[u8]) -> Result<()> {
+pub(crate) fn emit_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     ignoring_closed_pipe(stdout.write_all(bytes).and_then(|()| stdout.flush()))
 }
@@ -25,22 +25,22 @@ fn ignoring_closed_pipe(written: io::Result<()>) -> Result<()> {
     }
 }
 
-pub fn error(message: &str) {
+pub(crate) fn error(message: &str) {
     say("error", AnsiColor::Red, message);
 }
 
-pub fn warning(message: &str) {
+pub(crate) fn warning(message: &str) {
     say("warning", AnsiColor::Yellow, message);
 }
 
 /// All of standard input, as if it had been saved cleanly.
-pub fn read_stdin() -> Result<Vec<u8>> {
+pub(crate) fn read_stdin() -> Result<Vec<u8>> {
     if io::IsTerminal::is_terminal(&io::stdin()) {
         let _ = writeln!(
             io::stderr(),
             "Type the input, then Ctrl-D on a line of its own."
         );
     }
-    let bytes = crate::course::node::CASE_LIMIT.read(&"standard input", io::stdin().lock(), 0)?;
-    crate::course::text::clean(bytes).context("standard input")
+    let bytes = golf_model::node::CASE_LIMIT.read(&"standard input", io::stdin().lock(), 0)?;
+    golf_model::text::clean(bytes).context("standard input")
 }

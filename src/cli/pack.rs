@@ -11,21 +11,20 @@ use super::destination::one_of;
 use super::output;
 use super::rewritten::{self, Delivery};
 use super::status::Status;
-use crate::board::Measure;
-use crate::course::node::Node;
-use crate::course::submission::Verdict;
-use crate::course::toml_file::Amount;
-use crate::gather::Found;
-use crate::judge::{self, Judge};
-use crate::pack::attempt::{self, Settings};
-use crate::pack::unpack::unpack;
-use crate::report::format::Format;
-use crate::report::pack as report;
-use crate::report::shrink::say;
-use crate::sandbox;
+use golf_app::report::format::Format;
+use golf_app::report::pack as report;
+use golf_app::report::shrink::say;
+use golf_engine::Judge;
+use golf_engine::found::Found;
+use golf_model::node::Node;
+use golf_model::score::Measure;
+use golf_model::submission::Verdict;
+use golf_model::toml_file::Amount;
+use golf_optimize::pack::attempt::{self, Settings};
+use golf_optimize::pack::unpack::unpack;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// A program in Python, JavaScript, Ruby or Perl; it is never changed
     pub file: PathBuf,
     /// What is counted
@@ -52,33 +51,36 @@ pub struct Args {
     judging: Judging,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let start = Instant::now();
     let gatherer = context.gatherer(args.selection.choices())?;
     let mut found = gatherer.one(&Node::Disk(args.file.clone()))?;
     let read = args.selection.tests.iter().chain([&args.file]);
     let (output, language) = (args.output.as_deref(), found.language()?);
     let delivery = Delivery::open(context, output, args.format, &language, read)?;
-    let judge = (args.judging).lazy_judge(context, args.selection.tests.as_deref());
+    let judge = (args.judging).lazy_judge(context, args.selection.tests.as_deref())?;
+    super::args::size_search_pool(&judge)?;
     if args.unpack {
         return show_contents(&judge, &found, &delivery);
     }
     let record = match found.task {
         Some(_) => {
-            found.submission = judge::settled(&judge, &found.entry()?)?.submission;
-            found.judged(&judge)?
+            let record;
+            (found, record) = found.resolved(&judge)?;
+            record
         }
         None => found.counted()?,
     };
     if record.verdict().is_some_and(|it| it != Verdict::Accepted) {
         return rewritten::refuse(&record, args.format, "packed");
     }
-    sandbox::catch_interrupt();
+
     // The result will take about as long to judge as the original did.
     let budget = Duration::from_secs_f64(args.budget.0);
     let settings = Settings {
         budget: budget.saturating_sub(start.elapsed() * 2).max(budget / 2),
         verbatim: args.verbatim,
+        stop: super::signals::stop_on_interrupt(),
         by: args.by,
     };
     let packed = attempt::pack(&judge, &found, record, &settings)?;

@@ -9,15 +9,16 @@ use super::context::Context;
 use super::destination::Destination;
 use super::output;
 use super::status::Status;
-use crate::course::node::Node;
-use crate::course::submission::Settings;
-use crate::gather::{Choices, demonstration};
-use crate::report::format::Format;
-use crate::report::guard::Content;
-use crate::report::post;
+use golf_app::gather::Choices;
+use golf_app::report::format::Format;
+use golf_app::report::guard::Content;
+use golf_app::report::post;
+use golf_import::demonstration;
+use golf_model::node::Node;
+use golf_model::submission::{Settings, Verdict};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The submission
     pub file: PathBuf,
     /// The language as the header should name it [default: its title]
@@ -35,7 +36,7 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let (target, formats) = (args.output.as_deref(), &[Format::Markdown]);
     let destination = Destination::open(context, target, Content::Post, formats, None)?;
     destination.spare([args.file.as_path()])?;
@@ -45,8 +46,24 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     };
     let file = Node::Disk(args.file.clone());
     let mut found = context.gatherer(choices)?.one(&file)?;
-    let judge = Judging::from(&args.running).lazy_judge(context, None);
-    let shown = demonstration::of(&judge, &mut found, !args.no_link)?;
+    let judge = Judging::from(&args.running).lazy_judge(context, None)?;
+    if found.task.is_some() && found.language.is_some() {
+        let record;
+        (found, record) = found.resolved(&judge)?;
+        match record
+            .judgement
+            .as_ref()
+            .map(|it| (it.verdict, it.message.as_deref()))
+        {
+            Some((Verdict::Accepted, _)) => {}
+            Some((Verdict::Skipped, why)) => output::warning(&format!(
+                "{file} was not judged: {}",
+                why.unwrap_or_default()
+            )),
+            _ => return super::rewritten::refuse(&record, Format::Text, "posted"),
+        }
+    }
+    let shown = demonstration::of(&judge, &found, !args.no_link)?;
     let markdown = post::render(&found, args.title.clone(), &shown)?;
     for note in found.counting().size()?.notes.iter().chain(&shown.warnings) {
         output::warning(&format!("{file} {note}"));

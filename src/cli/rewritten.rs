@@ -10,15 +10,15 @@ use super::context::Context;
 use super::destination::Destination;
 use super::output;
 use super::status::Status;
-use crate::course::submission::Verdict;
-use crate::course::text;
-use crate::judge::record::Record;
-use crate::language::Language;
-use crate::report::format::Format;
-use crate::report::guard::Content;
-use crate::report::{escape, json};
+use golf_app::report::format::Format;
+use golf_app::report::guard::Content;
+use golf_app::report::{escape, json};
+use golf_engine::record::Record;
+use golf_model::submission::Verdict;
+use golf_model::text;
+use golf_runner::language::Language;
 
-pub struct Delivery {
+pub(crate) struct Delivery {
     /// Of the program, whatever `format` says of standard output.
     destination: Destination,
     format: Format,
@@ -26,7 +26,7 @@ pub struct Delivery {
 
 impl Delivery {
     /// Refuses a `file` that is one of those `read`.
-    pub fn open<'a>(
+    pub(crate) fn open<'a>(
         context: &Context,
         file: Option<&Path>,
         format: Format,
@@ -42,7 +42,7 @@ impl Delivery {
         })
     }
 
-    pub fn hand_over(&self, program: &[u8], record: &impl Serialize) -> Result<Status> {
+    pub(crate) fn hand_over(&self, program: &[u8], record: &impl Serialize) -> Result<Status> {
         match (&self.destination.file, self.format) {
             (None, Format::Json) => {}
             (None, _) if io::stdout().is_terminal() => {
@@ -65,7 +65,7 @@ fn emit_json(result: &impl Serialize, format: Format) -> Result<()> {
 }
 
 /// Says why the original cannot be `treated`.
-pub fn refuse(record: &Record, format: Format, treated: &str) -> Result<Status> {
+pub(crate) fn refuse(record: &Record, format: Format, treated: &str) -> Result<Status> {
     let judgement = record.judgement.as_ref().context("it was not judged")?;
     let (file, why) = (
         &record.file,

@@ -10,20 +10,20 @@ use super::context::Context;
 use super::destination::one_of;
 use super::output;
 use super::status::Status;
-use crate::course::cases::read_clean;
-use crate::course::node::Node;
-use crate::course::submission::Form;
-use crate::course::task::InputKind;
-use crate::fault::Faults;
-use crate::judge::entry::Entry;
-use crate::judge::{Judge, once};
-use crate::language::convention;
-use crate::report::format::Format;
-use crate::report::json;
-use crate::report::run::describe;
+use golf_app::fault::Faults;
+use golf_app::report::format::Format;
+use golf_app::report::json;
+use golf_app::report::run::describe;
+use golf_engine::entry::Entry;
+use golf_engine::{Judge, once};
+use golf_model::cases::read_clean;
+use golf_model::node::Node;
+use golf_model::submission::Form;
+use golf_model::task::InputKind;
+use golf_runner::language::convention;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     pub file: PathBuf,
     /// Read the input from a file [default: standard input]
     #[arg(short, long, value_name = "FILE")]
@@ -39,7 +39,7 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let gatherer = context.gatherer(args.selection.choices())?;
     let found = gatherer.to_try(&Node::Disk(args.file.clone()))?;
     let (judge, mut entry) = (

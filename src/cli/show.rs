@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::context::Context;
 use super::destination::{Offers, Reporting};
 use super::status::Status;
-use crate::report::format::Format;
-use crate::report::tasks;
+use golf_app::report::format::Format;
+use golf_app::report::tasks;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     task: Option<String>,
     #[command(flatten)]
     reporting: Reporting<Args>,
@@ -19,7 +19,7 @@ impl Offers for Args {
     const FORMATS: &[Format] = Format::PLAIN;
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let task = args.task.as_deref();
     destination.write(&tasks::render(&context.course, task, destination.format)?)?;

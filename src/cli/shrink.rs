@@ -11,22 +11,21 @@ use super::destination::one_of;
 use super::output;
 use super::rewritten::{self, Delivery};
 use super::status::Status;
-use crate::board::Measure;
-use crate::course::node::Node;
-use crate::course::submission::Verdict;
+use golf_model::node::Node;
+use golf_model::score::Measure;
+use golf_model::submission::Verdict;
 
-use crate::course::toml_file::Amount;
+use golf_model::toml_file::Amount;
 
-use crate::pack::last::LastStep;
-use crate::report::format::Format;
-use crate::report::pack;
-use crate::report::shrink::{self as progress, Progress};
-use crate::sandbox;
-use crate::shrink::attempt::{Attempt, Shrunk};
-use crate::shrink::judged::WrongOriginal;
+use golf_app::report::format::Format;
+use golf_app::report::pack;
+use golf_app::report::shrink::{self as progress, Progress};
+use golf_optimize::pack::last::LastStep;
+use golf_optimize::shrink::attempt::{Attempt, Shrunk};
+use golf_optimize::shrink::judged::WrongOriginal;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// An accepted program; it is never changed
     pub file: PathBuf,
     /// What is counted
@@ -53,7 +52,7 @@ pub struct Args {
     judging: Judging,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let start = Instant::now();
     let found = context
         .gatherer(args.selection.choices())?
@@ -67,23 +66,24 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
         ..args.judging.clone()
     }
     .judge(context, &args.selection)?;
-    let entry = crate::judge::settled(&judge, &entry)?;
-    let attempt =
-        Attempt::new(&entry, &context.course, &context.languages, &args.rules)?.by(args.by);
+    super::args::size_search_pool(&judge)?;
     let before = Instant::now();
-    let record = found.judged(&judge)?;
+    let (resolved, record) = found.resolved(&judge)?;
     let judging = before.elapsed();
     if record.verdict() != Some(Verdict::Accepted) {
         return rewritten::refuse(&record, args.format, "shrunk");
     }
-    sandbox::catch_interrupt();
+    let entry = resolved.entry()?;
+    let attempt =
+        Attempt::new(&entry, &context.course, &context.languages, &args.rules)?.by(args.by);
+    let stop = super::signals::stop_on_interrupt();
     // However long the original took to judge, half of the budget is left.
     let budget = Duration::from_secs_f64(args.budget.0);
     let budget = budget.saturating_sub(start.elapsed()).max(budget / 2);
     let packing = LastStep::plan(&entry, args.by, budget, judging).filter(|_| !args.no_pack);
     let budget = budget - packing.as_ref().map_or(Duration::ZERO, |it| it.reserve);
     let progress = Progress::new(args.by.of(&record.size), budget);
-    let shrunk = attempt.run(&judge, budget, args.judging.exhaustive, &|event| {
+    let shrunk = attempt.run(&judge, budget, args.judging.exhaustive, &stop, &|event| {
         progress.show(event)
     });
     drop(progress);
@@ -93,7 +93,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
             if packing.as_ref().is_some_and(|it| it.is_too_late(&shrunk)) {
                 progress::say("no time was left to pack the result; `golf pack` may shorten it");
             } else if let Some(packing) = packing
-                && let Some(packed) = packing.apply(&judge, &mut shrunk)?
+                && let Some(packed) = packing.apply(&judge, &mut shrunk, &stop)?
             {
                 pack::outcome(&packed)
                     .iter()

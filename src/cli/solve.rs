@@ -6,10 +6,10 @@ use super::args::{Judging, Running};
 use super::context::Context;
 use super::output;
 use super::status::Status;
-use crate::judge::once;
+use golf_engine::once;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     task: String,
     /// Which of a built-in task's two references to use [default: loops]
     #[arg(long, value_parser = ["loops", "regex"])]
@@ -18,9 +18,9 @@ pub struct Args {
     running: Running,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let task = context.course.task(&args.task)?;
-    let judge = Judging::from(&args.running).lazy_judge(context, None);
+    let judge = Judging::from(&args.running).lazy_judge(context, None)?;
     let answer = once::solve(
         &task,
         &*judge.reference(&task)?,
@@ -28,8 +28,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
         output::read_stdin,
     )?;
     match std::io::IsTerminal::is_terminal(&std::io::stdout()) {
-        true => output::emit(&crate::report::escape::visible_lines(
-            &crate::course::text::escape_invalid(&answer),
+        true => output::emit(&golf_app::report::escape::visible_lines(
+            &golf_model::text::escape_invalid(&answer),
         ))?,
         false => output::emit_bytes(&answer)?,
     }

@@ -1,11 +1,11 @@
 //! The exit status.
 
 use super::output;
-use crate::fault::Faults;
+use golf_app::fault::Faults;
 
 /// How a command ended, in order of severity.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
+pub(crate) enum Status {
     AsExpected = 0,
     Unexpected = 1,
     Fault = 2,
@@ -13,7 +13,7 @@ pub enum Status {
 
 impl Status {
     /// Says the faults, which outweigh any result.
-    pub fn conclude(faults: &Faults, is_unexpected: bool) -> Status {
+    pub(crate) fn conclude(faults: &Faults, is_unexpected: bool) -> Status {
         (faults.causes().iter()).for_each(|cause| output::error(cause));
         match (faults.is_empty(), is_unexpected) {
             (false, _) => Status::Fault,
@@ -23,9 +23,9 @@ impl Status {
     }
 
     /// For a command that could not go on.
-    pub fn of_error(error: anyhow::Error) -> Status {
+    pub(crate) fn of_error(error: anyhow::Error) -> Status {
         let mut faults = Faults::default();
-        faults.add(error);
+        faults.add(golf_app::fault::with_advice(&error));
         Status::conclude(&faults, false)
     }
 }

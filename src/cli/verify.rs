@@ -10,16 +10,16 @@ use super::context::Context;
 use super::destination::{Destination, Offers, Reporting};
 use super::status::Status;
 use super::watch::Watch;
-use crate::course::node::{Node, natural_order};
-use crate::course::submission::Verdict;
-use crate::gather::{Found, blame_skipped, judge_all};
-use crate::report::escape;
-use crate::report::format::Format;
-use crate::report::json::Shard;
-use crate::report::records::Report;
+use golf_app::gather::{Found, blame_skipped, judge_all};
+use golf_app::report::escape;
+use golf_app::report::format::Format;
+use golf_app::report::json::Shard;
+use golf_app::report::records::Report;
+use golf_model::node::{Node, natural_order};
+use golf_model::submission::Verdict;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Files, or folders of them
     pub paths: Vec<PathBuf>,
     /// Judge only the Kth of every N submissions; `golf merge` joins the reports
@@ -42,12 +42,12 @@ impl Offers for Args {
     const FORMATS: &[Format] = Format::RECORDS;
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     destination.deliver(&report(context, args, &destination)?.0)
 }
 
-pub fn watch(context: &Context, args: &Args) -> Result<Status> {
+pub(crate) fn watch(context: &Context, args: &Args) -> Result<Status> {
     let watch = Watch {
         paths: &args.paths,
         selection: &args.selection,
@@ -73,9 +73,7 @@ fn report(
             .chain(args.selection.tests.as_deref()),
     )?;
     if let Some(Shard { index, of }) = args.shard {
-        tiny_sort::stable::sort_by(&mut files, |a, b| {
-            natural_order(&a.to_string(), &b.to_string())
-        });
+        files.sort_by(|a, b| natural_order(&a.to_string(), &b.to_string()));
         files = files.into_iter().skip(index - 1).step_by(of).collect();
     }
     let mut report = Report {

@@ -12,21 +12,21 @@ use super::context::Context;
 use super::destination::Destination;
 use super::output;
 use super::status::Status;
-use crate::course::node::Node;
-use crate::course::submission::{Verdict, settings_file};
-use crate::gather::Found;
-use crate::judge::once;
-use crate::judge::record::{Failure, Record};
-use crate::keep;
-use crate::report::changes::{self, Tally};
-use crate::report::format::Format;
-use crate::report::records::Report;
-use crate::watch::{self, Bell, Stamps, Target};
+use golf_app::keep;
+use golf_app::report::changes::{self, Tally};
+use golf_app::report::format::Format;
+use golf_app::report::records::Report;
+use golf_app::watch::{self, Bell, Stamps, Target};
+use golf_engine::found::Found;
+use golf_engine::once;
+use golf_engine::record::{Failure, Record};
+use golf_model::node::Node;
+use golf_model::submission::{Verdict, settings_file};
 
 /// How often it looks whether anyone still reads its output.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub struct Watch<'a> {
+pub(crate) struct Watch<'a> {
     pub paths: &'a [PathBuf],
     pub selection: &'a Selection,
     pub judging: &'a Judging,
@@ -35,7 +35,7 @@ pub struct Watch<'a> {
 
 impl Watch<'_> {
     /// Judges, and again after each save, until Ctrl-C or until its output is closed.
-    pub fn run(
+    pub(crate) fn run(
         &self,
         context: &Context,
         judge: impl Fn(&Context) -> Result<(Report, Vec<Found>)>,
@@ -91,7 +91,7 @@ impl Watch<'_> {
         let paths = match self.paths {
             [] => match context.gatherer(Default::default())?.home() {
                 Node::Disk(home) => vec![home],
-                Node::BuiltIn(_) => {
+                Node::BuiltIn(..) => {
                     bail!("the built-in course cannot change; name a file to watch")
                 }
             },
@@ -158,7 +158,7 @@ impl Watch<'_> {
 
     fn first_stderr(&self, context: &Context, found: &Found) -> Result<Option<Failure>> {
         let tests = self.selection.tests.as_deref();
-        once::first_stderr(&self.judging.lazy_judge(context, tests), &found.entry()?)
+        once::first_stderr(&self.judging.lazy_judge(context, tests)?, &found.entry()?)
     }
 }
 

@@ -4,18 +4,18 @@ use serde_json::{Value, json};
 
 use crate::support::{Desk, require, snapshot};
 
-pub const SHORT: &str = "print<>*2";
-pub const LONG: &str = "$n=<>;print$n+$n";
-pub const WRONG: &str = "print 2";
+pub(crate) const SHORT: &str = "print<>*2";
+pub(crate) const LONG: &str = "$n=<>;print$n+$n";
+pub(crate) const WRONG: &str = "print 2";
 
 /// A task, `double`, with three cases and no submissions.
-pub fn course() -> Desk {
+pub(crate) fn course() -> Desk {
     let desk = Desk::new();
     add_task(&desk, "tasks/double");
     desk
 }
 
-pub fn add_task(desk: &Desk, folder: &str) {
+pub(crate) fn add_task(desk: &Desk, folder: &str) {
     for number in 1..=3 {
         let name = format!("{folder}/cases/{number}");
         desk.case(&name, format!("{number}\n"), format!("{}\n", 2 * number));
@@ -23,7 +23,7 @@ pub fn add_task(desk: &Desk, folder: &str) {
 }
 
 /// These fields of each result.
-pub fn fields(results: &[Value], names: &[&str]) -> Value {
+pub(crate) fn fields(results: &[Value], names: &[&str]) -> Value {
     let pick = |result: &Value| {
         names
             .iter()
@@ -33,7 +33,7 @@ pub fn fields(results: &[Value], names: &[&str]) -> Value {
     results.iter().map(pick).collect()
 }
 
-pub const MISSING_LANGUAGE: &str =
+pub(crate) const MISSING_LANGUAGE: &str =
     "[languages.absent]\nextension = 'abs'\nrun = ['no-such-interpreter', '{file}']\n";
 
 fn crowded_course() -> Desk {

@@ -36,7 +36,7 @@ fn course_with_a_past() -> Desk {
     desk
 }
 
-pub fn in_chromium(desk: &Desk, page: &str) -> Option<serde_json::Value> {
+pub(crate) fn in_chromium(desk: &Desk, page: &str) -> Option<serde_json::Value> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let names = ["chromium", "chromium-browser", "google-chrome"];
     let mut browsers =

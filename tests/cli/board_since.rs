@@ -27,7 +27,7 @@ fn git(desk: &Desk, args: &[&str]) -> String {
     run.exits(0).stdout.trim().to_owned()
 }
 
-pub fn commit(desk: &Desk, subject: &str) {
+pub(crate) fn commit(desk: &Desk, subject: &str) {
     for args in [
         &["init", "-q"][..],
         &["add", "-A"],

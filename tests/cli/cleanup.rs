@@ -22,7 +22,7 @@ fn is_clean(desk: &Desk) -> bool {
 }
 
 /// Whether a running program has made a file of this name.
-pub fn scratch_holds(desk: &Desk, name: &str) -> bool {
+pub(crate) fn scratch_holds(desk: &Desk, name: &str) -> bool {
     let entries = walkdir::WalkDir::new(desk.root().join("tmp"));
     entries
         .into_iter()
@@ -30,7 +30,7 @@ pub fn scratch_holds(desk: &Desk, name: &str) -> bool {
         .any(|entry| entry.file_name() == name)
 }
 
-pub fn eventually(what: &str, holds: impl Fn() -> bool) {
+pub(crate) fn eventually(what: &str, holds: impl Fn() -> bool) {
     assert!(
         (0..12_000).any(|_| holds() || {
             std::thread::sleep(Duration::from_millis(10));

@@ -7,7 +7,7 @@ use base64::Engine;
 use crate::support::{Desk, assert_verdict, require};
 
 /// Every path below a folder, with the contents of each file.
-pub fn listing(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+pub(crate) fn listing(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let entries = walkdir::WalkDir::new(folder)
         .min_depth(1)
         .sort_by_file_name();

@@ -10,7 +10,7 @@ const SQUARE: &str = "print<>**2";
 const MIRROR: &str = "p=lambda g:[r[::-1]for r in g]";
 
 /// The file, task and verdict of each result.
-pub fn rows(results: Vec<Value>) -> Vec<String> {
+pub(crate) fn rows(results: Vec<Value>) -> Vec<String> {
     let row = |it: &Value| {
         ["file", "task", "verdict"].map(|key| it[key].as_str().unwrap_or("-").to_owned())
     };

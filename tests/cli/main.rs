@@ -24,7 +24,6 @@ mod import;
 mod install;
 mod kattis;
 mod languages;
-mod layout;
 mod layouts;
 mod machine;
 mod mark;

@@ -12,12 +12,12 @@ use std::sync::{Mutex, PoisonError};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const GOLF: &str = env!("CARGO_BIN_EXE_golf");
+pub(crate) const GOLF: &str = env!("CARGO_BIN_EXE_golf");
 
 const NOBODY: u32 = 65534;
 
 /// Who can run the judge: whoever runs the tests, and under root also an ordinary user.
-pub fn users() -> Vec<Option<u32>> {
+pub(crate) fn users() -> Vec<Option<u32>> {
     let is_root = Desk::new().root().metadata().unwrap().uid() == 0;
     [None]
         .into_iter()
@@ -25,7 +25,7 @@ pub fn users() -> Vec<Option<u32>> {
         .collect()
 }
 
-pub fn repository() -> &'static Path {
+pub(crate) fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
@@ -42,7 +42,7 @@ macro_rules! snapshot {
 pub(crate) use snapshot;
 
 /// Says aloud that a test is skipped, past the harness's capture; under CI it fails instead.
-pub fn skip(what_is_missing: &str) {
+pub(crate) fn skip(what_is_missing: &str) {
     assert!(
         std::env::var_os("CI").is_none(),
         "CI needs {what_is_missing}"
@@ -53,7 +53,7 @@ pub fn skip(what_is_missing: &str) {
 }
 
 /// Whether the language is installed; if not, the test is to return.
-pub fn require(language: &str) -> bool {
+pub(crate) fn require(language: &str) -> bool {
     static KNOWN: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
     let ask = || {
         let doctor = Desk::new().golf(&["doctor", language, "--format", "json"]);
@@ -68,10 +68,10 @@ pub fn require(language: &str) -> bool {
     installed
 }
 
-pub struct Desk(TempDir);
+pub(crate) struct Desk(TempDir);
 
 impl Desk {
-    pub fn new() -> Desk {
+    pub(crate) fn new() -> Desk {
         let root = tempfile::Builder::new().prefix("desk-").tempdir().unwrap();
         for folder in ["work", "tmp"] {
             fs::create_dir(root.path().join(folder)).unwrap();
@@ -80,16 +80,16 @@ impl Desk {
     }
 
     /// Holds the working folder, `cache` and `tmp`.
-    pub fn root(&self) -> &Path {
+    pub(crate) fn root(&self) -> &Path {
         self.0.path()
     }
 
     /// A path in the working folder.
-    pub fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.root().join("work").join(name)
     }
 
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Desk {
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Desk {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
@@ -97,21 +97,26 @@ impl Desk {
     }
 
     /// Writes `NAME.in` and `NAME.out`.
-    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Desk {
+    pub(crate) fn case(
+        &self,
+        name: &str,
+        input: impl AsRef<[u8]>,
+        answer: impl AsRef<[u8]>,
+    ) -> &Desk {
         self.write(&format!("{name}.in"), input)
             .write(&format!("{name}.out"), answer)
     }
 
-    pub fn read(&self, name: &str) -> String {
+    pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn command(&self, args: &[&str]) -> Command {
+    pub(crate) fn command(&self, args: &[&str]) -> Command {
         self.command_of(Path::new(GOLF), args)
     }
 
     /// Hands the desk over to `user`, with a copy of the binary that is within their reach.
-    pub fn command_as(&self, user: Option<u32>, args: &[&str]) -> Command {
+    pub(crate) fn command_as(&self, user: Option<u32>, args: &[&str]) -> Command {
         let Some(user) = user else {
             return self.command(args);
         };
@@ -141,23 +146,23 @@ impl Desk {
         command
     }
 
-    pub fn golf(&self, args: &[&str]) -> Run {
+    pub(crate) fn golf(&self, args: &[&str]) -> Run {
         Run::of(&mut self.command(args))
     }
 
-    pub fn golf_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    pub(crate) fn golf_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
         let file = self.root().join("stdin");
         fs::write(&file, input).unwrap();
         Run::of(self.command(args).stdin(fs::File::open(file).unwrap()))
     }
 
     /// `golf verify ARGS --format json`
-    pub fn verify(&self, args: &[&str]) -> Run {
+    pub(crate) fn verify(&self, args: &[&str]) -> Run {
         self.golf(&[&["verify", "--format", "json"], args].concat())
     }
 
     /// Writes a submission and returns its record.
-    pub fn judge(&self, name: &str, source: impl AsRef<[u8]>, args: &[&str]) -> Value {
+    pub(crate) fn judge(&self, name: &str, source: impl AsRef<[u8]>, args: &[&str]) -> Value {
         self.write(name, source)
             .verify(&[&[name], args].concat())
             .result()
@@ -165,14 +170,14 @@ impl Desk {
 }
 
 #[derive(Debug)]
-pub struct Run {
+pub(crate) struct Run {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
 }
 
 impl Run {
-    pub fn of(command: &mut Command) -> Run {
+    pub(crate) fn of(command: &mut Command) -> Run {
         let output = command.output().unwrap();
         Run {
             code: output.status.code().unwrap_or(-1),
@@ -182,14 +187,14 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn exits(self, code: i32) -> Run {
+    pub(crate) fn exits(self, code: i32) -> Run {
         assert_eq!(self.code, code, "\n{}\n{}", self.stdout, self.stderr);
         self
     }
 
     /// Exit code 2, with each of these in the message.
     #[track_caller]
-    pub fn is_refused(&self, parts: &[&str]) {
+    pub(crate) fn is_refused(&self, parts: &[&str]) {
         assert_eq!(self.code, 2, "{self:?}");
         for part in parts {
             assert!(
@@ -201,18 +206,18 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 
     #[track_caller]
-    pub fn results(&self) -> Vec<Value> {
+    pub(crate) fn results(&self) -> Vec<Value> {
         self.json()["results"].as_array().unwrap().clone()
     }
 
     /// The only result.
     #[track_caller]
-    pub fn result(&self) -> Value {
+    pub(crate) fn result(&self) -> Value {
         let mut results = self.results();
         assert_eq!(results.len(), 1, "{self:?}");
         results.remove(0)
@@ -220,6 +225,6 @@ impl Run {
 }
 
 #[track_caller]
-pub fn assert_verdict(record: &Value, verdict: &str) {
+pub(crate) fn assert_verdict(record: &Value, verdict: &str) {
     assert_eq!(record["verdict"], verdict, "{record:#}");
 }

@@ -1,0 +1,122 @@
+//! The program in a notebook, or in text that was typed into a web page.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use regex::Regex;
+use serde_json::Value;
+
+use golf_import::answer::markup::{self, Token};
+
+/// Any other `%%` makes its cell one in another language.
+const CELL_WRAPPERS: [&str; 5] = ["time", "timeit", "capture", "writefile", "file"];
+
+/// Its code cells as one program, and the language that it names.
+pub(crate) fn notebook(text: &str) -> Result<(String, Option<String>)> {
+    static MAGIC: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^(?:%%?|!)[A-Za-z./].*").unwrap());
+    let notebook: Value = serde_json::from_str(text).context("not a notebook")?;
+    let cells = notebook["cells"]
+        .as_array()
+        .context("not a notebook: it has no cells")?;
+    let mut program = String::new();
+    for cell in cells.iter().filter(|cell| cell["cell_type"] == "code") {
+        let source = &cell["source"];
+        let lines = source.as_array().into_iter().flatten().chain([source]);
+        let code: String = lines.filter_map(Value::as_str).chain(["\n"]).collect();
+        let magic = code
+            .strip_prefix("%%")
+            .and_then(|it| it.split_whitespace().next());
+        if magic.is_none_or(|name| CELL_WRAPPERS.contains(&name)) {
+            program += &code;
+        }
+    }
+    let language = [
+        "/metadata/kernelspec/language",
+        "/metadata/language_info/name",
+    ]
+    .iter()
+    .find_map(|place| notebook.pointer(place)?.as_str());
+    Ok((
+        MAGIC.replace_all(&program, "").into_owned(),
+        language.map(str::to_owned),
+    ))
+}
+
+/// What stands between lines that begin with three backquotes, if there are any.
+pub(crate) fn fenced(text: &str) -> Option<String> {
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let blocks = lines.split(|line| line.starts_with("```"));
+    let code: String = blocks.skip(1).step_by(2).flatten().copied().collect();
+    (!code.is_empty()).then_some(code)
+}
+
+/// The program in text that was typed or pasted, where spaces may have become no-break ones.
+pub(crate) fn typed(text: &str) -> String {
+    let text = text.replace('\u{a0}', " ");
+    fenced(&text).unwrap_or(text)
+}
+
+/// The page's preformatted blocks if it has any, or else its text without the headings that a platform adds.
+pub(crate) fn page(html: &str) -> String {
+    const BLOCKS: [&str; 5] = ["p", "div", "pre", "li", "tr"];
+    let tokens = markup::html(html);
+    let has_pre =
+        (tokens.iter()).any(|(_, it)| matches!(it, Token::Open(tag) if tag.name == "pre"));
+    let (mut program, mut is_wanted) = (String::new(), !has_pre);
+    for (_, token) in &tokens {
+        let is_line_start = program.is_empty() || program.ends_with('\n');
+        let (name, opens) = match token {
+            Token::Open(tag) => (&*tag.name, true),
+            Token::Close(name) => (&**name, false),
+            Token::Text(text) if is_wanted => {
+                // Outside `pre`, a line end that follows a break is only the page's own layout.
+                let is_layout = !has_pre && is_line_start && text.starts_with('\n');
+                match is_layout {
+                    true if text.trim_ascii().is_empty() => {}
+                    true => program += &text[1..],
+                    false => program += text,
+                }
+                continue;
+            }
+            _ => continue,
+        };
+        if name == "br" || BLOCKS.contains(&name) && !is_line_start {
+            program.push('\n');
+        }
+        match name {
+            "pre" => is_wanted = opens,
+            "title" | "h1" if !has_pre => is_wanted = !opens,
+            _ => {}
+        }
+    }
+    typed(&program)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typed_text_keeps_its_lines_and_indentation() {
+        for html in [
+            "<title>T</title>\n<h1>Task: Student</h1>\n<div>\n <p>if a &lt; 1:</p>\n<p>&nbsp; b</p></div>",
+            "if a &lt; 1:<br />\n  b<br />\n",
+            "<p>Here it is:</p><pre><code>if a &lt; 1:\n  b</code></pre><p>Bye</p>",
+        ] {
+            assert_eq!(page(html), "if a < 1:\n  b\n", "{html}");
+        }
+    }
+
+    #[test]
+    fn a_notebook_is_its_code_cells_without_magics() {
+        let text = r#"{"metadata": {"language_info": {"name": "python"}}, "cells": [
+            {"cell_type": "markdown", "source": ["words"]},
+            {"cell_type": "code", "source": ["%%time\n", "!pip list\n", "a = (7\n", "% 2)"]},
+            {"cell_type": "code", "source": "%%bash\nls /"},
+            {"cell_type": "code", "source": "print(a)"}]}"#;
+        let expected = ("\n\na = (7\n% 2)\nprint(a)\n".into(), Some("python".into()));
+        assert_eq!(notebook(text).unwrap(), expected);
+        assert!(notebook("[]").is_err());
+    }
+}

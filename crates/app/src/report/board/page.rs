@@ -1,0 +1,203 @@
+//! The leaderboard as one HTML page, with no scripts and nothing to fetch.
+
+use maud::{Markup, html};
+
+use super::charts::Charts;
+use super::tables;
+use super::wording::{mark, omissions, published, score, signed, since_summary, starred, unit};
+use crate::board::Since;
+use crate::board::{Board, Slot, Standing, Total, difference};
+use crate::fault::Faults;
+use crate::report::escape::{visible, visible_lines};
+use crate::report::html::page;
+use crate::report::html::svg::Look;
+use crate::report::table::or_blank;
+use crate::report::words::{counted, duration, not_counted};
+use golf_model::text::escape_invalid;
+
+/// The most of a source that the page shows.
+const SOURCE_SHOWN: usize = 16 << 10;
+
+pub(crate) fn render(board: &Board, faults: &Faults) -> Markup {
+    let totals = board.totals();
+    let past = board.history.steps.keys().map(|slot| &slot.language);
+    let mut looks = std::collections::BTreeMap::new();
+    for language in totals.iter().map(|total| &total.language).chain(past) {
+        let next = Look(looks.len());
+        looks.entry(language.clone()).or_insert(next);
+    }
+    let charts = Charts { board, looks };
+    let body = html! {
+        header {
+            h1 { "Leaderboard" }
+            p.quiet {
+                (counted(board.standings.len(), "accepted submission")) " for "
+                (counted(board.tasks().count(), "task")) ", in " (unit(board.by)) ". Shorter is better."
+            }
+            ul.totals aria-label="Totals of the best scores" { @for total in &totals { (tile(&charts, total)) } }
+        }
+        main {
+            @if let Some(since) = &board.since { (changes(board, since)) }
+            @if !board.standings.is_empty() { (overview(&charts)) }
+            @for (number, task) in board.tasks().enumerate() { (card(&charts, number, task)) }
+        }
+        (footer(board, faults))
+    };
+    page("Leaderboard", body)
+}
+
+fn language(charts: &Charts, name: &str) -> Markup {
+    html! { span.language { (charts.look(name).swatch()) (visible(name)) } }
+}
+
+fn against(difference: i64) -> Markup {
+    html! { span.under[difference < 0].over[difference > 0] { (signed(difference).replace('-', "−")) } }
+}
+
+fn tile(charts: &Charts, total: &Total) -> Markup {
+    html! {
+        li {
+            (language(charts, &total.language))
+            strong { (starred(total.score, total.has_uncounted)) }
+            span.quiet {
+                (counted(total.tasks, "task"))
+                @if let Some(to_par) = total.to_par { ", " (against(to_par)) " to par" }
+            }
+        }
+    }
+}
+
+fn changes(board: &Board, since: &Since) -> Markup {
+    html! {
+        section {
+            h2 { (visible(&since_summary(board.by, since))) }
+            @if !since.changes.is_empty() {
+                div.scroll { table {
+                    thead { tr {
+                        th { "Task" } th { "Language" } th.number { "Was" } th.number { "Now" } th.number { "Saved" } th { "Note" }
+                    } }
+                    tbody { @for change in &since.changes { tr {
+                        td { (visible(&change.slot.task)) }
+                        td { (visible(&change.slot.language)) }
+                        td.number { (or_blank(change.was.as_ref().map(mark))) }
+                        td.number { (or_blank(change.now.as_ref().map(mark))) }
+                        td.number.over[change.worse].under[!change.worse] { (or_blank(change.saved)) }
+                        td { (visible(&tables::remark(change))) }
+                    } } }
+                } }
+            }
+        }
+    }
+}
+
+fn overview(charts: &Charts) -> Markup {
+    let board = charts.board;
+    html! {
+        section {
+            h2 { "Best sizes" }
+            p.legend {
+                @for name in charts.looks.keys() { (language(charts, name)) }
+                @if board.leaders().any(|leader| board.par(leader).is_some()) {
+                    span.language { svg.swatch viewBox="0 0 14 14" aria-hidden="true" { path.par d="M0 7h12m0-4v8" {} } "par" }
+                }
+                @if board.leaders().any(|leader| board.published(leader).is_some()) {
+                    span.language { svg.swatch viewBox="0 0 14 14" aria-hidden="true" { path.published d="M7 0v14" {} } "published" }
+                }
+            }
+            div.scroll.tall tabindex="0" role="region" aria-label="Plot of sizes" { (charts.sizes()) }
+        }
+    }
+}
+
+fn card(charts: &Charts, number: usize, task: &[Standing]) -> Markup {
+    let (board, name) = (charts.board, Slot::of(&task[0].record).task);
+    let title = task[0].entry.task.spec.title.as_ref();
+    let columns = [
+        task.iter().any(|standing| board.par(standing).is_some()),
+        board.published(&task[0]).is_some(),
+        task.iter().any(|standing| standing.seconds.is_some()),
+    ];
+    let [has_par, has_published, has_time] = columns;
+    let figures = [
+        ("History", charts.history(&name)),
+        ("Size against run time", charts.speed(task)),
+    ];
+    html! {
+        section.task id={ "task-" (number + 1) } {
+            h2 { (visible(&name)) }
+            p.quiet {
+                @if let Some(title) = title { (visible(title)) }
+                @if let Some(known) = board.published(&task[0]) {
+                    @if title.is_some() { " · " } "Published: " (visible(&published(known)))
+                }
+            }
+            div.scroll { table {
+                thead { tr {
+                    th.tongue { "Language" } th { "Submission" } th.number { (unit(board.by)) }
+                    @if has_par { th.number { "Par" } th.number { "To par" } }
+                    @if has_published { th.number { "To published" } }
+                    @if has_time { th.number { "Run time" } }
+                } }
+                tbody { @for standing in task { (row(charts, standing, columns)) } }
+            } }
+            div.figures {
+                @for (caption, chart) in figures {
+                    @if let Some(chart) = chart { figure { figcaption { (caption) } (chart) } }
+                }
+            }
+        }
+    }
+}
+
+fn row(charts: &Charts, standing: &Standing, [has_par, _, has_time]: [bool; 3]) -> Markup {
+    let (board, record) = (charts.board, &standing.record);
+    let (source, par) = (&standing.entry.submission.source, board.par(standing));
+    html! {
+        tr.best[standing.best] {
+            td { (language(charts, &Slot::of(record).language)) }
+            td { details {
+                summary {
+                    span.file { (visible(tables::short_name(standing))) } " "
+                    @if standing.best { span.badge { "best" } } @else { span.quiet { "#" (standing.rank) } }
+                    @if let Some(note) = not_counted(&record.size.uncounted) { " " span.quiet { (visible(&note)) } }
+                }
+                pre { code { (visible_lines(&escape_invalid(&source[..source.len().min(SOURCE_SHOWN)]))) } }
+                p.quiet {
+                    @if source.len() > SOURCE_SHOWN { "Only its start is shown. " }
+                    @if let Some(judgement) = &record.judgement { "Accepted on " (counted(judgement.cases as usize, "case")) "." }
+                }
+            } }
+            td.number.score { (score(board.by, &record.size)) }
+            @if has_par {
+                td.number { (or_blank(par)) }
+                td.number { @if let Some(par) = par { (against(difference(record.size.score, par))) } }
+            }
+            @if let Some(known) = board.published(standing) {
+                td.number { (against(difference(record.size.score, known.score))) }
+            }
+            @if has_time { td.number { (or_blank(standing.seconds.map(duration))) } }
+        }
+    }
+}
+
+fn footer(board: &Board, faults: &Faults) -> Markup {
+    let history = &board.history;
+    html! {
+        footer { ul {
+            @for line in omissions(board) { li { (visible(&line)) } }
+            @for error in &faults.causes() { li.over { "error: " (visible(error)) } }
+            li { "A score marked * leaves out text that runs with the program, such as a header or flags." }
+            @if let Some(why) = &history.missing {
+                li { "There is no history: " (visible(why)) }
+            } @else if !history.commits.is_empty() {
+                li { "The history covers " (counted(history.commits.len(), "commit")) ". An old file counts only if today's cases accept it." }
+            }
+            @if board.standings.iter().any(|standing| standing.seconds.is_some()) {
+                li {
+                    "Run times are rough: one new process on one input, start-up included, over a few inputs on the machine that made this page. "
+                    "Hollow markers are not the best in their language. " code { "golf bench" } " measures with care."
+                }
+            }
+        } }
+    }
+}

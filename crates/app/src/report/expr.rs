@@ -1,0 +1,136 @@
+//! What `golf expr` says: better answers on standard error as they come, and the shortest on standard output.
+
+use std::io::Write;
+use std::time::Instant;
+
+use anstyle::AnsiColor;
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use super::format::Format;
+use super::json;
+use super::progress::say;
+use crate::fault::Faults;
+use golf_expr::grammar::Grammar;
+use golf_expr::search::{Coverage, Ending, Outcome};
+use golf_optimize::expr_check::Checked;
+
+pub struct Progress(Instant);
+
+impl Progress {
+    pub fn start() -> Progress {
+        Progress(Instant::now())
+    }
+
+    pub fn show(&self, expression: &str) {
+        let seconds = self.0.elapsed().as_secs_f64();
+        let _ = writeln!(
+            std::io::stderr(),
+            "{seconds:>7.3} s {:>4}  {expression}",
+            expression.len()
+        );
+    }
+}
+
+pub fn unknown_language(title: &str) -> String {
+    let known: Vec<&str> = Grammar::all().iter().map(|grammar| grammar.name).collect();
+    format!(
+        "expr does not know the operators of {title}; it knows {}",
+        known.join(", ")
+    )
+}
+
+#[derive(Serialize)]
+struct Extent<'a> {
+    complete: &'a [Coverage],
+    ending: Ending,
+}
+
+/// Sums up on standard error, and gives what belongs on standard output.
+pub fn conclude(
+    outcome: &Outcome,
+    checked: &Checked,
+    title: &str,
+    format: Format,
+) -> Result<String> {
+    if let (Some((expression, why)), []) = (checked.dropped.first(), &checked.answers[..]) {
+        bail!(
+            "{title} takes none of the answers; is a name reserved there? With `{expression}`: {why}"
+        );
+    }
+    for (expression, why) in &checked.dropped {
+        say(
+            "warning",
+            AnsiColor::Yellow,
+            &format!("`{expression}` is left out, as {title} disagrees: {why}"),
+        );
+    }
+    if let Some(missing) = checked
+        .missing
+        .as_ref()
+        .filter(|_| !checked.answers.is_empty())
+    {
+        say(
+            "warning",
+            AnsiColor::Yellow,
+            &format!("the answers are not checked: {missing}"),
+        );
+    }
+    let _ = writeln!(std::io::stderr(), "{}", summary(outcome, checked, title));
+    if format == Format::Json {
+        let extent = Extent {
+            complete: &outcome.coverage,
+            ending: outcome.ending,
+        };
+        return json::document(&checked.answers, extent, &Faults::default());
+    }
+    let shortest = checked
+        .answers
+        .chunk_by(|a, b| a.length == b.length)
+        .next()
+        .unwrap_or_default();
+    Ok(shortest
+        .iter()
+        .map(|answer| format!("{}\n", answer.expression))
+        .collect())
+}
+
+fn summary(outcome: &Outcome, checked: &Checked, title: &str) -> String {
+    let found = match checked.answers.first() {
+        Some(best) if best.checked => format!("Length {}, checked in {title}.", best.length),
+        Some(best) => format!("Length {}.", best.length),
+        None => "Nothing was found.".to_owned(),
+    };
+    let extent = |it: &Coverage| {
+        format!(
+            "length {} with literals up to {}",
+            it.length, it.max_literal
+        )
+    };
+    let is_proved = outcome.ending == Ending::Proved;
+    let extents: Vec<String> = outcome
+        .coverage
+        .iter()
+        .rev()
+        .take(if is_proved { 1 } else { 2 })
+        .rev()
+        .map(extent)
+        .collect();
+    let why = match outcome.ending {
+        Ending::Proved
+            if checked
+                .answers
+                .first()
+                .is_some_and(|best| best.expression == outcome.expressions[0]) =>
+        {
+            ", and found nothing shorter"
+        }
+        Ending::Proved => "",
+        Ending::Stopped => "; a larger --budget goes further",
+        Ending::OutOfMemory => "; a larger --memory-limit goes further",
+    };
+    format!(
+        "{found} The search was complete up to {}{why}.",
+        extents.join(", and ")
+    )
+}

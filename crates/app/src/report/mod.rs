@@ -1,0 +1,32 @@
+//! Renders the judge's records.
+
+pub mod bench;
+pub mod board;
+pub(crate) mod bytes;
+pub mod changes;
+mod convention;
+pub mod doctor;
+pub mod duel;
+mod edit;
+pub mod escape;
+pub mod expr;
+pub(crate) mod failure;
+pub mod feedback;
+pub mod format;
+pub mod guard;
+pub mod hex;
+pub mod html;
+pub mod json;
+mod junit;
+pub mod marks;
+pub mod pack;
+pub mod post;
+pub mod progress;
+pub mod records;
+pub mod run;
+mod sections;
+pub mod shrink;
+pub mod table;
+pub mod tasks;
+mod text;
+mod words;

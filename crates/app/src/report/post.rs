@@ -1,0 +1,101 @@
+//! A submission as an answer that is ready to paste.
+
+use anyhow::{Context, Result, ensure};
+
+use golf_engine::found::Found;
+use golf_import::answer::post::Post;
+use golf_import::demonstration::{Demonstration, Link};
+use golf_import::permalink::Site;
+use golf_import::programs;
+use golf_import::shell_words;
+use golf_model::submission::{Form, Settings};
+use golf_runner::language::convention;
+
+/// `title` is the language as the header should name it.
+pub fn render(found: &Found, title: Option<String>, shown: &Demonstration) -> Result<String> {
+    let file = &found.submission.file;
+    let (size, settings) = (found.counting().size()?, &found.submission.settings);
+    let title = title.or(found
+        .language
+        .as_ref()
+        .map(|language| language.title().to_owned()));
+    let as_posted = found
+        .posted
+        .as_ref()
+        .map(|posted| posted.source.language.clone());
+    let title = title.or(as_posted).unwrap_or_else(|| file.extension());
+    ensure!(
+        !title.trim().is_empty(),
+        "{file}: nothing names its language; pass --lang NAME or --title TEXT"
+    );
+    let flags = shlex::split(settings.flags()).context("the flags have an unclosed quote")?;
+    let form = convention::form_of(&found.submission, found.task.as_deref());
+    let remembered = programs::remembered(&Settings {
+        task: found.task.as_ref().map(|task| task.name.clone()),
+        form: settings.form.or((form != Form::Stdin).then_some(form)),
+        // Only where the header's would not give back the same text, and so the same cost.
+        flags: Some(settings.flags().to_owned()).filter(|written| *written != shell_words(&flags)),
+        ..settings.clone()
+    });
+    let words = shown
+        .words
+        .as_ref()
+        .map(|words| format!("A{}.", &words[1..]));
+    let post = Post {
+        language: &title,
+        hint: found
+            .language
+            .as_ref()
+            .map_or("", |language| &language.name),
+        flags: &flags,
+        size: size.bytes,
+        surcharge: size.flag_bytes(),
+        code: &found.submission.source,
+        header: settings.header.as_deref().unwrap_or_default().as_bytes(),
+        footer: settings.footer.as_deref().unwrap_or_default().as_bytes(),
+        usage: words.or_else(|| usage(found, form)),
+        link: shown.link.as_ref().map(link),
+        settings: (!remembered.is_empty() || shown.link.is_some()).then(|| remembered.into()),
+    };
+    post.markdown().with_context(|| file.to_string())
+}
+
+/// How the program takes its input, where that is not simply standard input.
+fn usage(found: &Found, form: Form) -> Option<String> {
+    let settings = &found.submission.settings;
+    let values = settings
+        .takes
+        .as_ref()
+        .map_or("its input".to_owned(), |takes| takes.join(", "));
+    let form = match form {
+        Form::Stdin => settings
+            .takes
+            .as_ref()
+            .map(|_| format!("Reads {values} from standard input.")),
+        Form::Args => Some(format!("Takes {values} as command-line arguments.")),
+        Form::Function => Some(format!("A function that takes {values} as arguments.")),
+        Form::Variables => Some(format!(
+            "Takes {values} in its opening assignments, which are not counted."
+        )),
+    };
+    let joined = settings
+        .join
+        .as_ref()
+        .map(|separator| format!("Rows come as one string, joined by \"{separator}\"."));
+    let base = settings
+        .base
+        .map(|base| format!("Coordinates count from {base}."));
+    let sentences: Vec<String> = [form, joined, base].into_iter().flatten().collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+fn link(Link { site, url, cases }: &Link) -> String {
+    let text = match site {
+        Site::Tio => "Try it online!",
+        Site::Ato => "Attempt This Online!",
+    };
+    match *cases {
+        (run, all) if run == all || run == 0 => format!("[{text}]({url})"),
+        (run, all) => format!("[{text}]({url}) It runs {run} of the {all} test cases."),
+    }
+}

@@ -1,0 +1,148 @@
+//! What `golf shrink` says on standard error while it works, and when it is done.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::escape;
+use golf_optimize::shrink::judged::Evidence;
+use golf_optimize::shrink::search::{Edit, Ending, Event};
+
+/// Code longer than this is shown by its two ends.
+const MAX_SHOWN: usize = 36;
+/// Edits that come by the dozen, and are counted rather than listed.
+const ROUTINE: &[&str] = &[
+    "short name",
+    "annotation",
+    "redundant brackets",
+    "space",
+    "indentation",
+];
+
+pub struct Progress {
+    /// Draws nothing unless standard error is a terminal.
+    bar: ProgressBar,
+    start: Instant,
+}
+
+impl Progress {
+    pub fn new(score: usize, budget: Duration) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {elapsed} {msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(budget.as_millis() as u64)
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(250));
+        say(&format!("{score:>6}  the original"));
+        Self {
+            bar,
+            start: Instant::now(),
+        }
+    }
+
+    pub fn show(&self, event: Event) {
+        self.bar
+            .set_position(self.start.elapsed().as_millis() as u64);
+        match event {
+            Event::Tried(count) => self.bar.set_message(format!("{count} candidates")),
+            Event::Confirming => self.bar.set_message("confirming"),
+            Event::Undone { to } => self
+                .bar
+                .suspend(|| say(&format!("{to:>6}  back to here, as a new case failed"))),
+            Event::Kept { edits, score } => self.bar.suspend(|| {
+                let mut label = score.to_string();
+                for alike in
+                    edits.chunk_by(|a, b| a.family == b.family && ROUTINE.contains(&&*a.family))
+                {
+                    say(&format!(
+                        "{:>6}  {}",
+                        std::mem::take(&mut label),
+                        describe(alike)
+                    ));
+                }
+            }),
+        }
+    }
+}
+
+fn describe(alike: &[Edit]) -> String {
+    let Edit { family, old, new } = &alike[0];
+    let change = match (old.is_empty(), new.is_empty()) {
+        _ if alike.len() > 1 => return format!("{family} ({} times)", alike.len()),
+        _ if ROUTINE.contains(&&**family) && old.len() < 2 => return family.clone(),
+        (true, true) => return family.clone(),
+        (false, true) => format!("drop `{}`", shorten(old)),
+        (true, false) => format!("add `{}`", shorten(new)),
+        _ if old == new => format!("`{}`", shorten(old)),
+        _ => format!("`{}` to `{}`", shorten(old), shorten(new)),
+    };
+    if family.contains(" -> ") {
+        change
+    } else {
+        format!("{family}: {change}")
+    }
+}
+
+fn shorten(code: &str) -> String {
+    let characters: Vec<char> = code.chars().collect();
+    if characters.len() <= MAX_SHOWN {
+        return code.to_owned();
+    }
+    let (head, tail) = (
+        &characters[..MAX_SHOWN / 2],
+        &characters[characters.len() - MAX_SHOWN / 3..],
+    );
+    format!(
+        "{} ... {}",
+        String::from_iter(head),
+        String::from_iter(tail)
+    )
+}
+
+pub fn summarise(from: usize, to: usize, candidates: usize, ending: Ending, evidence: &Evidence) {
+    let result = if to < from {
+        format!("{from} -> {to}")
+    } else {
+        format!("nothing shorter than {from}")
+    };
+    let why = match ending {
+        Ending::Exhausted => "no more to try",
+        Ending::OutOfTime => "a larger --budget may find more",
+        Ending::Interrupted => "interrupted",
+    };
+    say(&format!("{result} after {candidates} candidates; {why}"));
+    let Evidence {
+        published,
+        generated,
+        fresh_seed,
+        fresh,
+        cold,
+        exhaustive,
+        exhaustive_total,
+    } = *evidence;
+    let mut parts = vec![format!("{published} published")];
+    parts.extend((generated > 0).then(|| format!("{generated} generated")));
+    parts.extend(fresh_seed.map(|seed| format!("{fresh} fresh (seed {seed})")));
+    parts
+        .extend((exhaustive > 0).then(|| format!("{exhaustive} of {exhaustive_total} exhaustive")));
+    let cold = if cold > 0 {
+        format!(", {cold} of them cold")
+    } else {
+        String::new()
+    };
+    say(&format!(
+        "accepted on these cases: {}{cold}",
+        parts.join(", ")
+    ));
+    if to < from && exhaustive < exhaustive_total {
+        say(
+            "not every exhaustive case was tried; --exhaustive tries them all, whatever the budget",
+        );
+    }
+}
+
+pub fn say(line: &str) {
+    // Progress that nobody reads is no reason to stop.
+    let _ = writeln!(std::io::stderr(), "{}", escape::visible(line));
+}

@@ -1,0 +1,110 @@
+//! The site's `holes.toml`.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::place::id_of;
+use crate::answer::markup::{self, Token};
+use golf_model::toml_file;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct Hole {
+    #[serde(skip)]
+    pub id: String,
+    pub name: String,
+    pub case_fold: bool,
+    pub multiset_item_delimiter: Option<String>,
+    pub output_delimiter: Option<String>,
+    aliases: Vec<String>,
+    redirects: Vec<String>,
+    synopsis: String,
+    preamble: String,
+    variants: Vec<Hole>,
+}
+
+/// Each variant is a hole of its own, which shares only its parent's wording.
+pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<Hole>> {
+    let mut holes = Vec::new();
+    for (name, mut hole) in toml_file::parse::<BTreeMap<String, Hole>>(name, text)? {
+        for mut variant in std::mem::take(&mut hole.variants) {
+            for (own, inherited) in [
+                (&mut variant.synopsis, &hole.synopsis),
+                (&mut variant.preamble, &hole.preamble),
+            ] {
+                if own.is_empty() {
+                    own.clone_from(inherited);
+                }
+            }
+            holes.push(variant);
+        }
+        holes.push(Hole { name, ..hole });
+    }
+    for hole in &mut holes {
+        hole.id = id_of(&hole.name)?;
+    }
+    holes.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok(holes)
+}
+
+impl Hole {
+    /// The site's own further names, and what players shorten its id to: `recaman`, `emirp`, `primes`.
+    pub(crate) fn other_names(&self) -> Vec<String> {
+        let plain = [("é", "e"), ("á", "a"), ("ń", "n"), ("√", "root-")];
+        let plain = (plain.iter()).fold(self.id.clone(), |id, (from, to)| id.replace(from, to));
+        let short = ["", "s"].map(|ending| self.id.replace("-numbers", ending));
+        let given = self.aliases.iter().chain(&self.redirects).cloned();
+        let names = given.chain([plain]).chain(short);
+        names.filter(|name| *name != self.id).collect()
+    }
+
+    /// Wording that is a template is left to the site, which alone can fill it in.
+    pub(crate) fn statement(&self) -> String {
+        let texts = [&self.synopsis, &self.preamble].into_iter();
+        let texts = texts.filter(|text| !text.is_empty() && !text.contains("{{"));
+        let body: String = texts.map(|text| plain_text(text) + "\n\n").collect();
+        format!(
+            "# {}\n\n{body}Source: <https://code.golf/{}>\n",
+            self.name, self.id
+        )
+    }
+}
+
+fn plain_text(html: &str) -> String {
+    let (mut text, mut is_verbatim) = (String::new(), false);
+    for (_, token) in markup::html(html) {
+        match token {
+            Token::Open(tag) if tag.name == "pre" => {
+                text += "\n\n```\n";
+                is_verbatim = true;
+            }
+            Token::Close(tag) if tag == "pre" => {
+                text += "\n```\n\n";
+                is_verbatim = false;
+            }
+            Token::Open(tag) => text += break_before(&tag.name),
+            Token::Text(words) if is_verbatim => text += words.trim_matches('\n'),
+            Token::Text(words) => {
+                for c in words.chars().map(|c| if c == '\n' { ' ' } else { c }) {
+                    text.extend(Some(c).filter(|&c| c != ' ' || !text.ends_with([' ', '\n'])));
+                }
+            }
+            _ => {}
+        }
+    }
+    let lines: Vec<&str> = text.trim().lines().map(str::trim_end).collect();
+    lines.join("\n").replace("\n\n\n\n", "\n\n")
+}
+
+fn break_before(tag: &str) -> &'static str {
+    match tag {
+        "p" | "table" | "ul" | "ol" => "\n\n",
+        "li" => "\n- ",
+        "tr" | "br" => "\n",
+        "td" | "th" => "  ",
+        "sup" => "^",
+        _ => "",
+    }
+}

@@ -1,0 +1,197 @@
+//! A submission with its task and language, and its length.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::error::{InSubmission, JudgeError};
+use super::record::{Judgement, Record};
+use golf_model::score::code_page::CodePage;
+use golf_model::score::{self, Piece, Size};
+use golf_model::submission::{Form, Settings, Submission};
+use golf_model::task::Task;
+use golf_runner::language::{Language, Languages, convention};
+
+/// What the judge takes.
+#[derive(Clone)]
+pub struct Entry {
+    pub submission: Submission,
+    pub task: Arc<Task>,
+    pub language: Arc<Language>,
+}
+
+/// What a length depends on. A submission can be counted without a task or a language.
+#[derive(Clone, Copy)]
+pub struct Counting<'a> {
+    pub(crate) submission: &'a Submission,
+    pub(crate) task: Option<&'a Task>,
+    pub(crate) language: Option<&'a Language>,
+}
+
+impl Entry {
+    /// Finds the language by the submission's settings, or else by its extension.
+    pub(crate) fn new(
+        task: &Arc<Task>,
+        submission: &Submission,
+        languages: &Languages,
+    ) -> Result<Entry> {
+        let name = submission.file.to_string();
+        let language = languages.for_submission(submission, Some(task), None);
+        let language = language.with_context(|| InSubmission(name.clone()))?;
+        Ok(Entry {
+            submission: submission.clone(),
+            task: task.clone(),
+            language: language.ok_or(JudgeError::UnknownLanguage(name))?,
+        })
+    }
+
+    /// Which of the task's rules on the source it breaks, if any. Only what is counted is held to them.
+    pub fn broken_rule(&self) -> Result<Option<String>> {
+        if self.task.spec.site.is_some() && self.submission.source.contains(&0) {
+            return Ok(Some("code.golf refuses a NUL byte".to_owned()));
+        }
+        let counted = self.counting().without_opening()?;
+        Ok(self
+            .task
+            .spec
+            .source
+            .broken_by(counted.as_ref().unwrap_or(&self.submission.source)))
+    }
+
+    /// The same, with these settings over its own.
+    pub(crate) fn with_settings(&self, settings: Settings) -> Entry {
+        let mut entry = self.clone();
+        entry.submission.settings = settings.over(entry.submission.settings);
+        entry
+    }
+
+    /// The same, with the settings that fix the convention that `judgement` found, if it found one.
+    pub(crate) fn as_judged(&self, judgement: &Judgement) -> Result<Entry> {
+        Ok(match &judgement.convention {
+            Some(found) => {
+                self.with_settings(serde_json::from_value(found.settings.clone().into())?)
+            }
+            None => self.clone(),
+        })
+    }
+
+    pub fn counting(&self) -> Counting<'_> {
+        Counting {
+            submission: &self.submission,
+            task: Some(&self.task),
+            language: Some(&self.language),
+        }
+    }
+}
+
+impl Counting<'_> {
+    pub(crate) fn code_page(self) -> Option<CodePage> {
+        self.language?.code_page()
+    }
+
+    /// The source without its opening assignments, if it has any that the judge replaces.
+    fn without_opening(&self) -> Result<Option<Vec<u8>>> {
+        let (submission, task) = (self.submission, self.task);
+        if convention::form_of(submission, task) != Form::Variables {
+            return Ok(None);
+        }
+        let unknown = || JudgeError::UnknownLanguage(submission.file.to_string());
+        let opening = convention::opening_of(submission, task, self.language.ok_or_else(unknown)?);
+        let opening = opening.with_context(|| InSubmission(submission.file.to_string()))?;
+        Ok((!opening.is_empty()).then(|| opening.counted()))
+    }
+
+    /// The bytes that are counted, character by character.
+    pub fn pieces(&self) -> Result<Vec<Piece>> {
+        let counted = self.without_opening()?;
+        Ok(score::pieces(
+            counted.as_ref().unwrap_or(&self.submission.source),
+            self.code_page().as_ref(),
+        ))
+    }
+
+    pub fn size(&self) -> Result<Size> {
+        let (submission, task) = (self.submission, self.task);
+        let settings = &submission.settings;
+        let counted = self.without_opening()?;
+
+        let mut size = Size::of(
+            counted.as_ref().unwrap_or(&submission.source),
+            self.code_page().as_ref(),
+        );
+        let flags_count = task.is_some_and(|task| task.spec.count_flags);
+        if flags_count {
+            size.score += score::flag_cost(settings.flags());
+        }
+        let given = |text: &Option<String>| text.as_ref().is_some_and(|text| !text.is_empty());
+        let uncounted = [
+            (given(&settings.header), "header".to_owned()),
+            (given(&settings.footer), "footer".to_owned()),
+            (
+                !flags_count && !settings.flags().is_empty(),
+                format!("flags {}", settings.flags()),
+            ),
+            (counted.is_some(), "opening assignments".to_owned()),
+        ];
+        size.uncounted = uncounted
+            .into_iter()
+            .filter_map(|(present, what)| present.then_some(what))
+            .collect();
+        Ok(size)
+    }
+
+    /// How it departs from the task's own way of giving input, which is the way that par is set for.
+    fn variant(&self) -> Option<String> {
+        let (submission, task) = (self.submission, self.task);
+        let settings = &submission.settings;
+        let form = convention::form_of(submission, task);
+        let is_bound = task.is_none_or(|task| !task.spec.free);
+        let own = ["takes", "join", "passed", "result", "result_as", "yes"];
+        let rearranged = !settings.only(&own).is_empty() || settings.base == Some(1);
+        let departures = [
+            (
+                form != convention::usual_form(task) && (is_bound || form == Form::Variables),
+                format!("{form:?}").to_lowercase(),
+            ),
+            (rearranged && is_bound, "own input".to_owned()),
+            (!settings.flags().is_empty(), "flags".to_owned()),
+            (
+                settings.header.is_some() || settings.footer.is_some(),
+                "snippet".to_owned(),
+            ),
+        ];
+        departures
+            .into_iter()
+            .find_map(|(departs, how)| departs.then_some(how))
+    }
+
+    /// Its record before anything has run.
+    pub fn record(&self) -> Result<Record> {
+        let language = self.language.as_ref().map(|language| language.name.clone());
+        let variant = self.variant();
+        let pars = self.task.iter().flat_map(|task| &task.spec.par);
+        let par = pars
+            .filter(|_| variant.is_none())
+            .find(|(name, _)| {
+                language
+                    .as_ref()
+                    .is_some_and(|language| name.eq_ignore_ascii_case(language))
+            })
+            .map(|(_, &par)| par);
+        Ok(Record {
+            file: self.submission.file.to_string(),
+            task: self.task.as_ref().map(|task| task.name.clone()),
+            size: self.size()?,
+            claimed: None,
+            claim_holds: None,
+            answer: None,
+            hex: None,
+            also_expect: self.submission.settings.also_expect.clone(),
+            expect: self.submission.settings.expect,
+            judgement: None,
+            language,
+            variant,
+            par,
+        })
+    }
+}

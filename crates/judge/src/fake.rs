@@ -1,0 +1,81 @@
+//! An executor that starts no process, for tests of the logic above it.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use golf_model::shared::lock;
+use golf_runner::Executor;
+use golf_runner::language::convention::Call;
+use golf_sandbox::{Ending, Limits, Outcome};
+
+pub(crate) const LIMITS: Limits = Limits {
+    time: Duration::from_secs(1),
+    memory: 1 << 30,
+    disk: 1 << 20,
+};
+
+type Answer<T> = Arc<dyn Fn(&str) -> T + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Fake {
+    cold: Answer<Outcome>,
+    warm: Answer<Option<Outcome>>,
+    runs: Arc<Mutex<String>>,
+}
+
+pub(crate) fn printing(text: &str) -> Outcome {
+    Outcome {
+        ending: Ending::Exited(0),
+        stdout: text.into(),
+        stderr: Vec::new(),
+        time: Duration::ZERO,
+        cpu: Duration::ZERO,
+        undisturbed: Duration::ZERO,
+
+        peak_memory: 0,
+    }
+}
+
+impl Fake {
+    /// Each function gets the standard input.
+    pub(crate) fn new(
+        cold: impl Fn(&str) -> Outcome + Send + Sync + 'static,
+        warm: impl Fn(&str) -> Option<Outcome> + Send + Sync + 'static,
+    ) -> Fake {
+        Fake {
+            cold: Arc::new(cold),
+            warm: Arc::new(warm),
+            runs: Arc::default(),
+        }
+    }
+
+    /// A `c` or a `w` for each run so far, those of its twins included.
+    pub(crate) fn runs(&self) -> String {
+        lock(&self.runs).clone()
+    }
+}
+
+impl Executor for Fake {
+    fn cold(&mut self, call: &Call, _: usize) -> Result<Outcome> {
+        lock(&self.runs).push('c');
+        Ok((self.cold)(str::from_utf8(&call.stdin)?))
+    }
+
+    fn warm(&mut self, call: &Call, _: usize) -> Result<Option<Outcome>> {
+        Ok((self.warm)(str::from_utf8(&call.stdin)?).inspect(|_| lock(&self.runs).push('w')))
+    }
+
+    fn why_cold(&self) -> Option<&str> {
+        None
+    }
+
+    fn limits(&self) -> Limits {
+        LIMITS
+    }
+
+    fn twin(&self, _: Duration) -> Box<dyn Executor> {
+        Box::new(self.clone())
+    }
+}

@@ -1,0 +1,99 @@
+//! What a verdict's message adds about causes outside the program.
+
+use super::case::Case;
+use super::entry::Entry;
+use super::judge::Judge;
+use super::suite::Suite;
+use crate::reference::Role;
+use golf_model::submission::{Form, Verdict};
+use golf_model::value::Value;
+use golf_runner::language::convention;
+use golf_runner::language::variables::Stray;
+
+/// A clause to add to a failure's message.
+pub(crate) fn likely_cause(
+    Entry {
+        submission,
+        task,
+        language,
+    }: &Entry,
+    case: &Case,
+) -> String {
+    let opening = || convention::opening_of(submission, Some(task), language).ok();
+    let form = convention::form_of(submission, Some(task));
+    if form == Form::Variables
+        && let Some(Stray { line, name }) = opening().and_then(|opening| opening.stray())
+    {
+        return format!(
+            "; line {line} sets `{name}` where the judge cannot replace it: \
+             open the program with `{name} = ...` on a line of its own"
+        );
+    }
+    if form == Form::Stdin
+        && !task.spec.values.is_empty()
+        && opening().is_some_and(|opening| !opening.is_empty())
+    {
+        return "; it opens with the task's values, so it may need --form variables".into();
+    }
+    let last_line = (case.input.strip_suffix(b"\n"))
+        .and_then(|input| input.rsplit(|&byte| byte == b'\n').next());
+    match case.input.len() > 1 && last_line.is_some_and(|line| line.trim_ascii().is_empty()) {
+        true => "; note that this input ends with a blank line".into(),
+        false => String::new(),
+    }
+}
+
+/// A clause for a failure that the rules of most challenges excuse, after other cases were passed.
+pub(crate) fn excuse(entry: &Entry, case: &Case, verdict: Verdict, passed: u64) -> &'static str {
+    let texts = [&case.input[..], case.expected()];
+    let has_long_number = || {
+        let numbers = texts
+            .iter()
+            .flat_map(|text| text.split(|byte| !byte.is_ascii_digit()));
+        let mut numbers =
+            numbers.filter_map(|digits| str::from_utf8(digits).ok()?.parse::<f64>().ok());
+        numbers.any(|number| number > i32::MAX.into())
+    };
+    let is_text = case.result().is_ok_and(|it| matches!(it, Value::Text(_)));
+    match verdict {
+        _ if !entry.task.spec.free || passed == 0 => "",
+        Verdict::TimeLimit | Verdict::MemoryLimit => "; most challenges set no such limit",
+        Verdict::WrongAnswer | Verdict::RuntimeError if !is_text && has_long_number() => {
+            "; this case has a number past 32 bits, and most challenges excuse an overflow"
+        }
+        _ => "",
+    }
+}
+
+/// What is special about an `accepted`, if anything is.
+pub(crate) fn remarks(
+    judge: &Judge,
+    entry: &Entry,
+    suite: &Suite,
+    warm_differed: bool,
+) -> Option<String> {
+    let mut remarks = Vec::new();
+    if (1..judge.generated_cases(&entry.task, None)).contains(&suite.generated) {
+        remarks.push(format!(
+            "fewer cases, as {} starts slowly",
+            entry.language.title()
+        ));
+    }
+    if judge.options.exhaustive && suite.exhaustive == 0 {
+        remarks.push("this task has no exhaustive cases".into());
+    }
+    let were_expected = suite.reference.can(Role::Solve) || judge.options.cases.is_some();
+    if suite.uses_reference && suite.generated == 0 && were_expected {
+        remarks.push(format!(
+            "published cases only, as there is no {}",
+            match suite.task.is_bare() {
+                true => "generator for --cases".to_owned(),
+                false => suite.reference.name_of(Role::Generate),
+            }
+        ));
+    }
+    if warm_differed {
+        remarks.push("judged cold, as a warm run differed".into());
+    }
+    (!remarks.is_empty()).then(|| remarks.join("; "))
+}

@@ -1,0 +1,122 @@
+//! How a class hands a task in, and the parts of its output that earn points.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use super::submission::Form;
+
+/// `[hand_in]` in `task.toml`. Only `golf mark` goes by it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HandIn {
+    pub form: Option<Form>,
+    pub lang: Option<String>,
+    pub parts: Vec<Part>,
+    #[serde(skip)]
+    pub scope: Scope,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    pub name: String,
+    pub points: u32,
+    /// How many lines of the output it is. The last part is all that remain.
+    lines: Option<u32>,
+    /// Whether a student may leave it out.
+    #[serde(default)]
+    pub(crate) extra: bool,
+}
+
+/// How much of the output is being judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Scope {
+    #[default]
+    Whole,
+    /// The required parts, with nothing after them.
+    Required,
+    /// This part, whatever the others hold.
+    Part(usize),
+}
+
+impl HandIn {
+    pub fn required(&self) -> usize {
+        self.parts.iter().take_while(|part| !part.extra).count()
+    }
+
+    /// The lines of an output that these parts are.
+    pub fn cut<'a>(&self, output: &'a [u8], parts: Range<usize>) -> &'a [u8] {
+        let offset = |parts: usize| {
+            let lines = self.parts[..parts].iter().map(|part| part.lines);
+            let lines = lines.map(|lines| lines.map_or(usize::MAX, |lines| lines as usize));
+            let all = output.split_inclusive(|&byte| byte == b'\n');
+            let before = all.take(lines.fold(0, usize::saturating_add));
+            before.map(<[u8]>::len).sum::<usize>()
+        };
+        &output[offset(parts.start)..offset(parts.end)]
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        for (index, part) in self.parts.iter().enumerate() {
+            let (name, is_last) = (&part.name, index + 1 == self.parts.len());
+            ensure!(
+                is_last || part.lines.is_some_and(|lines| lines > 0),
+                "the part `{name}` needs `lines`, the number of lines of output that it is"
+            );
+            ensure!(
+                !is_last || part.lines.is_none(),
+                "the last part, `{name}`, is the rest of the output, so it has no `lines`"
+            );
+            ensure!(
+                part.extra == (index >= self.required().max(1)),
+                "the part `{name}` is out of order: the required parts come first"
+            );
+            ensure!(
+                self.parts[..index].iter().all(|other| other.name != *name),
+                "two parts are named `{name}`"
+            );
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_parts(keys: &[&str]) -> HandIn {
+        let part = |(at, keys)| format!("[[parts]]\nname = 'p{at}'\npoints = 1\n{keys}\n");
+        toml::from_str(&keys.iter().enumerate().map(part).collect::<String>()).unwrap()
+    }
+
+    #[test]
+    fn an_output_is_cut_by_lines_however_short_it_is() {
+        let hand_in = with_parts(&["lines = 1", "lines = 2", ""]);
+        let cut =
+            |output: &'static str| [0..1, 1..2, 2..3].map(|it| hand_in.cut(output.as_bytes(), it));
+        assert_eq!(
+            cut("a\nb\nc\nd\ne"),
+            ["a\n", "b\nc\n", "d\ne"].map(str::as_bytes)
+        );
+        assert_eq!(cut("a\nb"), ["a\n", "b", ""].map(str::as_bytes));
+    }
+
+    #[test]
+    fn parts_that_cannot_be_told_apart_are_refused() {
+        assert!(with_parts(&["lines = 1", "extra = true"]).check().is_ok());
+        for (keys, cause) in [
+            (&["", ""][..], "needs `lines`"),
+            (&["lines = 1"], "rest of the output"),
+            (&["extra = true"], "out of order"),
+            (
+                &["lines = 1", "lines = 1\nextra = true", ""],
+                "out of order",
+            ),
+        ] {
+            let error = with_parts(keys).check().unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The parts of Ruby's names that both code and literals have.
+
+use crate::shrink::lex::cursor::Cursor;
+use crate::shrink::token::{Kind, is_word_byte};
+
+/// Whether `rest` starts with the `?` or `!` that ends a method's name.
+pub(crate) fn has_mark(rest: &[u8]) -> bool {
+    matches!(rest, [b'?' | b'!', after @ ..] if !after.starts_with(b"="))
+}
+
+/// `@name`, `$name`, or a global such as `$<`.
+pub(crate) fn variable(cursor: &mut Cursor) {
+    let start = cursor.at;
+    cursor.at += 1 + usize::from(cursor.sees("@@") || cursor.sees("$-"));
+    let name = match cursor.peek(0) {
+        b'0'..=b'9' => cursor.take_while(|byte| byte.is_ascii_digit()),
+        _ => cursor.take_while(is_word_byte),
+    };
+    cursor.at += usize::from(name.is_empty());
+    cursor.push_from(start, Kind::Word);
+}

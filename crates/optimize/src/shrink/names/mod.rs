@@ -1,0 +1,54 @@
+//! Finds the program's own names, and which of their uses belong together. Each becomes a
+//! variable, whose spelling is then the renderer's to choose.
+
+mod curly;
+mod python;
+mod ruby;
+mod scopes;
+
+use std::collections::BTreeMap;
+
+use super::dialect::Dialect;
+use super::edit::{Proposal, Splice, odds};
+use super::syntax::Syntax;
+use super::token::{Kind, Token, unused_id};
+use scopes::{MEMBER, identity};
+
+/// One proposal for each name, but for those that are `reserved`.
+pub(crate) fn propose(syntax: &Syntax, reserved: &[String]) -> Vec<Proposal> {
+    let scopes = match syntax.dialect {
+        Dialect::Plain => return Vec::new(),
+        Dialect::Python => python::scopes(syntax),
+        Dialect::Ruby => ruby::scopes(syntax),
+        _ => curly::scopes(syntax),
+    };
+    let mut groups: BTreeMap<(usize, usize, String), Vec<usize>> = BTreeMap::new();
+    for at in syntax
+        .scan()
+        .filter(|&at| syntax.tokens[at].kind == Kind::Word && syntax.is_name(at))
+    {
+        let (name, bare) = (identity(syntax, at), syntax.tokens[at].sigil_and_name().1);
+        let is_fixed = bare.starts_with("__") || reserved.iter().any(|reserved| reserved == bare);
+        if let Some(scope) = scopes.scope_of(&name, at).filter(|_| !is_fixed) {
+            groups
+                .entry((scope.start, scope.end, name))
+                .or_default()
+                .push(at);
+        }
+    }
+    let proposal = |(((_, end, _), places), id): ((_, Vec<usize>), u32)| {
+        let rename =
+            |at: usize| Splice::token(at, Token::new(Kind::Var(id), &syntax.tokens[at].text));
+        let odds = if end == MEMBER.end {
+            odds::LIKELY
+        } else {
+            0.995
+        };
+        Proposal::new("short name", odds, places.into_iter().map(rename).collect())
+    };
+    groups
+        .into_iter()
+        .zip(unused_id(syntax.tokens)..)
+        .map(proposal)
+        .collect()
+}

@@ -1,0 +1,58 @@
+//! Rewrites that are only sometimes right, as data: a table per language, which `golf.toml` and
+//! `--rules` extend in the same format.
+
+mod matcher;
+mod pattern;
+mod table;
+
+use std::collections::HashSet;
+
+use super::edit::{Proposal, Splice};
+use super::syntax::Syntax;
+use matcher::{Match, find_all, replace};
+pub(crate) use table::{Rule, RuleError, built_in, read};
+
+/// One proposal for each place where a rule fits.
+pub(crate) fn propose(syntax: &Syntax, rules: &[Rule]) -> Vec<Proposal> {
+    let present: HashSet<&str> = syntax
+        .tokens
+        .iter()
+        .map(|token| &*token.text)
+        .chain([";"])
+        .collect();
+    let could_fit = |rule: &&Rule| {
+        rule.from
+            .literals()
+            .all(|token| present.contains(&*token.text))
+    };
+    let proposals = |rule: &Rule| -> Vec<Proposal> {
+        let matches = find_all(syntax, &rule.from, &Vec::new());
+        matches
+            .iter()
+            .take_while(|_| syntax.has_time())
+            .map(|found| rule.proposal(syntax, found))
+            .collect()
+    };
+    rules.iter().filter(could_fit).flat_map(proposals).collect()
+}
+
+impl Rule {
+    fn proposal(&self, syntax: &Syntax, found: &Match) -> Proposal {
+        let mut splices = vec![replace(syntax, &self.from, &self.to, found)];
+        for (from, to) in &self.also {
+            for other in find_all(syntax, from, &found.bindings) {
+                let splice = replace(syntax, from, to, &other);
+                let is_free = !splices.iter().any(|made: &Splice| made.overlaps(&splice));
+                if is_free && !found.span.contains(&other.span.start) {
+                    splices.push(splice);
+                }
+            }
+        }
+        Proposal {
+            family: self.name.clone(),
+            odds: self.odds,
+            late: self.late,
+            splices,
+        }
+    }
+}

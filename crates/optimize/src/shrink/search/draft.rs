@@ -1,0 +1,89 @@
+//! A program as the search holds it, and the proposals that it gives rise to.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::shrink::dialect::Dialect;
+use crate::shrink::edit::{self, Proposal, Splice};
+use crate::shrink::lex::is_balanced;
+use crate::shrink::render::estimate;
+use crate::shrink::token::{Kind, Token, unused_id};
+
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub dialect: Dialect,
+    pub tokens: Rc<[Token]>,
+}
+
+/// A proposal that is waiting for its turn.
+#[derive(Clone)]
+pub(crate) struct Candidate {
+    pub proposal: Proposal,
+    pub key: u64,
+    /// Bytes saved; negative for a step that only prepares another.
+    pub saving: i64,
+    pub is_blind: bool,
+}
+
+impl Draft {
+    pub(crate) fn size(&self) -> i64 {
+        estimate(self.dialect, &self.tokens) as i64
+    }
+
+    /// The draft after all of `proposals`, or `None` if they clash or unbalance it.
+    pub(crate) fn with<'a>(
+        &self,
+        proposals: impl IntoIterator<Item = &'a Proposal>,
+    ) -> Option<Self> {
+        // Each proposal numbers its new variables from the same start, so move them apart.
+        let first_new = unused_id(&self.tokens);
+        let mut next_new = first_new;
+        let mut splices: Vec<Splice> = Vec::new();
+        for proposal in proposals {
+            let (offset, start) = (next_new - first_new, splices.len());
+            splices.extend_from_slice(&proposal.splices);
+            for token in splices[start..]
+                .iter_mut()
+                .flat_map(|splice| &mut splice.with)
+            {
+                if let Some(id) = token.var().filter(|&id| id >= first_new) {
+                    token.kind = Kind::Var(id + offset);
+                    next_new = next_new.max(id + offset + 1);
+                }
+            }
+        }
+        let tokens = edit::apply(self.dialect, &self.tokens, &splices)
+            .filter(|tokens| is_balanced(tokens))?;
+        Some(Self {
+            dialect: self.dialect,
+            tokens: tokens.into(),
+        })
+    }
+
+    /// Gives each proposal a key of its own, though two may look alike.
+    pub(crate) fn keyed(&self, proposals: Vec<Proposal>) -> impl Iterator<Item = (u64, Proposal)> {
+        const CONTEXT: usize = 2;
+        let mut seen: HashMap<u64, u64> = HashMap::new();
+        proposals.into_iter().map(move |proposal| {
+            let key = proposal.key(&self.tokens, CONTEXT);
+            let count = seen.entry(key).or_default();
+            *count += 1;
+            (key.wrapping_add(*count), proposal)
+        })
+    }
+
+    /// What `proposal` saves, leaving out white space. Far quicker than making the edit.
+    pub(crate) fn rough_saving(&self, proposal: &Proposal) -> i64 {
+        let length = |tokens: &[Token]| -> i64 {
+            let length = |token: &Token| match token.kind {
+                Kind::Var(_) => 1 + token.sigil_and_name().0.len(),
+                Kind::SoftOpen | Kind::SoftClose => 0,
+                _ => token.text.chars().count(),
+            };
+            tokens.iter().map(length).sum::<usize>() as i64
+        };
+        let saving =
+            |splice: &Splice| length(&self.tokens[splice.span.clone()]) - length(&splice.with);
+        proposal.splices.iter().map(saving).sum()
+    }
+}

@@ -1,0 +1,70 @@
+//! Progress and warnings. The libraries print nothing, and send these events to their caller instead.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+/// Receives events. It may be called from any thread.
+pub type EventSink = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// Something that happened during a job.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+#[allow(
+    missing_docs,
+    reason = "the comment on each variant explains its fields"
+)]
+pub enum Event {
+    /// Work begins on a list of `count` items, which `what` names in the plural, such as "submissions".
+    ListStarted { count: usize, what: &'static str },
+    /// One more item of the list is done.
+    ItemFinished,
+    /// The whole list is done.
+    ListFinished,
+    /// The work on `subject`, which is the name of a submission or a task, has reached `step`.
+    Step { subject: String, step: Step },
+    /// Something that the user should know.
+    Warning { message: String },
+    /// A warning about many `names`, which the reader may shorten. They belong between `before` and `after`.
+    ListWarning {
+        before: String,
+        names: Vec<String>,
+        after: String,
+    },
+}
+
+/// A stage in the work on a submission or a task.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(
+    missing_docs,
+    reason = "the comment on each variant explains its fields"
+)]
+pub enum Step {
+    /// The submission is about to be judged on `task` as a program in `language`.
+    Judging { task: String, language: String },
+    /// Its verdict was found in the cache.
+    Cached,
+    /// It is being compiled, or otherwise prepared to run.
+    Building,
+    /// This many cases are being generated for the task.
+    Generating(u64),
+    /// The submission is about to run on this many cases.
+    Running(u64),
+    /// The case with this index has started.
+    Case(u64),
+    /// Each case got a fresh process, for this reason.
+    Cold(String),
+    /// Its failing input is being reduced to a smaller one.
+    Reducing,
+    /// The task's programs are being timed.
+    Timing,
+}
+
+impl Event {
+    /// A warning with this text.
+    pub fn warning(message: impl Into<String>) -> Event {
+        let message = message.into();
+        Event::Warning { message }
+    }
+}
