@@ -3,7 +3,7 @@
 
 mod timing;
 
-use golf_app::report::html::plots::{self, Knot, Line};
+use golf_app::report::html::plots::{self, Line, Point};
 use golf_app::report::html::svg::Look;
 use serde_json::Value;
 use timing::{bench, in_repository, items, number, publish, result, rounded};
@@ -119,14 +119,14 @@ fn plot(pairs: &[Pair], report: &Value) -> String {
     let programs: Vec<_> = (0..).map(Look).zip(pairs.iter().flat_map(both)).collect();
     let line = |look: Look, file: &str, shape: &str| {
         let points = items(&result(report, file)["sizes"]).filter(|it| it["shape"] == shape);
-        let knot = |point: &Value| Knot {
+        let point = |point: &Value| Point {
             size: number(&point["size"]),
             seconds: ["work_low", "work", "work_high"].map(|field| number(&point[field])),
             tip: String::new(),
         };
         Line {
             look,
-            knots: points.map(knot).collect(),
+            points: points.map(point).collect(),
             stop: None,
         }
     };

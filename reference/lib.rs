@@ -1,8 +1,10 @@
 //! The references of the built-in tasks: readable code that validates, solves and generates inputs.
 //!
-//! Every task's folder has the same files. `parser.rs` checks an input against the statement,
-//! `loops.rs` and `regex.rs` solve it in two independent ways, `generator.rs` makes inputs, and
-//! `mod.rs` ties them together. Nothing here depends on the judge.
+//! Each task implements [`shared::Task`] in a folder of its own. `parser.rs` checks an input against the statement,
+//! `loops.rs` and `regex.rs` solve it in two independent ways, `generator.rs` makes inputs, and `mod.rs` connects
+//! them. The binary passes [`ALL`] to the judge, so nothing here depends on the judge.
+//!
+//! A seed must give the same cases in every release. `tests/generators.rs` fails if a change alters them.
 
 pub mod cannon;
 pub mod figura;
@@ -20,7 +22,7 @@ pub mod shared;
 #[cfg(test)]
 mod tests;
 
-use golf_model::reference::{Approach, Field, InputError, Reference, Shape};
+use golf_model::reference::{Approach, Density, InputError, InputValue, Reference};
 use shared::Adapter;
 
 /// The reference of each built-in task.

@@ -8,13 +8,14 @@ mod generator;
 mod loops;
 mod parser;
 pub(crate) mod position;
+mod ray_patterns;
 mod reduce;
 pub mod regex;
-mod scenes;
 
-use super::shared::{Dice, Field, InputError, Pair, Task, python_list};
+use super::shared::{InputError, InputValue, Pair, SeededRng, Task, python_list};
 use position::{Point, Position};
 
+/// The reference of the `cannon` task.
 pub struct Cannon;
 
 impl Task for Cannon {
@@ -35,16 +36,16 @@ impl Task for Cannon {
         printed(regex::moves(position))
     }
 
-    fn case(dice: &mut Dice, index: u64) -> Position {
+    fn case(dice: &mut SeededRng, index: u64) -> Position {
         generator::generate(dice, index)
     }
 
-    fn fields(position: &Position) -> Vec<(&'static str, Field)> {
+    fn fields(position: &Position) -> Vec<(&'static str, InputValue)> {
         let (x, y) = position.cannon;
         vec![
             ("board", position.board.to_field()),
-            ("x", Field::Int(x as i64)),
-            ("y", Field::Int(y as i64)),
+            ("x", InputValue::Int(x as i64)),
+            ("y", InputValue::Int(y as i64)),
         ]
     }
 

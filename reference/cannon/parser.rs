@@ -1,6 +1,6 @@
 //! The input is ten rows of nine points, and then `(x, y)`, where a cannon must stand.
 
-use super::super::shared::{Grid, InputError, broken, check_cells, counted, number, quoted};
+use super::super::shared::{Grid, InputError, check_cells, counted, input_error, number, quoted};
 use super::position::{HEIGHT, Point, Position, WIDTH};
 
 const POINTS: &str = ".ACEGHRSaceghrs";
@@ -13,22 +13,25 @@ pub(crate) fn parse(lines: &[&str]) -> Result<Position, InputError> {
     let has_extra_row = row_count > HEIGHT && check_row(HEIGHT + 1, lines[HEIGHT]).is_ok();
     if row_count < HEIGHT || has_extra_row {
         let rule = format!("found {} where ten are needed", counted(row_count, "row"));
-        return Err(broken(row_count.min(HEIGHT) + 1, rule));
+        return Err(input_error(row_count.min(HEIGHT) + 1, rule));
     }
 
     let line = HEIGHT + 1;
     let Some(text) = lines.get(HEIGHT) else {
-        return Err(broken(line, "the cannon's point (x, y) is missing"));
+        return Err(input_error(line, "the cannon's point (x, y) is missing"));
     };
     let (board, cannon) = (Grid::from_rows(&lines[..HEIGHT]), point(line, text)?);
     let position = Position { board, cannon };
     let piece = position.at(cannon);
     if !matches!(piece, 'C' | 'c') {
         let rule = format!("found {piece:?} at {cannon:?} where a cannon, 'C' or 'c', is needed");
-        return Err(broken(line, rule));
+        return Err(input_error(line, rule));
     }
     if lines.len() > line {
-        return Err(broken(line + 1, "nothing may follow the cannon's point"));
+        return Err(input_error(
+            line + 1,
+            "nothing may follow the cannon's point",
+        ));
     }
     Ok(position)
 }
@@ -41,7 +44,10 @@ fn check_row(line: usize, row: &str) -> Result<(), InputError> {
     check_cells(line, row, POINTS)?;
     if row.len() != WIDTH {
         let found = counted(row.len(), "point");
-        return Err(broken(line, format!("found {found} where nine are needed")));
+        return Err(input_error(
+            line,
+            format!("found {found} where nine are needed"),
+        ));
     }
     Ok(())
 }
@@ -51,7 +57,7 @@ fn point(line: usize, text: &str) -> Result<Point, InputError> {
     let Some((x, y)) = inside.and_then(|inside| inside.split_once(',')) else {
         let found = quoted(text);
         let rule = format!("found {found} where the cannon's point (x, y) is needed");
-        return Err(broken(line, rule));
+        return Err(input_error(line, rule));
     };
     let x = number(line, "x", x, 0..=WIDTH - 1)?;
     Ok((x, number(line, "y", y, 0..=HEIGHT - 1)?))

@@ -1,4 +1,4 @@
-//! The nouns of the task: a board, its pieces, and the cannon that is to move.
+//! The task's types: a board, its pieces, and the cannon that is to move.
 
 use std::fmt;
 
@@ -69,7 +69,7 @@ impl Position {
     }
 
     /// The points in neither the cannon's row nor its column. Nothing on them matters.
-    pub(crate) fn bystanders(&self) -> Vec<Point> {
+    pub(crate) fn irrelevant_points(&self) -> Vec<Point> {
         let mut points = self.others();
         points.retain(|&(x, y)| x != self.cannon.0 && y != self.cannon.1);
         points

@@ -7,7 +7,7 @@ pub(crate) fn simpler(position: Position) -> impl Iterator<Item = Position> {
     let mut pieces = position.others();
     pieces.retain(|&point| position.at(point) != Grid::EMPTY);
 
-    let mut groups = vec![pieces.clone(), position.bystanders()];
+    let mut groups = vec![pieces.clone(), position.irrelevant_points()];
     groups.extend(DIRECTIONS.map(|direction| position.ray(direction)));
     let stretches = divisions(pieces.len()).flat_map(|parts| cuts(pieces.len(), parts));
     groups.extend(stretches.map(|cut| pieces[cut].to_vec()));

@@ -10,6 +10,7 @@ use regex::Regex;
 
 use super::position::{Point, Position};
 
+/// The compiled regular expressions of this solution.
 pub struct Patterns {
     for_red: Regex,
     for_black: Regex,
@@ -17,6 +18,7 @@ pub struct Patterns {
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(compile);
 
+/// Compiles what this solution searches for. It is public so that a benchmark can time the compilation.
 pub fn compile() -> Patterns {
     let against = |enemy: &str| {
         let screen = "[A-Za-z]";

@@ -5,12 +5,13 @@ pub mod loops;
 mod outlines;
 mod parser;
 pub mod regex;
-mod rivals;
 mod screen;
+mod wrong_heuristics;
 
-use super::shared::{Dice, Field, InputError, Task, simpler_grids};
+use super::shared::{InputError, InputValue, SeededRng, Task, simpler_grids};
 use screen::Screen;
 
+/// The reference of the `figura` task.
 pub struct Figura;
 
 impl Task for Figura {
@@ -30,14 +31,14 @@ impl Task for Figura {
         regex::after_best_fall(&screen.0.to_string())
     }
 
-    fn case(dice: &mut Dice, index: u64) -> Screen {
+    fn case(dice: &mut SeededRng, index: u64) -> Screen {
         generator::generate(dice, index).screen()
     }
 
-    fn fields(Screen(grid): &Screen) -> Vec<(&'static str, Field)> {
+    fn fields(Screen(grid): &Screen) -> Vec<(&'static str, InputValue)> {
         vec![
-            ("R", Field::Int(grid.height() as i64)),
-            ("S", Field::Int(grid.width() as i64)),
+            ("R", InputValue::Int(grid.height() as i64)),
+            ("S", InputValue::Int(grid.width() as i64)),
             ("screen", grid.to_field()),
         ]
     }

@@ -1,6 +1,6 @@
-//! Random pieces and floors for the generator. Most of them may tie; the generator sorts that out.
+//! Random pieces and floors. A shape may have no single best position, and the generator then discards it.
 
-use super::super::shared::Dice;
+use super::super::shared::SeededRng;
 use super::screen::Shape;
 
 /// The measurements of a screen, before its piece and floor have outlines.
@@ -34,8 +34,8 @@ impl Frame {
         self.columns - self.width
     }
 
-    /// Shares out the rows. More often than not, only one is left empty.
-    fn depth_and_height(self, dice: &mut Dice) -> (usize, usize) {
+    /// Divides the rows between the piece and the floor. Usually only one row is left empty.
+    fn depth_and_height(self, dice: &mut SeededRng) -> (usize, usize) {
         self.split.unwrap_or_else(|| {
             let lowest_floor = if self.slack() > 0 { 2 } else { 1 };
             let used = match dice.percent(60) {
@@ -47,8 +47,8 @@ impl Frame {
         })
     }
 
-    fn shape(self, dice: &mut Dice, piece: Vec<usize>, floor: Vec<usize>) -> Shape {
-        let (rows, start) = (self.rows, dice.edgy(0..=self.slack()));
+    fn shape(self, dice: &mut SeededRng, piece: Vec<usize>, floor: Vec<usize>) -> Shape {
+        let (rows, start) = (self.rows, dice.boundary_biased(0..=self.slack()));
         Shape {
             rows,
             start,
@@ -59,10 +59,10 @@ impl Frame {
 }
 
 /// The lengths of `count` columns, from 1 to `longest`, which at least one of them reaches.
-fn outline(dice: &mut Dice, count: usize, longest: usize) -> Vec<usize> {
+fn outline(dice: &mut SeededRng, count: usize, longest: usize) -> Vec<usize> {
     let style = dice.below(8);
     let mut length = dice.within(1..=longest);
-    let mut next = |dice: &mut Dice| {
+    let mut next = |dice: &mut SeededRng| {
         length = match style {
             0 => dice.pick(&[1, longest]),
             1 => (length + dice.below(3)).saturating_sub(1).clamp(1, longest),
@@ -79,7 +79,7 @@ fn outline(dice: &mut Dice, count: usize, longest: usize) -> Vec<usize> {
     lengths
 }
 
-pub(crate) fn rolled(dice: &mut Dice, frame: Frame) -> Shape {
+pub(crate) fn random_shape(dice: &mut SeededRng, frame: Frame) -> Shape {
     let (depth, height) = frame.depth_and_height(dice);
     let piece = outline(dice, frame.width, depth);
     let floor = outline(dice, frame.columns, height);
@@ -87,8 +87,8 @@ pub(crate) fn rolled(dice: &mut Dice, frame: Frame) -> Shape {
 }
 
 /// The floor at `left` follows the piece's outline, as far as its height allows.
-pub(crate) fn fitted(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
-    let mut shape = rolled(dice, frame);
+pub(crate) fn fitted(dice: &mut SeededRng, frame: Frame, left: usize) -> Shape {
+    let mut shape = random_shape(dice, frame);
     let height = shape.floor.iter().copied().max().unwrap_or(1);
     for (floor, depth) in shape.floor[left..].iter_mut().zip(&shape.piece) {
         *floor = (height + 1).saturating_sub(*depth).max(1);
@@ -97,7 +97,7 @@ pub(crate) fn fitted(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
 }
 
 /// A flat piece over a floor that is level only at `left`. It never ties.
-pub(crate) fn fitting_only_at(dice: &mut Dice, frame: Frame, left: usize) -> Shape {
+pub(crate) fn fitting_only_at(dice: &mut SeededRng, frame: Frame, left: usize) -> Shape {
     let (depth, height) = frame.depth_and_height(dice);
     let right = left + frame.width - 1;
     let distance = |x: usize| left.saturating_sub(x) + x.saturating_sub(right);
@@ -107,10 +107,10 @@ pub(crate) fn fitting_only_at(dice: &mut Dice, frame: Frame, left: usize) -> Sha
 
 /// A spike on the piece, or spikes on the floor too close for the piece to pass between, keep
 /// everything else far apart.
-pub(crate) fn spiked(dice: &mut Dice, frame: Frame) -> Shape {
+pub(crate) fn spiked(dice: &mut SeededRng, frame: Frame) -> Shape {
     let (mut piece, mut floor) = (vec![1; frame.width], vec![1; frame.columns]);
-    floor[dice.edgy(0..=frame.columns - 1)] = 2;
-    if dice.coin() {
+    floor[dice.boundary_biased(0..=frame.columns - 1)] = 2;
+    if dice.coin_flip() {
         piece[dice.below(frame.width)] = frame.rows - 3;
     } else {
         for x in (dice.below(frame.width)..frame.columns).step_by(frame.width) {

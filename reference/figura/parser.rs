@@ -4,7 +4,7 @@
 //! every `#` must stand on another. Last comes the promise that one position is the best.
 
 use super::super::shared::{
-    Grid, InputError, broken, check_cells, counted, in_words, number, quoted,
+    Grid, InputError, check_cells, counted, in_words, input_error, number, quoted,
 };
 use super::loops;
 use super::screen::{LARGEST, SMALLEST, Screen};
@@ -13,7 +13,7 @@ pub(crate) fn parse(lines: &[&str]) -> Result<Screen, InputError> {
     let grid = cells(lines)?;
     let Some(empty_row) = grid.rows.iter().position(|row| !row.contains('#')) else {
         let rule = "a wholly empty row must lie between the piece and the floor";
-        return Err(broken(lines.len(), rule));
+        return Err(input_error(lines.len(), rule));
     };
     check_piece(&grid, empty_row)?;
     check_floor(&grid, empty_row)?;
@@ -24,7 +24,7 @@ pub(crate) fn parse(lines: &[&str]) -> Result<Screen, InputError> {
             "exactly one position must leave the fewest holes, \
              but the piece leaves as few from column {first} as from column {second}"
         );
-        return Err(broken(line_of(0), rule));
+        return Err(input_error(line_of(0), rule));
     }
     Ok(screen)
 }
@@ -37,7 +37,7 @@ fn cells(lines: &[&str]) -> Result<Grid, InputError> {
     let mut words = lines[0].split_whitespace();
     let [Some(height), Some(width), None] = [(); 3].map(|()| words.next()) else {
         let found = quoted(lines[0]);
-        return Err(broken(
+        return Err(input_error(
             1,
             format!("found {found} where the size, R S, is needed"),
         ));
@@ -46,7 +46,7 @@ fn cells(lines: &[&str]) -> Result<Grid, InputError> {
     let width = number(1, "S", width, SMALLEST..=LARGEST)?;
     let miscount = |line, found, noun, needed| {
         let (found, needed) = (counted(found, noun), in_words(needed));
-        broken(line, format!("found {found} where {needed} are needed"))
+        input_error(line, format!("found {found} where {needed} are needed"))
     };
     let rows = &lines[1..];
     for (y, row) in rows.iter().enumerate().take(height) {
@@ -66,7 +66,7 @@ fn check_piece(grid: &Grid, empty_row: usize) -> Result<(), InputError> {
     let top = grid.rows[0].trim_matches(Grid::EMPTY);
     if top.len() < 2 || top.contains(Grid::EMPTY) {
         let rule = "the piece must hang from the first row in two or more adjacent columns";
-        return Err(broken(line_of(0), rule));
+        return Err(input_error(line_of(0), rule));
     }
     let rule = "is above the empty row, so it must hang from the top with no gap";
     (1..empty_row).try_for_each(|y| check_held(grid, y, y - 1, rule))
@@ -75,7 +75,7 @@ fn check_piece(grid: &Grid, empty_row: usize) -> Result<(), InputError> {
 fn check_floor(grid: &Grid, empty_row: usize) -> Result<(), InputError> {
     let bottom = grid.height() - 1;
     if grid.rows[bottom].contains(Grid::EMPTY) {
-        return Err(broken(line_of(bottom), "the bottom row must be full"));
+        return Err(input_error(line_of(bottom), "the bottom row must be full"));
     }
     let rule = "is below the empty row, so it must stand on the bottom with no gap";
     (empty_row..bottom).try_for_each(|y| check_held(grid, y, y + 1, rule))
@@ -84,7 +84,7 @@ fn check_floor(grid: &Grid, empty_row: usize) -> Result<(), InputError> {
 /// Checks that every `#` in row `y` has one next to it in row `holder`.
 fn check_held(grid: &Grid, y: usize, holder: usize, rule: &str) -> Result<(), InputError> {
     match (0..grid.width()).find(|&x| grid.is_filled(x, y) && !grid.is_filled(x, holder)) {
-        Some(x) => Err(broken(
+        Some(x) => Err(input_error(
             line_of(y),
             format!("the '#' in column {} {rule}", x + 1),
         )),

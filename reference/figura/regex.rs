@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+/// The compiled regular expressions of this solution.
 pub struct Patterns {
     piece_rows: Regex,
     at_left_wall: Regex,
@@ -20,6 +21,7 @@ pub struct Patterns {
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(compile);
 
+/// Compiles what this solution searches for. It is public so that a benchmark can time the compilation.
 pub fn compile() -> Patterns {
     let pattern = |text| Regex::new(text).expect("the pattern is valid");
     Patterns {

@@ -1,4 +1,4 @@
-//! The nouns of the task: the screen as cells, and the same screen as lengths of columns.
+//! The task's types: the screen as cells, and the same screen as the lengths of its columns.
 
 use std::fmt;
 use std::ops::Range;

@@ -3,7 +3,7 @@
 //! A run opens with the extremes. After them most maps are small in at least one direction, which
 //! keeps judging fast while every width and every height still gets its turn.
 
-use super::super::shared::{Dice, Grid, Kind, Turn, scheduled};
+use super::super::shared::{CaseKind, Grid, SeededRng, Turn, scheduled};
 use super::{LIMIT, reaches_last_column, reaches_last_row, rows};
 
 type Picture = fn(usize, usize) -> bool;
@@ -13,8 +13,8 @@ const EMPTY: Picture = |_, _| false;
 const STRIPES: Picture = |x, _| x % 2 == 0;
 const CHECKERS: Picture = |x, y| (x + y) % 2 == 0;
 
-/// Width, height and contents of the maps that open every run.
-const OPENING: &[(usize, usize, Picture)] = &[
+/// The width, height and contents of the first maps of every run.
+const FIRST_CASES: &[(usize, usize, Picture)] = &[
     (1, 1, FULL),
     (1, 1, EMPTY),
     (2, 1, FULL),
@@ -39,7 +39,7 @@ const OPENING: &[(usize, usize, Picture)] = &[
     (LIMIT, LIMIT, STRIPES),
 ];
 
-const KINDS: &[Kind<Grid>] = &[
+const CASE_KINDS: &[CaseKind<Grid>] = &[
     (4, tiny),
     (10, arranged),
     (6, small),
@@ -51,39 +51,39 @@ const KINDS: &[Kind<Grid>] = &[
     (1, large),
 ];
 
-pub(crate) fn generate(dice: &mut Dice, index: u64) -> Grid {
-    match index.checked_sub(OPENING.len() as u64) {
-        Some(index) => scheduled(KINDS, dice, index),
+pub(crate) fn generate(dice: &mut SeededRng, index: u64) -> Grid {
+    match index.checked_sub(FIRST_CASES.len() as u64) {
+        Some(index) => scheduled(CASE_KINDS, dice, index),
         None => {
-            let (width, height, picture) = OPENING[index as usize];
+            let (width, height, picture) = FIRST_CASES[index as usize];
             Grid::drawn(width, height, picture)
         }
     }
 }
 
 /// A map with a `#` in its last row and in its last column, so that its obstacles give its size.
-pub(crate) fn generate_tight(dice: &mut Dice, index: u64) -> Grid {
+pub(crate) fn generate_tight(dice: &mut SeededRng, index: u64) -> Grid {
     let mut map = generate(dice, index);
     let (right, bottom) = (map.width() - 1, map.height() - 1);
     if !reaches_last_row(&map) {
-        map.set(dice.edgy(0..=right), bottom, Grid::FILLED);
+        map.set(dice.boundary_biased(0..=right), bottom, Grid::FILLED);
     }
     if !reaches_last_column(&map) {
-        map.set(right, dice.edgy(0..=bottom), Grid::FILLED);
+        map.set(right, dice.boundary_biased(0..=bottom), Grid::FILLED);
     }
     map
 }
 
-/// Rows of mixed textures, with some empty, some full and some repeated.
-fn mixed(dice: &mut Dice, width: usize, height: usize) -> Grid {
+/// Rows in mixed patterns, with some empty, some full and some repeated.
+fn mixed(dice: &mut SeededRng, width: usize, height: usize) -> Grid {
     built(dice, width, height, rows::any)
 }
 
 fn built(
-    dice: &mut Dice,
+    dice: &mut SeededRng,
     width: usize,
     height: usize,
-    texture: fn(&mut Dice, usize) -> String,
+    texture: fn(&mut SeededRng, usize) -> String,
 ) -> Grid {
     let mut rows: Vec<String> = Vec::with_capacity(height);
     for y in 0..height {
@@ -98,7 +98,7 @@ fn built(
 }
 
 /// Every map of each of the smallest sizes, and some a little larger.
-fn tiny(dice: &mut Dice, turn: Turn) -> Grid {
+fn tiny(dice: &mut SeededRng, turn: Turn) -> Grid {
     const SIZES: [(usize, usize); 6] = [(2, 1), (1, 2), (3, 1), (1, 3), (2, 2), (1, 4)];
     let mut bits = turn.sweep(96);
     for (width, height) in SIZES {
@@ -108,7 +108,7 @@ fn tiny(dice: &mut Dice, turn: Turn) -> Grid {
         }
     }
     let (width, height) = (dice.within(2..=4), dice.within(2..=4));
-    Grid::drawn(width, height, |_, _| dice.coin())
+    Grid::drawn(width, height, |_, _| dice.coin_flip())
 }
 
 /// May override the cell `(x, y)` of a map whose last column and row are `right` and `bottom`.
@@ -142,11 +142,11 @@ const ARRANGEMENTS: &[Arrangement] = &[
 ];
 
 /// Small maps with a feature forced on them: one of `ARRANGEMENTS`, or a row repeated.
-fn arranged(dice: &mut Dice, turn: Turn) -> Grid {
+fn arranged(dice: &mut SeededRng, turn: Turn) -> Grid {
     let (width, height) = (dice.within(3..=12), dice.within(3..=8));
     let mut map = mixed(dice, width, height);
     let mut repeated = rows::any(dice, width);
-    rows::plant(&mut repeated, dice.below(width), 1);
+    rows::place_obstacle(&mut repeated, dice.below(width), 1);
     match turn.cycle(ARRANGEMENTS.len() + 3) {
         0 => map.rows.fill(repeated),
         1 => map.rows[1..3].fill(repeated),
@@ -161,30 +161,30 @@ fn arranged(dice: &mut Dice, turn: Turn) -> Grid {
 }
 
 /// Every size up to 12 by 12.
-fn small(dice: &mut Dice, turn: Turn) -> Grid {
+fn small(dice: &mut SeededRng, turn: Turn) -> Grid {
     let [width, height] = turn.sweep_all([12, 12]);
     mixed(dice, width + 1, height + 1)
 }
 
 /// Where coordinates gain a digit, and sorting them as text goes wrong.
-fn around_ten(dice: &mut Dice, turn: Turn) -> Grid {
+fn around_ten(dice: &mut SeededRng, turn: Turn) -> Grid {
     let [width, height] = turn.sweep_all([5, 5]).map(|extra| 9 + extra);
     let percent_blocked = dice.pick(&[3, 10, 30, 50, 80]);
     Grid::drawn(width, height, |_, _| dice.percent(percent_blocked))
 }
 
 /// Every width, and with it every `x0`, every `x1` and every length of an obstacle.
-fn every_width(dice: &mut Dice, turn: Turn) -> Grid {
+fn every_width(dice: &mut SeededRng, turn: Turn) -> Grid {
     let (width, height) = (1 + turn.sweep(LIMIT), dice.within(3..=4));
     let mut map = mixed(dice, width, height);
-    rows::plant(&mut map.rows[0], width - 1, 1);
-    rows::plant(&mut map.rows[1], 0, width);
+    rows::place_obstacle(&mut map.rows[0], width - 1, 1);
+    rows::place_obstacle(&mut map.rows[1], 0, width);
     dice.shuffle(&mut map.rows);
     map
 }
 
 /// Every height, and with it every `y`.
-fn every_height(dice: &mut Dice, turn: Turn) -> Grid {
+fn every_height(dice: &mut SeededRng, turn: Turn) -> Grid {
     let (width, height) = (dice.within(1..=4), 1 + turn.sweep(LIMIT));
     let mut map = mixed(dice, width, height);
     map.set(dice.below(width), height - 1, Grid::FILLED);
@@ -192,34 +192,38 @@ fn every_height(dice: &mut Dice, turn: Turn) -> Grid {
 }
 
 /// As wide or as tall as a map can be, or one short of it, and thin the other way.
-fn at_a_limit(dice: &mut Dice, turn: Turn) -> Grid {
-    let long = [LIMIT, LIMIT, LIMIT - 1][turn.lap(2).cycle(3)];
-    let short = [2, 1, 3, 5, 11][turn.lap(2).cycle(5)];
+fn at_a_limit(dice: &mut SeededRng, turn: Turn) -> Grid {
+    let long = [LIMIT, LIMIT, LIMIT - 1][turn.completed_cycles(2).cycle(3)];
+    let short = [2, 1, 3, 5, 11][turn.completed_cycles(2).cycle(5)];
     let (width, height) = [(long, short), (short, long)][turn.cycle(2)];
-    if turn.lap(2).cycle(4) == 3 {
+    if turn.completed_cycles(2).cycle(4) == 3 {
         // Nothing but the two ends, with the longest possible stretch of nothing between them.
         return Grid::drawn(width, height, |x, y| {
             (x, y) == (width - 1, 0) || (x, y) == (0, height - 1)
         });
     }
     let mut map = mixed(dice, width, height);
-    map.set(width - 1, dice.edgy(0..=height - 1), Grid::FILLED);
+    map.set(
+        width - 1,
+        dice.boundary_biased(0..=height - 1),
+        Grid::FILLED,
+    );
     map
 }
 
-fn medium(dice: &mut Dice, turn: Turn) -> Grid {
+fn medium(dice: &mut SeededRng, turn: Turn) -> Grid {
     let width = 14 + turn.sweep(27);
     let height = [dice.within(5..=25), width][turn.cycle(5) / 4];
     built(dice, width, height, rows::sparse)
 }
 
 /// Large both ways. One in twelve is crowded; the others have few obstacles and are quick to judge.
-fn large(dice: &mut Dice, turn: Turn) -> Grid {
+fn large(dice: &mut SeededRng, turn: Turn) -> Grid {
     let (width, height) = match turn.cycle(4) {
         0 => (LIMIT, LIMIT),
         1 => (dice.within(40..=LIMIT), dice.within(40..=LIMIT)),
-        2 => (LIMIT, dice.edgy(40..=LIMIT - 1)),
-        _ => (dice.edgy(40..=LIMIT - 1), LIMIT),
+        2 => (LIMIT, dice.boundary_biased(40..=LIMIT - 1)),
+        _ => (dice.boundary_biased(40..=LIMIT - 1), LIMIT),
     };
     match (turn.cycle(12), turn.cycle(3)) {
         (0, _) => mixed(dice, width, height),
@@ -227,9 +231,13 @@ fn large(dice: &mut Dice, turn: Turn) -> Grid {
         _ => {
             let mut map = Grid::drawn(width, height, EMPTY);
             for _ in 0..dice.within(1..=12) {
-                let start = dice.edgy(0..=width - 1);
-                let length = dice.edgy(1..=width - start);
-                rows::plant(&mut map.rows[dice.edgy(0..=height - 1)], start, length);
+                let start = dice.boundary_biased(0..=width - 1);
+                let length = dice.boundary_biased(1..=width - start);
+                rows::place_obstacle(
+                    &mut map.rows[dice.boundary_biased(0..=height - 1)],
+                    start,
+                    length,
+                );
             }
             map
         }

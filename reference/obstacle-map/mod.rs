@@ -7,7 +7,7 @@ pub(crate) mod scaled;
 
 use std::fmt;
 
-use super::shared::{Field, Grid};
+use super::shared::{Grid, InputValue};
 
 /// The largest width and the largest height.
 pub(crate) const LIMIT: usize = 99;
@@ -26,9 +26,15 @@ impl fmt::Display for Obstacle {
     }
 }
 
-pub(crate) fn to_field(obstacles: &[Obstacle]) -> Field {
-    let triple = |&Obstacle { x0, x1, y }| [x0, x1, y].map(|n| Field::Int(n as i64)).to_vec();
-    Field::List(obstacles.iter().map(triple).map(Field::Tuple).collect())
+pub(crate) fn to_field(obstacles: &[Obstacle]) -> InputValue {
+    let triple = |&Obstacle { x0, x1, y }| [x0, x1, y].map(|n| InputValue::Int(n as i64)).to_vec();
+    InputValue::List(
+        obstacles
+            .iter()
+            .map(triple)
+            .map(InputValue::Tuple)
+            .collect(),
+    )
 }
 
 pub(crate) fn reaches_last_row(map: &Grid) -> bool {

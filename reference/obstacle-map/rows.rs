@@ -1,9 +1,9 @@
-//! Random rows, in the textures that trip programs up.
+//! Random rows, in the patterns that programs tend to get wrong.
 
-use super::super::shared::{Dice, Grid};
+use super::super::shared::{Grid, SeededRng};
 
-/// A row in a texture chosen at random.
-pub(crate) fn any(dice: &mut Dice, width: usize) -> String {
+/// A row in a randomly chosen pattern.
+pub(crate) fn any(dice: &mut SeededRng, width: usize) -> String {
     match dice.below(10) {
         0 => noise(dice, width, 15),
         1 => noise(dice, width, 85),
@@ -17,25 +17,25 @@ pub(crate) fn any(dice: &mut Dice, width: usize) -> String {
 }
 
 /// A row with few obstacles, however wide it is.
-pub(crate) fn sparse(dice: &mut Dice, width: usize) -> String {
+pub(crate) fn sparse(dice: &mut SeededRng, width: usize) -> String {
     let (longest_run, longest_gap) = dice.pick(&[(width, width), (2, width), (width, 2)]);
     runs(dice, width, longest_run, longest_gap)
 }
 
-pub(crate) fn noise(dice: &mut Dice, width: usize, percent_blocked: usize) -> String {
+pub(crate) fn noise(dice: &mut SeededRng, width: usize, percent_blocked: usize) -> String {
     let cell = |_| Grid::cell(dice.percent(percent_blocked));
     (0..width).map(cell).collect()
 }
 
 /// Obstacles and gaps in turn, each of a random length up to its limit.
 pub(crate) fn runs(
-    dice: &mut Dice,
+    dice: &mut SeededRng,
     width: usize,
     longest_run: usize,
     longest_gap: usize,
 ) -> String {
     let mut row = String::with_capacity(width);
-    let mut blocked = dice.coin();
+    let mut blocked = dice.coin_flip();
     while row.len() < width {
         let longest = if blocked { longest_run } else { longest_gap };
         let length = dice.within(1..=longest).min(width - row.len());
@@ -46,7 +46,7 @@ pub(crate) fn runs(
 }
 
 /// The same obstacle over and over, which misleads a search for an obstacle's text.
-fn periodic(dice: &mut Dice, width: usize) -> String {
+fn periodic(dice: &mut SeededRng, width: usize) -> String {
     let run = dice.within(1..=4);
     let period = run + dice.within(1..=3);
     let phase = dice.below(period);
@@ -55,12 +55,12 @@ fn periodic(dice: &mut Dice, width: usize) -> String {
 }
 
 /// Puts an obstacle of exactly `length` cells at `start`, counted from 0.
-pub(crate) fn plant(row: &mut String, start: usize, length: usize) {
+pub(crate) fn place_obstacle(row: &mut String, start: usize, length: usize) {
     overwrite(row, start, length, "#", ".");
 }
 
 /// Puts a gap of exactly `length` cells at `start`, counted from 0.
-pub(crate) fn plant_gap(row: &mut String, start: usize, length: usize) {
+pub(crate) fn place_gap(row: &mut String, start: usize, length: usize) {
     overwrite(row, start, length, ".", "#");
 }
 

@@ -1,15 +1,18 @@
-//! There and back: a map's list of obstacles, and then the map drawn from that list.
+//! A round trip: print a map's list of obstacles, and then the map drawn from that list.
 //!
-//! Each approach is its `obstacles-list` solution followed by its `obstacles-draw` solution. Copying
-//! the input would print the same map, but converting back is what the homework is about.
+//! Each approach is its `obstacles-list` solution followed by its `obstacles-draw` solution. Copying the input would
+//! print the same map, but the point of the homework is to convert back.
 
 mod parser;
 
 use super::obstacle_map::scaled::{self, SCALED_LIMIT};
 use super::obstacle_map::{self, LIMIT, maps, reaches_last_column, reaches_last_row};
-use super::shared::{Dice, Field, Grid, InputError, Shape, Task, python_list, simpler_grids};
+use super::shared::{
+    Density, Grid, InputError, InputValue, SeededRng, Task, python_list, simpler_grids,
+};
 use super::{obstacles_draw, obstacles_list};
 
+/// The reference of the `obstacles-both` task.
 pub struct ObstaclesBoth;
 
 impl Task for ObstaclesBoth {
@@ -33,7 +36,7 @@ impl Task for ObstaclesBoth {
         list + &map
     }
 
-    fn case(dice: &mut Dice, index: u64) -> Grid {
+    fn case(dice: &mut SeededRng, index: u64) -> Grid {
         maps::generate_tight(dice, index)
     }
 
@@ -41,11 +44,11 @@ impl Task for ObstaclesBoth {
         parser::parse(lines, SCALED_LIMIT)
     }
 
-    fn scaled_case(dice: &mut Dice, shape: Shape, size: usize) -> Option<Grid> {
+    fn scaled_case(dice: &mut SeededRng, shape: Density, size: usize) -> Option<Grid> {
         Some(scaled::map(dice, shape, size))
     }
 
-    fn fields(map: &Grid) -> Vec<(&'static str, Field)> {
+    fn fields(map: &Grid) -> Vec<(&'static str, InputValue)> {
         let obstacles = obstacle_map::to_field(&obstacles_list::loops::obstacles(&other_map(map)));
         vec![("zemljevid", map.to_field()), ("ovire", obstacles)]
     }
@@ -59,12 +62,12 @@ impl Task for ObstaclesBoth {
     }
 }
 
-/// The map whose obstacles are `ovire`. It follows from `map`, so that a failure can be repeated, and is about as
-/// large, so that a small failure stays small.
+/// The map whose obstacles are passed as the value `ovire`. It is derived from `map`, so that a failure can be
+/// repeated, and is about as large, so that a small failure stays small.
 fn other_map(map: &Grid) -> Grid {
     let hash = blake3::hash(map.to_string().as_bytes());
     let seed = u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]));
-    let mut dice = Dice::new(ObstaclesBoth::NAME, seed, 0);
+    let mut dice = SeededRng::new(ObstaclesBoth::NAME, seed, 0);
     let mut near =
         |size: usize| dice.within(size.saturating_sub(2).max(1)..=LIMIT.clamp(size, size + 2));
     let (mut width, height) = (near(map.width()), near(map.height()));

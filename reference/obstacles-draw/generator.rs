@@ -1,15 +1,15 @@
-//! Generated lists: the obstacles of a generated map, in each order that could be taken for granted.
+//! Generates lists: the obstacles of a generated map, in each order that a program might wrongly assume.
 
 use std::cmp::Reverse;
 
 use super::super::obstacle_map::{Obstacle, maps};
 use super::super::obstacles_list;
-use super::super::shared::Dice;
+use super::super::shared::SeededRng;
 
-/// Shares no factor with the length of a round of maps, so every kind of map meets every order.
+/// This is coprime to the length of a round of maps, so every kind of map appears in every order.
 const ORDERS: u64 = 11;
 
-pub(crate) fn generate(dice: &mut Dice, index: u64) -> Vec<Obstacle> {
+pub(crate) fn generate(dice: &mut SeededRng, index: u64) -> Vec<Obstacle> {
     let mut list = obstacles_list::loops::obstacles(&maps::generate_tight(dice, index));
     match index % ORDERS {
         0 => {}

@@ -13,7 +13,7 @@ use std::fmt;
 use super::obstacle_map::scaled::{self, SCALED_LIMIT};
 use super::obstacle_map::{self, LIMIT, Obstacle};
 use super::obstacles_list;
-use super::shared::{Dice, Field, InputError, Shape, Task, python_list};
+use super::shared::{Density, InputError, InputValue, SeededRng, Task, python_list};
 
 /// Obstacles in the order given, and the line that Python prints for them.
 pub struct List {
@@ -22,6 +22,7 @@ pub struct List {
 }
 
 impl List {
+    /// Formats the obstacles, in the order given.
     pub fn new(obstacles: Vec<Obstacle>) -> Self {
         let line = python_list(&obstacles);
         Self { obstacles, line }
@@ -34,6 +35,7 @@ impl fmt::Display for List {
     }
 }
 
+/// The reference of the `obstacles-draw` task.
 pub struct ObstaclesDraw;
 
 impl Task for ObstaclesDraw {
@@ -53,7 +55,7 @@ impl Task for ObstaclesDraw {
         regex::draw(&list.line)
     }
 
-    fn case(dice: &mut Dice, index: u64) -> List {
+    fn case(dice: &mut SeededRng, index: u64) -> List {
         List::new(generator::generate(dice, index))
     }
 
@@ -61,13 +63,13 @@ impl Task for ObstaclesDraw {
         parser::parse(lines, SCALED_LIMIT).map(List::new)
     }
 
-    fn scaled_case(dice: &mut Dice, shape: Shape, size: usize) -> Option<List> {
+    fn scaled_case(dice: &mut SeededRng, shape: Density, size: usize) -> Option<List> {
         let mut obstacles = obstacles_list::loops::obstacles(&scaled::map(dice, shape, size));
         dice.shuffle(&mut obstacles);
         Some(List::new(obstacles))
     }
 
-    fn fields(list: &List) -> Vec<(&'static str, Field)> {
+    fn fields(list: &List) -> Vec<(&'static str, InputValue)> {
         vec![("ovire", obstacle_map::to_field(&list.obstacles))]
     }
 

@@ -3,35 +3,38 @@
 //! There is at least one obstacle, and no two in a row overlap or touch.
 
 use super::super::obstacle_map::Obstacle;
-use super::super::shared::{InputError, broken, number, quoted};
+use super::super::shared::{InputError, input_error, number, quoted};
 
 pub(crate) fn parse(lines: &[&str], limit: usize) -> Result<Vec<Obstacle>, InputError> {
     if lines.len() > 1 {
-        return Err(broken(2, "the whole list must be on the first line"));
+        return Err(input_error(2, "the whole list must be on the first line"));
     }
     let mut obstacles = Vec::new();
     let mut rest = after('[', lines[0])?;
     while !rest.starts_with(']') {
         let Some((inside, behind)) = after('(', rest)?.split_once(')') else {
-            return Err(broken(1, format!("{} has no closing ')'", quoted(rest))));
+            return Err(input_error(
+                1,
+                format!("{} has no closing ')'", quoted(rest)),
+            ));
         };
         obstacles.push(obstacle(inside, limit)?);
         rest = behind.trim_start();
         if rest.is_empty() {
-            return Err(broken(1, "the list has no closing ']'"));
+            return Err(input_error(1, "the list has no closing ']'"));
         } else if !rest.starts_with(']') {
             rest = after(',', rest)?;
         }
     }
     if rest != "]" {
         let found = quoted(&rest[1..]);
-        return Err(broken(
+        return Err(input_error(
             1,
             format!("found {found} after the end of the list"),
         ));
     }
     if obstacles.is_empty() {
-        return Err(broken(1, "the list needs at least one obstacle"));
+        return Err(input_error(1, "the list needs at least one obstacle"));
     }
     check_apart(obstacles.clone())?;
     Ok(obstacles)
@@ -44,7 +47,7 @@ fn after(mark: char, text: &str) -> Result<&str, InputError> {
             "" => "the end of the line".to_owned(),
             _ => quoted(text),
         };
-        broken(1, format!("found {found} where {mark:?} is needed"))
+        input_error(1, format!("found {found} where {mark:?} is needed"))
     })?;
     Ok(rest.trim_start())
 }
@@ -53,7 +56,7 @@ fn obstacle(inside: &str, limit: usize) -> Result<Obstacle, InputError> {
     let mut parts = inside.split(',');
     let [Some(x0), Some(x1), Some(y), None] = [(); 4].map(|()| parts.next()) else {
         let found = quoted(inside);
-        return Err(broken(
+        return Err(input_error(
             1,
             format!("found {found} where x0, x1, y is needed"),
         ));
@@ -64,7 +67,7 @@ fn obstacle(inside: &str, limit: usize) -> Result<Obstacle, InputError> {
         y: number(1, "y", y, 1..=limit)?,
     };
     if obstacle.x1 < obstacle.x0 {
-        return Err(broken(1, format!("{obstacle} ends before it begins")));
+        return Err(input_error(1, format!("{obstacle} ends before it begins")));
     }
     Ok(obstacle)
 }
@@ -78,7 +81,10 @@ fn check_apart(mut obstacles: Vec<Obstacle>) -> Result<(), InputError> {
             } else {
                 "overlap"
             };
-            return Err(broken(1, format!("{left} and {right} must not {fault}")));
+            return Err(input_error(
+                1,
+                format!("{left} and {right} must not {fault}"),
+            ));
         }
     }
     Ok(())

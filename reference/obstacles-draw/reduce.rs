@@ -3,7 +3,7 @@
 use super::super::obstacle_map::Obstacle;
 use super::super::shared::{cuts, divisions};
 
-/// Takes a distance off an obstacle's `x0`, `x1` and `y` wherever it has a 1.
+/// Which of `x0`, `x1` and `y` are reduced by a distance: those that have a 1.
 type Move = [usize; 3];
 
 const UP: Move = [0, 0, 1];
@@ -19,7 +19,7 @@ pub(crate) fn simpler(list: Vec<Obstacle>) -> impl Iterator<Item = Vec<Obstacle>
         .flat_map(move |parts| cuts(len, parts))
         .map(move |cut| [&whole[..cut.start], &whole[cut.end..]].concat());
 
-    // All obstacles together keep their shape, so that is tried before each one alone.
+    // Moving all obstacles together keeps their layout, so that is tried before moving each one.
     let groups = std::iter::once(0..len).chain(cuts(len, len));
     let nearer = groups
         .flat_map(|group| DISTANCES.map(|distance| (group.clone(), distance)))

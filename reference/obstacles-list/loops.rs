@@ -4,6 +4,7 @@ use super::super::obstacle_map::Obstacle;
 use super::super::obstacles_row;
 use super::super::shared::Grid;
 
+/// The obstacles of the map, in reading order.
 pub fn obstacles(map: &Grid) -> Vec<Obstacle> {
     let mut found = Vec::new();
     for (y, row) in (1..).zip(&map.rows) {

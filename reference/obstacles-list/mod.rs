@@ -7,8 +7,11 @@ pub mod regex;
 
 use super::obstacle_map::scaled::{self, SCALED_LIMIT};
 use super::obstacle_map::{LIMIT, maps, parser};
-use super::shared::{Dice, Field, Grid, InputError, Shape, Task, python_list, simpler_grids};
+use super::shared::{
+    Density, Grid, InputError, InputValue, SeededRng, Task, python_list, simpler_grids,
+};
 
+/// The reference of the `obstacles-list` task.
 pub struct ObstaclesList;
 
 impl Task for ObstaclesList {
@@ -28,7 +31,7 @@ impl Task for ObstaclesList {
         python_list(regex::obstacles(map))
     }
 
-    fn case(dice: &mut Dice, index: u64) -> Grid {
+    fn case(dice: &mut SeededRng, index: u64) -> Grid {
         maps::generate(dice, index)
     }
 
@@ -36,11 +39,11 @@ impl Task for ObstaclesList {
         parser::parse(lines, SCALED_LIMIT)
     }
 
-    fn scaled_case(dice: &mut Dice, shape: Shape, size: usize) -> Option<Grid> {
+    fn scaled_case(dice: &mut SeededRng, shape: Density, size: usize) -> Option<Grid> {
         Some(scaled::map(dice, shape, size))
     }
 
-    fn fields(map: &Grid) -> Vec<(&'static str, Field)> {
+    fn fields(map: &Grid) -> Vec<(&'static str, InputValue)> {
         vec![("zemljevid", map.to_field())]
     }
 

@@ -4,14 +4,14 @@
 //! obstacle length, gap length and count of obstacles.
 
 use super::super::obstacle_map::{LIMIT, rows};
-use super::super::shared::{Dice, Grid, Kind, Turn, scheduled};
+use super::super::shared::{CaseKind, Grid, SeededRng, Turn, scheduled};
 
 const MOST_OBSTACLES: usize = LIMIT.div_ceil(2);
 
 type Picture = fn(usize) -> bool;
 
 /// The width of each opening row, and which of its columns (from 1) are blocked.
-const OPENING: &[(usize, Picture)] = &[
+const FIRST_CASES: &[(usize, Picture)] = &[
     (1, |_| true),
     (1, |_| false),
     (2, |x| x == 2),
@@ -34,7 +34,7 @@ const OPENING: &[(usize, Picture)] = &[
     (LIMIT - 1, |x| x % 2 == 0),
 ];
 
-const KINDS: &[Kind<String>] = &[
+const CASE_KINDS: &[CaseKind<String>] = &[
     (3, every_short_row),
     (2, short),
     (4, every_width),
@@ -46,69 +46,69 @@ const KINDS: &[Kind<String>] = &[
     (1, widest),
 ];
 
-pub(crate) fn generate(dice: &mut Dice, index: u64) -> String {
-    match index.checked_sub(OPENING.len() as u64) {
-        Some(index) => scheduled(KINDS, dice, index),
+pub(crate) fn generate(dice: &mut SeededRng, index: u64) -> String {
+    match index.checked_sub(FIRST_CASES.len() as u64) {
+        Some(index) => scheduled(CASE_KINDS, dice, index),
         None => {
-            let (width, blocked) = OPENING[index as usize];
+            let (width, blocked) = FIRST_CASES[index as usize];
             (1..=width).map(blocked).map(Grid::cell).collect()
         }
     }
 }
 
 /// All rows, shortest first.
-fn every_short_row(_: &mut Dice, turn: Turn) -> String {
+fn every_short_row(_: &mut SeededRng, turn: Turn) -> String {
     rows::nth(turn.cycle(rows::count_up_to(14) as usize) as u64)
 }
 
-fn short(dice: &mut Dice, turn: Turn) -> String {
+fn short(dice: &mut SeededRng, turn: Turn) -> String {
     rows::noise(dice, 8 + turn.sweep(13), 50)
 }
 
 /// Every width, once ending in an obstacle and once in a free cell.
-fn every_width(dice: &mut Dice, turn: Turn) -> String {
+fn every_width(dice: &mut SeededRng, turn: Turn) -> String {
     let [before_last, last] = turn.sweep_all([LIMIT, 2]);
     rows::any(dice, before_last) + ["#", "."][last]
 }
 
-fn every_first_column(dice: &mut Dice, turn: Turn) -> String {
+fn every_first_column(dice: &mut SeededRng, turn: Turn) -> String {
     let start = turn.sweep(LIMIT);
-    let length = dice.edgy(1..=LIMIT - start);
+    let length = dice.boundary_biased(1..=LIMIT - start);
     around(dice, start, length)
 }
 
-fn every_last_column(dice: &mut Dice, turn: Turn) -> String {
+fn every_last_column(dice: &mut SeededRng, turn: Turn) -> String {
     let end = 1 + turn.sweep(LIMIT);
-    let length = dice.edgy(1..=end);
+    let length = dice.boundary_biased(1..=end);
     around(dice, end - length, length)
 }
 
-fn every_length(dice: &mut Dice, turn: Turn) -> String {
+fn every_length(dice: &mut SeededRng, turn: Turn) -> String {
     let length = 1 + turn.sweep(LIMIT);
-    let start = dice.edgy(0..=LIMIT - length);
+    let start = dice.boundary_biased(0..=LIMIT - length);
     around(dice, start, length)
 }
 
 /// Every distance between two obstacles.
-fn every_gap(dice: &mut Dice, turn: Turn) -> String {
+fn every_gap(dice: &mut SeededRng, turn: Turn) -> String {
     let length = 1 + turn.sweep(LIMIT - 2);
-    let start = dice.edgy(1..=LIMIT - 1 - length);
-    let width = dice.edgy(start + length + 1..=LIMIT);
+    let start = dice.boundary_biased(1..=LIMIT - 1 - length);
+    let width = dice.boundary_biased(start + length + 1..=LIMIT);
     let mut row = rows::any(dice, width);
-    rows::plant_gap(&mut row, start, length);
+    rows::place_gap(&mut row, start, length);
     row
 }
 
 /// A random row that has this obstacle.
-fn around(dice: &mut Dice, start: usize, length: usize) -> String {
-    let width = dice.edgy(start + length..=LIMIT);
+fn around(dice: &mut SeededRng, start: usize, length: usize) -> String {
+    let width = dice.boundary_biased(start + length..=LIMIT);
     let mut row = rows::any(dice, width);
-    rows::plant(&mut row, start, length);
+    rows::place_obstacle(&mut row, start, length);
     row
 }
 
 /// The tightest row with that many obstacles, stretched by doubling cells at random.
-fn every_count(dice: &mut Dice, turn: Turn) -> String {
+fn every_count(dice: &mut SeededRng, turn: Turn) -> String {
     let mut row = "#.".repeat(turn.sweep(MOST_OBSTACLES)) + "#";
     for _ in 0..dice.within(0..=LIMIT - row.len()) {
         let at = dice.below(row.len());
@@ -118,7 +118,7 @@ fn every_count(dice: &mut Dice, turn: Turn) -> String {
 }
 
 /// The widest rows, with every ending of four cells.
-fn widest(dice: &mut Dice, turn: Turn) -> String {
+fn widest(dice: &mut SeededRng, turn: Turn) -> String {
     let ending = rows::nth(rows::count_up_to(3) + turn.sweep(16) as u64);
     rows::any(dice, LIMIT - ending.len()) + &ending
 }

@@ -1,6 +1,6 @@
 //! Walk along the row and remember where the current obstacle began.
 //!
-//! An obstacle is complete at the first free cell after it. The classic slip is to forget the
+//! An obstacle is complete at the first free cell after it. The usual mistake is to forget the
 //! obstacle that runs into the end of the row, so the walk takes one extra, free step.
 
 /// The first and last column of each obstacle, counted from 1.

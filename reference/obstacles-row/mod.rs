@@ -6,8 +6,11 @@ mod parser;
 pub mod regex;
 
 use super::obstacle_map::{LIMIT, rows, scaled};
-use super::shared::{Dice, Field, Grid, InputError, Pair, Shape, Task, python_list, simpler_grids};
+use super::shared::{
+    Density, Grid, InputError, InputValue, Pair, SeededRng, Task, python_list, simpler_grids,
+};
 
+/// The reference of the `obstacles-row` task.
 pub struct ObstaclesRow;
 
 impl Task for ObstaclesRow {
@@ -29,7 +32,7 @@ impl Task for ObstaclesRow {
         printed(regex::obstacles(&map.rows[0]))
     }
 
-    fn case(dice: &mut Dice, index: u64) -> Grid {
+    fn case(dice: &mut SeededRng, index: u64) -> Grid {
         Grid::from_rows(&[&generator::generate(dice, index)])
     }
 
@@ -37,12 +40,12 @@ impl Task for ObstaclesRow {
         parser::parse(lines, usize::MAX)
     }
 
-    fn scaled_case(dice: &mut Dice, shape: Shape, size: usize) -> Option<Grid> {
+    fn scaled_case(dice: &mut SeededRng, shape: Density, size: usize) -> Option<Grid> {
         Some(scaled::row(dice, shape, size))
     }
 
-    fn fields(map: &Grid) -> Vec<(&'static str, Field)> {
-        vec![("ovire", Field::Text(map.rows[0].clone()))]
+    fn fields(map: &Grid) -> Vec<(&'static str, InputValue)> {
+        vec![("ovire", InputValue::Text(map.rows[0].clone()))]
     }
 
     fn reductions(map: Grid) -> impl Iterator<Item = Grid> {

@@ -9,6 +9,7 @@ use regex::Regex;
 
 static OBSTACLE: LazyLock<Regex> = LazyLock::new(compile);
 
+/// Compiles what this solution searches for. It is public so that a benchmark can time the compilation.
 pub fn compile() -> Regex {
     Regex::new("#+").expect("the pattern is valid")
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Field;
+use super::InputValue;
 
 /// `x` is the column and `y` the row, both from 0 at the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,8 +72,8 @@ impl Grid {
         cells.filter(|&cell| cell != Self::EMPTY).count()
     }
 
-    pub(crate) fn to_field(&self) -> Field {
-        Field::List(self.rows.iter().cloned().map(Field::Text).collect())
+    pub(crate) fn to_field(&self) -> InputValue {
+        InputValue::List(self.rows.iter().cloned().map(InputValue::Text).collect())
     }
 }
 

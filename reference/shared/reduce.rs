@@ -1,7 +1,7 @@
-//! Proposing simpler inputs, for cutting a failing one down to size.
+//! Helpers that propose simpler versions of a failing input.
 //!
-//! The judge takes the first proposal that still fails and starts over, so halves come before
-//! quarters, and every way to drop a half comes before any way to drop a quarter.
+//! The judge takes the first proposal that still fails and starts again, so every way to drop a half comes before any
+//! way to drop a quarter.
 
 use std::iter;
 use std::ops::Range;

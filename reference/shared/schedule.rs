@@ -1,16 +1,16 @@
-//! Which kind of case comes at which index.
+//! Decides which kind of case is generated at each index.
 //!
-//! Luck must not decide whether an edge is tested. A generator is a table of kinds that take turns
-//! in a fixed round, and a kind uses its turn to walk through a list: every width, say, or every
-//! pair of letters. The seed decides only where each walk starts, and the details around it.
+//! Edge cases must not depend on luck. A generator is therefore a table of kinds of case, which are used in a fixed
+//! rotation. Each kind uses its turn number to step through a list, such as every width or every pair of letters. The
+//! seed only decides where in the list it starts, and the remaining details.
 
-use super::Dice;
+use super::SeededRng;
 
 /// How many cases of each round are of this kind, and how to make one.
-pub(crate) type Kind<T> = (u64, fn(&mut Dice, Turn) -> T);
+pub(crate) type CaseKind<T> = (u64, fn(&mut SeededRng, Turn) -> T);
 
 /// Makes the case at `index` by the kind whose turn it is.
-pub(crate) fn scheduled<T>(kinds: &[Kind<T>], dice: &mut Dice, index: u64) -> T {
+pub(crate) fn scheduled<T>(kinds: &[CaseKind<T>], dice: &mut SeededRng, index: u64) -> T {
     let round_len: u64 = kinds.iter().map(|&(share, _)| share).sum();
     let (round, mut place) = (index / round_len, index % round_len);
     for &(share, make) in kinds {
@@ -31,19 +31,19 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    /// 0, 1, ... `len - 1`, and round again, whatever the seed.
+    /// Counts from 0 to `len - 1` and then repeats, whatever the seed.
     pub(crate) fn cycle(self, len: usize) -> usize {
         (self.number % len as u64) as usize
     }
 
-    /// The number of times that `cycle(len)` has gone round, as a turn for a second choice.
-    pub(crate) fn lap(self, len: usize) -> Self {
+    /// How many times `cycle(len)` has repeated, as the turn for a second, independent choice.
+    pub(crate) fn completed_cycles(self, len: usize) -> Self {
         let number = self.number / len as u64;
         Self { number, ..self }
     }
 
-    /// Every number below `len` once in any `len` turns in a row. It moves in strides of about
-    /// 0.618 `len`, which spreads even the first few turns over the whole range.
+    /// Gives every number below `len` once in any `len` consecutive turns. The stride is about 0.618 `len`, which
+    /// spreads even the first few turns over the whole range.
     pub(crate) fn sweep(self, len: usize) -> usize {
         let len = len as u64;
         let mut stride = len * 618 / 1000;

@@ -1,52 +1,66 @@
-//! A task in its own terms, and the one adapter that turns it into a `Reference` over text.
+//! The trait that each built-in task implements on its own input type, and its adapter to the text-based `Reference`.
 
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use super::super::{Approach, Field, InputError, Reference, Shape};
-use super::Dice;
+use super::super::{Approach, Density, InputError, InputValue, Reference};
+use super::SeededRng;
 use super::text::clean_lines;
 
+/// A built-in task: how to parse, solve, generate and simplify its inputs.
 pub trait Task: Sync + 'static {
+    /// The name of the task's folder.
     const NAME: &'static str;
+    /// The number of inputs in the set of all small inputs, or 0 if the task has no such set.
     const EXHAUSTIVE_LEN: u64 = 0;
 
-    /// Displays as the canonical text of the input.
+    /// A valid input. It displays as its canonical text.
     type Input: Display + 'static;
 
+    /// Checks the lines against every rule of the statement.
     fn parse(lines: &[&str]) -> Result<Self::Input, InputError>;
+    /// Solves the input with plain loops.
     fn with_loops(input: &Self::Input) -> String;
+    /// Solves the input with regular expressions.
     fn with_regex(input: &Self::Input) -> String;
-    fn case(dice: &mut Dice, index: u64) -> Self::Input;
-    fn fields(input: &Self::Input) -> Vec<(&'static str, Field)>;
+    /// Generates the input at this index of a run.
+    fn case(dice: &mut SeededRng, index: u64) -> Self::Input;
+    /// The named values that a function submission gets.
+    fn fields(input: &Self::Input) -> Vec<(&'static str, InputValue)>;
+    /// Simpler inputs to try in place of a failing one, with the largest reductions first.
     fn reductions(input: Self::Input) -> impl Iterator<Item = Self::Input>;
 
-    /// A task that has this also has `parse_scaled`.
-    fn scaled_case(_dice: &mut Dice, _shape: Shape, _size: usize) -> Option<Self::Input> {
+    /// Generates an input of any size, for benchmarks. A task that overrides this also overrides `parse_scaled`.
+    fn scaled_case(_dice: &mut SeededRng, _shape: Density, _size: usize) -> Option<Self::Input> {
         None
     }
 
-    /// As `parse`, with room for a scaled case.
+    /// Like `parse`, but with size limits that admit a scaled case.
     fn parse_scaled(lines: &[&str]) -> Result<Self::Input, InputError> {
         Self::parse(lines)
     }
 
+    /// A second output that is also right, if the submission gets the input as values.
     fn other_output(_input: &Self::Input) -> Option<String> {
         None
     }
 
+    /// The input at this index of the set of all small inputs.
     fn exhaustive_case(_index: u64) -> Option<Self::Input> {
         None
     }
 
+    /// The group in `task.toml` for which this input earns points.
     fn scoring_group(_input: &Self::Input) -> Option<&'static str> {
         None
     }
 
+    /// Parses a file's text, ignoring a BOM, line endings and trailing spaces.
     fn read(text: &str) -> Result<Self::Input, InputError> {
         Self::parse(&clean_lines(text)?)
     }
 
+    /// Like `read`, but with size limits that admit a scaled case.
     fn read_scaled(text: &str) -> Result<Self::Input, InputError> {
         Self::parse_scaled(&clean_lines(text)?)
     }
@@ -76,16 +90,16 @@ impl<T: Task> Reference for Adapter<T> {
         }))
     }
 
-    fn scaled(&self, shape: Shape, size: usize, seed: u64) -> Option<String> {
-        let mut dice = Dice::new(T::NAME, seed, size as u64);
+    fn scaled(&self, shape: Density, size: usize, seed: u64) -> Option<String> {
+        let mut dice = SeededRng::new(T::NAME, seed, size as u64);
         T::scaled_case(&mut dice, shape, size).map(|input| input.to_string())
     }
 
     fn generate(&self, seed: u64, index: u64) -> String {
-        T::case(&mut Dice::new(T::NAME, seed, index), index).to_string()
+        T::case(&mut SeededRng::new(T::NAME, seed, index), index).to_string()
     }
 
-    fn values(&self, input: &str) -> Result<Vec<(&'static str, Field)>, InputError> {
+    fn values(&self, input: &str) -> Result<Vec<(&'static str, InputValue)>, InputError> {
         Ok(T::fields(&T::read_scaled(input)?))
     }
 

@@ -1,4 +1,4 @@
-//! Reading lines as people save them, wording errors, and printing lists as Python does.
+//! Splits an input into lines, builds error messages, and prints lists as Python does.
 
 use std::fmt::{self, Display, Write};
 use std::ops::RangeInclusive;
@@ -10,12 +10,12 @@ use super::InputError;
 pub(crate) fn clean_lines(text: &str) -> Result<Vec<&str>, InputError> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).trim_end();
     if text.is_empty() {
-        return Err(broken(1, "the input is empty"));
+        return Err(input_error(1, "the input is empty"));
     }
     Ok(text.lines().map(str::trim_end).collect())
 }
 
-pub(crate) fn broken(line: usize, rule: impl Into<String>) -> InputError {
+pub(crate) fn input_error(line: usize, rule: impl Into<String>) -> InputError {
     let rule = rule.into();
     InputError { line, rule }
 }
@@ -28,7 +28,7 @@ pub(crate) fn check_cells(line: usize, row: &str, allowed: &str) -> Result<(), I
     };
     let (found, column) = (row[at..].chars().next().unwrap_or_default(), at + 1);
     let rule = format!("found {found:?} in column {column} where only {allowed:?} are allowed");
-    Err(broken(line, rule))
+    Err(input_error(line, rule))
 }
 
 /// Reads the whole number called `name` and checks its range.
@@ -44,7 +44,7 @@ pub(crate) fn number(
         _ => {
             let (low, high, found) = (range.start(), range.end(), quoted(text));
             let rule = format!("{name} must be a whole number from {low} to {high}, not {found}");
-            Err(broken(line, rule))
+            Err(input_error(line, rule))
         }
     }
 }

@@ -10,13 +10,13 @@ use super::super::obstacle_map::Obstacle;
 use super::super::obstacles_both::ObstaclesBoth;
 use super::super::obstacles_list::{self, ObstaclesList};
 use super::super::obstacles_row::ObstaclesRow;
-use super::super::shared::{Dice, Grid, Task};
+use super::super::shared::{Grid, SeededRng, Task};
 use super::{ALL, in_repository, reference};
 
 const SEEDS: [u64; 3] = [0, 7, u64::MAX - 1];
 
 fn default_run<T: Task>(seed: u64) -> Vec<T::Input> {
-    let case = |index| T::case(&mut Dice::new(T::NAME, seed, index), index);
+    let case = |index| T::case(&mut SeededRng::new(T::NAME, seed, index), index);
     (0..1000).map(case).collect()
 }
 

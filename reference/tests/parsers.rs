@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::super::shared::Dice;
+use super::super::shared::SeededRng;
 use super::{ALL, Approach, in_repository, published, reference};
 
 #[test]
@@ -151,7 +151,7 @@ fn cannon_names_the_broken_rule() {
     );
 }
 
-fn damaged(dice: &mut Dice, input: &str) -> String {
+fn damaged(dice: &mut SeededRng, input: &str) -> String {
     let alphabet: Vec<char> = "##..\n\n Cc019(),[]-\r\0é\u{feff}\u{a0}".chars().collect();
     let mut text: Vec<char> = input.chars().collect();
     for _ in 0..dice.within(1..=3) {
@@ -174,7 +174,7 @@ fn damaged_inputs_are_refused_or_solved_alike() {
             if input.len() > 400 {
                 continue;
             }
-            let input = damaged(&mut Dice::new("damage", 3, index), &input);
+            let input = damaged(&mut SeededRng::new("damage", 3, index), &input);
             let loops = reference.solve(&input, Approach::Loops);
             assert_eq!(loops, reference.solve(&input, Approach::Regex), "{input:?}");
             match loops {

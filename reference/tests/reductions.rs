@@ -24,7 +24,7 @@ fn largest_map() -> String {
 }
 
 #[test]
-fn every_reduction_comes_to_an_end() {
+fn every_reduction_terminates() {
     for reference in ALL {
         for index in 0..60 {
             let (input, tries) = reduced(reference.task(), reference.generate(5, index), |_| true);
@@ -37,7 +37,7 @@ fn every_reduction_comes_to_an_end() {
 }
 
 #[test]
-fn the_largest_map_comes_down_to_what_matters() {
+fn the_largest_map_reduces_to_a_minimal_failure() {
     let (map, _) = reduced("obstacles-list", largest_map(), |map| map.contains("#.#"));
     assert_eq!(map, "#.#\n");
     let (map, _) = reduced("obstacles-both", largest_map(), |map| {
@@ -51,7 +51,7 @@ fn the_largest_map_comes_down_to_what_matters() {
 }
 
 #[test]
-fn the_longest_list_comes_down_to_what_matters() {
+fn the_longest_list_reduces_to_a_minimal_failure() {
     let list = reference("obstacles-list").solve(&largest_map(), Approach::Loops);
     let has_two = |list: &str| list.matches('(').count() >= 2;
     let (list, _) = reduced("obstacles-draw", list.unwrap(), has_two);
@@ -59,7 +59,7 @@ fn the_longest_list_comes_down_to_what_matters() {
 }
 
 #[test]
-fn a_full_board_comes_down_to_one_capture() {
+fn a_full_board_reduces_to_one_capture() {
     let board = "rrrrrrrrr\n".repeat(9) + "rrrrCrrrr\n(4, 9)\n";
     let moves = |board: &str| reference("cannon").solve(board, Approach::Loops).unwrap();
     let captures =

@@ -5,20 +5,20 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::args::{Judging, Selection};
+use super::args::{JudgeArgs, TaskArgs};
 use super::context::Context;
-use super::destination::{Offers, Reporting};
+use super::destination::{HasFormats, OutputArgs};
 use super::output;
 use super::status::Status;
 
-use golf_app::bench::{self, Given, Plan, Scaling};
+use golf_app::bench::{self, BenchOptions, Scaling, UserInput};
+use golf_app::discovery::{fail_if_skipped, tasks_and_submissions};
 use golf_app::fault::Faults;
-use golf_app::gather::{blame_skipped, tasks_and_paths};
 use golf_app::report::bench as report;
 use golf_app::report::format::Format;
 use golf_model::cases::read_clean;
-use golf_model::node::Node;
-use golf_model::toml_file::Amount;
+use golf_model::node::FileNode;
+use golf_model::toml_file::LimitValue;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,7 +30,7 @@ pub(crate) struct Args {
     scale: bool,
     /// How long --scale may take for each task
     #[arg(long, value_name = "SECONDS", default_value = "30", requires = "scale")]
-    budget: Amount,
+    budget: LimitValue,
     /// The largest size for --scale
     #[arg(long, value_name = "N", default_value_t = 1 << 22, requires = "scale", value_parser = clap::value_parser!(u64).range(4..=1 << 26))]
     max_size: u64,
@@ -44,29 +44,29 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(3..))]
     rounds: Option<u16>,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgeArgs,
     #[command(flatten)]
-    selection: Selection,
+    selection: TaskArgs,
     #[command(flatten)]
-    reporting: Reporting<Args>,
+    reporting: OutputArgs<Args>,
 }
 
-impl Offers for Args {
+impl HasFormats for Args {
     const FORMATS: &[Format] = Format::TIMINGS;
 }
 
 impl Args {
-    fn plan(&self) -> Result<Plan> {
-        let given = |file: &PathBuf| {
-            Ok(Given {
+    fn options(&self) -> Result<BenchOptions> {
+        let user_input = |file: &PathBuf| {
+            Ok(UserInput {
                 name: file.display().to_string(),
-                input: read_clean(&Node::Disk(file.clone()))?,
+                input: read_clean(&FileNode::Disk(file.clone()))?,
             })
         };
-        Ok(Plan {
+        Ok(BenchOptions {
             inputs: self.inputs.map(u64::from),
             rounds: self.rounds.map(usize::from),
-            given: self.input.iter().map(given).collect::<Result<_>>()?,
+            user_inputs: self.input.iter().map(user_input).collect::<Result<_>>()?,
             scaling: self.scale.then_some(Scaling {
                 budget: Duration::from_secs_f64(self.budget.0),
                 max_size: self.max_size,
@@ -78,30 +78,30 @@ impl Args {
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let mut faults = Faults::default();
-    let gatherer = context.gatherer(args.selection.choices())?;
-    let (mut tasks, all) = tasks_and_paths(&gatherer, &args.targets, &mut faults)?;
+    let discovery = context.discovery(args.selection.options())?;
+    let (mut tasks, all) = tasks_and_submissions(&discovery, &args.targets, &mut faults)?;
     let read = all.iter().map(|found| found.submission.file.path());
     let named = args.input.iter().chain(&args.selection.tests);
-    destination.spare(read.chain(named.map(PathBuf::as_path)))?;
-    let plan = args.plan()?;
+    destination.refuse_if_input(read.chain(named.map(PathBuf::as_path)))?;
+    let options = args.options()?;
     let judge = args.judging.judge(context, &args.selection)?;
     let judged = bench::judged(
         &judge,
         &mut tasks,
         all,
-        &gatherer.choices,
-        &plan,
+        &discovery.options,
+        &options,
         &mut faults,
     )?;
-    blame_skipped(&judged, &args.targets, &mut faults);
-    let bench = bench::run(&judge, &tasks, judged, &plan, &mut faults);
-    let is_wrong = bench.is_unexpected();
-    if bench.heats.is_empty() && faults.is_empty() && !is_wrong {
+    fail_if_skipped(&judged, &args.targets, &mut faults);
+    let results = bench::run(&judge, &tasks, judged, &options, &mut faults);
+    let is_wrong = results.is_unexpected();
+    if results.is_empty() && faults.is_empty() && !is_wrong {
         faults.add("there is nothing to time: no accepted submission, and no reference");
     }
-    destination.write(&report::render(&bench, &faults, destination.format)?)?;
-    if !destination.is_read_at_once() {
-        (report::omissions(&bench).iter()).for_each(|line| output::warning(line));
+    destination.write(&report::render(&results, &faults, destination.format)?)?;
+    if !destination.shows_notes() {
+        (report::omissions(&results).iter()).for_each(|line| output::warning(line));
     }
     Ok(Status::conclude(&faults, is_wrong))
 }

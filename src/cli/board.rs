@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{Judging, Selection};
+use super::args::{JudgeArgs, TaskArgs};
 use super::context::Context;
-use super::destination::{Offers, Reporting};
+use super::destination::{HasFormats, OutputArgs};
 use super::output;
 use super::status::Status;
 
-use golf_app::board::{Measure, Revision, Survey};
+use golf_app::board::{BoardBuilder, Measure, Revision};
+use golf_app::discovery::Targets;
 use golf_app::fault::Faults;
-use golf_app::gather::Roster;
 use golf_app::report::board::{self as report, wording};
 use golf_app::report::format::Format;
 
@@ -42,49 +42,49 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "HTML page")]
     no_times: bool,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgeArgs,
     #[command(flatten)]
-    selection: Selection,
+    selection: TaskArgs,
     #[command(flatten)]
-    reporting: Reporting<Args>,
+    reporting: OutputArgs<Args>,
 }
 
-impl Offers for Args {
+impl HasFormats for Args {
     const FORMATS: &[Format] = Format::BOARD;
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
-    let (mut choices, format) = (args.selection.choices(), destination.format);
-    let mut roster = Roster::of(&context.course, &args.targets, &mut choices)?;
-    let gatherer = context.gatherer(choices)?;
-    let folder = roster.folder(&gatherer);
-    roster.expect_answers_in(folder.as_ref());
+    let (mut choices, format) = (args.selection.options(), destination.format);
+    let mut targets = Targets::from_arguments(&context.course, &args.targets, &mut choices)?;
+    let discovery = context.discovery(choices)?;
+    let folder = targets.folder(&discovery);
+    targets.expect_answers_in(folder.as_ref());
     let revision = args.since.as_deref().or(args.check.then_some("HEAD"));
     let revision = revision
         .map(|name| Revision::find(folder.as_ref(), name))
         .transpose()?;
     let mut faults = Faults::default();
-    let entries = roster.entries(&gatherer, &mut faults)?;
+    let entries = targets.submissions(&discovery, &mut faults)?;
     let inputs = entries.iter().map(|entry| entry.submission.file.path());
-    destination.spare(inputs.chain(args.selection.tests.as_deref()))?;
+    destination.refuse_if_input(inputs.chain(args.selection.tests.as_deref()))?;
     let is_page = format == Format::Html;
-    let survey = Survey {
-        gatherer: &gatherer,
-        roster: &roster,
+    let builder = BoardBuilder {
+        discovery: &discovery,
+        targets: &targets,
         folder,
         by: args.by,
         since: revision,
         history: if is_page { args.history as usize } else { 0 },
         with_times: is_page && !args.no_times,
     };
-    let board = survey.board(
+    let board = builder.board(
         &args.judging.judge(context, &args.selection)?,
         entries,
         &mut faults,
     )?;
     destination.write(&report::render(&board, &faults, format)?)?;
-    if !destination.is_read_at_once() {
+    if !destination.shows_notes() {
         (wording::omissions(&board).iter()).for_each(|line| output::warning(line));
     }
     let checked = board.since.iter().filter(|_| args.check);

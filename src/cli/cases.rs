@@ -1,12 +1,12 @@
-//! `golf cases`
+//! `golf cases`: writes a task's generated cases to a folder.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::args::Judging;
+use super::args::JudgeArgs;
 use super::context::Context;
-use super::destination::one_of;
+use super::destination::format_parser;
 use super::output;
 use super::status::Status;
 use golf_app::report::format::Format;
@@ -20,10 +20,10 @@ pub(crate) struct Args {
     /// The folder to write to; no file in it is overwritten with other text
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    #[arg(long, value_parser = one_of(Format::PLAIN), default_value = "text")]
+    #[arg(long, value_parser = format_parser(Format::PLAIN), default_value = "text")]
     format: Format,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgeArgs,
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
@@ -37,7 +37,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let judge = args.judging.lazy_judge(context, None)?;
     let name = &task.name;
     ensure!(
-        judge.reference(&task)?.can(Role::Generate),
+        judge.reference(&task)?.has_role(Role::Generate),
         "task {name} has no reference/{name}/generate.EXT"
     );
     let suite = judge.suite(&task, None)?;

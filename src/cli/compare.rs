@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{Judging, Selection};
+use super::args::{JudgeArgs, TaskArgs};
 use super::context::Context;
-use super::destination::{Offers, Reporting};
+use super::destination::{HasFormats, OutputArgs};
 use super::status::Status;
 use golf_model::cases::read_clean;
-use golf_model::node::Node;
+use golf_model::node::FileNode;
 
-use golf_app::duel;
+use golf_app::compare;
 use golf_app::fault::Faults;
 
-use golf_app::report::duel::Comparison;
+use golf_app::report::compare::Comparison;
 use golf_app::report::format::Format;
 
 #[derive(clap::Args)]
@@ -27,11 +27,11 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "FILE")]
     input: Vec<PathBuf>,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgeArgs,
     #[command(flatten)]
-    selection: Selection,
+    selection: TaskArgs,
     #[command(flatten)]
-    reporting: Reporting<Args>,
+    reporting: OutputArgs<Args>,
 }
 
 impl Args {
@@ -40,33 +40,36 @@ impl Args {
     }
 }
 
-impl Offers for Args {
+impl HasFormats for Args {
     const FORMATS: &[Format] = Format::PLAIN;
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let read = [&args.a, &args.b].into_iter().chain(&args.input);
-    destination.spare(read.chain(&args.selection.tests).map(PathBuf::as_path))?;
-    let gatherer = context.gatherer(args.selection.choices())?;
-    let one = |path: &PathBuf| gatherer.one(&Node::Disk(path.clone()));
+    destination.refuse_if_input(read.chain(&args.selection.tests).map(PathBuf::as_path))?;
+    let discovery = context.discovery(args.selection.options())?;
+    let one = |path: &PathBuf| discovery.load(&FileNode::Disk(path.clone()));
     let pair = [one(&args.a)?, one(&args.b)?];
     let inputs = args
         .input
         .iter()
-        .map(|file| read_clean(&Node::Disk(file.clone())));
+        .map(|file| read_clean(&FileNode::Disk(file.clone())));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     let (judge, mut faults) = (
         || args.judging.judge(context, &args.selection),
         Faults::default(),
     );
-    let (records, duel) = duel::compare(pair.clone(), inputs, &gatherer, judge, &mut faults)?;
-    let differ = duel.as_ref().is_ok_and(|duel| duel.difference.is_some());
+    let (records, behavior) =
+        compare::compare(pair.clone(), inputs, &discovery, judge, &mut faults)?;
+    let differ = behavior
+        .as_ref()
+        .is_ok_and(|behavior| behavior.difference.is_some());
     let is_unexpected = differ || records.iter().any(|record| record.is_unexpected());
     let comparison = Comparison {
         sources: pair.each_ref().map(|found| &found.submission.source[..]),
         records,
-        duel,
+        behavior,
     };
     destination.write(&match destination.format {
         Format::Json => comparison.json(&faults)?,

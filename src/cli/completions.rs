@@ -1,4 +1,4 @@
-//! `golf completions`
+//! `golf completions`: prints a completion script for a shell.
 
 use anyhow::Result;
 

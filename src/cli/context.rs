@@ -1,4 +1,4 @@
-//! What nearly every command starts from.
+//! Opens the course and its languages, which nearly every command needs.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::output;
-use golf_app::gather::{Choices, Gatherer};
-use golf_app::report::progress;
+use super::{output, progress};
+use golf_app::discovery::{Discovery, DiscoveryOptions};
+
 use golf_engine::{Engine, EngineBuilder, Job, Options};
 use golf_model::Course;
 use golf_model::config::Config;
-use golf_runner::Host;
+use golf_runner::RunContext;
 use golf_runner::cache::Cache;
 use golf_runner::event::EventSink;
 use golf_runner::language::Languages;
@@ -38,12 +38,13 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    /// Where no course gives a `golf.toml` or tasks, the `golf.toml` above the `named` files is used.
+    /// Opens the course. If there is neither a course nor a `golf.toml`, it uses the `golf.toml` above the `named`
+    /// files.
     pub(crate) fn open(globals: &Globals, named: &[PathBuf]) -> Result<Context> {
         let mut course = Course::open(globals.course.as_deref(), &crate::embedded::COURSE)?;
         if course.root.is_none() && !course.config.file().is_file() {
-            let shared = Config::above(named);
-            let nearest: BTreeSet<_> = named.chunks(1).filter_map(Config::above).collect();
+            let shared = Config::find_above(named);
+            let nearest: BTreeSet<_> = named.chunks(1).filter_map(Config::find_above).collect();
             for file in nearest.iter().filter(|&it| Some(it) != shared.as_ref()) {
                 let file = file.display();
                 output::warning(&format!(
@@ -57,7 +58,7 @@ impl Context {
         Context::of(course, globals)
     }
 
-    /// For commands that work in a broken course too.
+    /// Falls back to the built-in course, for commands that must work inside a broken course too.
     pub(crate) fn open_or_built_in(globals: &Globals) -> Result<Context> {
         Context::open(globals, &[])
             .or_else(|_| Context::of(Course::built_in(&crate::embedded::COURSE)?, globals))
@@ -72,7 +73,7 @@ impl Context {
         })
     }
 
-    /// An engine for this course, with the user's cache.
+    /// Starts building an engine for this course, with the user's cache.
     pub(crate) fn engine(&self) -> EngineBuilder {
         let builder = Engine::builder().course(self.course.clone(), self.languages.clone());
         match Cache::folder().filter(|_| !self.globals.no_cache) {
@@ -81,7 +82,7 @@ impl Context {
         }
     }
 
-    /// A job whose events are shown on the terminal.
+    /// Returns a job whose events are shown on the terminal.
     pub(crate) fn job(&self, options: Options) -> Job {
         Job {
             options,
@@ -90,20 +91,20 @@ impl Context {
         }
     }
 
-    /// For commands that run toolchains, but no submission.
-    pub(crate) fn host(&self, is_confined: bool) -> Result<Arc<Host>> {
+    /// Returns the means to run toolchains, for commands that judge no submission.
+    pub(crate) fn host(&self, is_confined: bool) -> Result<Arc<RunContext>> {
         let engine = self.engine().sandbox(is_confined).build()?;
         Ok(engine.start(&self.job(Options::default())).host)
     }
 
-    pub(crate) fn gatherer(&self, choices: Choices) -> Result<Gatherer<'_>> {
-        Gatherer::new(&self.course, &self.languages, choices, &self.listener)
+    pub(crate) fn discovery(&self, choices: DiscoveryOptions) -> Result<Discovery<'_>> {
+        Discovery::new(&self.course, &self.languages, choices, &self.listener)
     }
 
-    /// Does the work, and then warns of likely slips in the tasks that it read.
+    /// Does the work, and then warns about likely mistakes in the tasks that it read.
     pub(crate) fn run<T>(&self, work: impl FnOnce(&Context) -> T) -> T {
         let result = work(self);
-        (self.course.doubts().iter()).for_each(|doubt| output::warning(doubt));
+        (self.course.warnings().iter()).for_each(|warning| output::warning(warning));
         result
     }
 }

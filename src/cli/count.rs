@@ -1,14 +1,14 @@
-//! `golf count`
+//! `golf count`: reports the sizes of submissions without running them.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::Reading;
+use super::args::PostArgs;
 use super::context::Context;
-use super::destination::{Offers, Reporting};
+use super::destination::{HasFormats, OutputArgs};
 use super::status::Status;
-use golf_app::gather::Choices;
+use golf_app::discovery::DiscoveryOptions;
 use golf_app::report::format::Format;
 use golf_app::report::hex;
 use golf_app::report::records::Report;
@@ -22,43 +22,36 @@ pub(crate) struct Args {
     #[arg(long)]
     hex: bool,
     #[command(flatten)]
-    reading: Reading,
+    post: PostArgs,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
-    reporting: Reporting<Args>,
+    reporting: OutputArgs<Args>,
 }
 
-impl Offers for Args {
+impl HasFormats for Args {
     const FORMATS: &[Format] = Format::RECORDS;
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
-    let choices = Choices {
+    let choices = DiscoveryOptions {
         settings: args.settings.clone(),
-        ..Choices::default()
+        ..DiscoveryOptions::default()
     };
-    let gatherer = context.gatherer(args.reading.over(choices))?;
-    let files = gatherer.files(&args.paths)?;
-    destination.spare(files.iter().map(|file| file.path()))?;
+    let discovery = context.discovery(args.post.over(choices))?;
+    let files = discovery.files(&args.paths)?;
+    destination.refuse_if_input(files.iter().map(|file| file.path()))?;
     let mut report = Report::default();
-    for found in gatherer.all(&files, &mut report.faults) {
-        let Some(mut record) = report
-            .faults
-            .keep_for(&found.submission.file, found.counted())
-        else {
+    for found in discovery.load_all(&files, &mut report.faults) {
+        let file = &found.submission.file;
+        let Some(mut record) = report.faults.ok_or_record_for(file, found.counted()) else {
             continue;
         };
         if args.hex {
-            let pieces = found.counting().pieces()?;
-            record.hex = Some(
-                pieces
-                    .iter()
-                    .flat_map(|piece| &piece.bytes)
-                    .map(|byte| format!("{byte:02x}"))
-                    .collect(),
-            );
+            let pieces = found.scorer().pieces()?;
+            let bytes = pieces.iter().flat_map(|piece| &piece.bytes);
+            record.hex = Some(bytes.map(|byte| format!("{byte:02x}")).collect());
             report.preface += &(hex::render(&record.label(), &pieces) + "\n");
         }
         report.records.push(record);

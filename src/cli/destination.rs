@@ -1,4 +1,4 @@
-//! `--format` and `-o`: the one way in which a command's result leaves it.
+//! Handles `--format` and `-o`, which decide how and where a command's result is written.
 
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
@@ -10,20 +10,20 @@ use super::context::Context;
 use super::output;
 use super::status::Status;
 use golf_app::report::format::Format;
-use golf_app::report::guard::{Content, Guard};
+use golf_app::report::guard::{OutputGuard, OutputKind};
 use golf_app::report::records::Report;
 use golf_model::save;
 
-/// A command with a choice of formats.
-pub(crate) trait Offers {
+/// Lists the formats that a command offers.
+pub(crate) trait HasFormats {
     const FORMATS: &[Format];
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
-pub(crate) struct Reporting<Command: Offers> {
+pub(crate) struct OutputArgs<Command: HasFormats> {
     /// [default: by the extension of -o, else text]
-    #[arg(long, value_parser = one_of(Command::FORMATS))]
+    #[arg(long, value_parser = format_parser(Command::FORMATS))]
     format: Option<Format>,
     /// Write the report to a file
     #[arg(short, long, value_name = "FILE")]
@@ -32,24 +32,25 @@ pub(crate) struct Reporting<Command: Offers> {
     command: PhantomData<Command>,
 }
 
-impl<Command: Offers> Reporting<Command> {
+impl<Command: HasFormats> OutputArgs<Command> {
     pub(crate) fn open(&self, context: &Context) -> Result<Destination> {
         let (file, formats) = (self.output.as_deref(), Command::FORMATS);
-        Destination::open(context, file, Content::Report, formats, self.format)
+        Destination::open(context, file, OutputKind::Report, formats, self.format)
     }
 }
 
-pub(crate) fn one_of(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+/// Returns a parser for `--format` that accepts only these formats.
+pub(crate) fn format_parser(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
     let value = |names: &'static [&str]| PossibleValue::new(names[0]).aliases(&names[1..]);
     PossibleValuesParser::new(formats.iter().map(|format| value(format.names())))
         .map(|name| Format::named(&name).unwrap_or_default())
 }
 
-/// Standard output, or a file that may be replaced. Open it before the work, so that a refusal wastes none.
+/// Standard output, or a file that is safe to overwrite. A command opens it first, so that a refusal wastes no work.
 pub(crate) struct Destination {
     pub file: Option<PathBuf>,
     pub format: Format,
-    content: Content,
+    content: OutputKind,
 }
 
 impl Destination {
@@ -57,7 +58,7 @@ impl Destination {
     pub(crate) fn open(
         context: &Context,
         file: Option<&Path>,
-        content: Content,
+        content: OutputKind,
         offered: &[Format],
         chosen: Option<Format>,
     ) -> Result<Destination> {
@@ -82,22 +83,26 @@ impl Destination {
         Ok(destination)
     }
 
-    fn guard(&self) -> Option<Guard<'_>> {
+    fn guard(&self) -> Option<OutputGuard<'_>> {
         let (target, content) = (self.file.as_deref()?, &self.content);
-        Some(Guard { target, content })
+        Some(OutputGuard { target, content })
     }
 
-    /// Refuses to go on if it is one of these files, or a case in one of these folders.
-    pub(crate) fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-        self.guard().map_or(Ok(()), |guard| guard.spare(inputs))
+    /// Fails if the output file is one of these files, or a case in one of these folders.
+    pub(crate) fn refuse_if_input<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<()> {
+        self.guard()
+            .map_or(Ok(()), |guard| guard.refuse_if_input(inputs))
     }
 
-    /// Whether a person reads it at once, and so sees the notes that it ends with.
-    pub(crate) fn is_read_at_once(&self) -> bool {
+    /// Whether the report is text on standard output, where the user sees its closing notes.
+    pub(crate) fn shows_notes(&self) -> bool {
         self.file.is_none() && matches!(self.format, Format::Text | Format::Markdown)
     }
 
-    /// Text that may hold colours, which a file never gets.
+    /// Writes text that may contain colours. They are stripped for a file.
     pub(crate) fn write(&self, text: &str) -> Result<()> {
         match self.file {
             Some(_) => self.write_bytes(anstream::adapter::strip_str(text).to_string().as_bytes()),
@@ -112,6 +117,7 @@ impl Destination {
         }
     }
 
+    /// Writes a report of records, prints its faults, and returns the exit status.
     pub(crate) fn deliver(&self, report: &Report) -> Result<Status> {
         if !report.records.is_empty() || report.shard.is_some() {
             self.write(&report.render(self.format)?)?;

@@ -1,9 +1,9 @@
-//! `golf doctor`
+//! `golf doctor`: reports on the installed languages and the sandbox.
 
 use anyhow::Result;
 
 use super::context::Context;
-use super::destination::one_of;
+use super::destination::format_parser;
 use super::output;
 use super::status::Status;
 use golf_app::report::doctor::Doctor;
@@ -13,7 +13,7 @@ use golf_app::report::format::Format;
 pub(crate) struct Args {
     /// Say in full how these stand [default: every language, in brief]
     languages: Vec<String>,
-    #[arg(long, value_parser = one_of(Format::PLAIN), default_value = "text")]
+    #[arg(long, value_parser = format_parser(Format::PLAIN), default_value = "text")]
     format: Format,
 }
 

@@ -1,21 +1,19 @@
-//! `golf expr`
+//! Implements `golf expr`: parses the table, runs the search, and checks the answers in the real language.
 
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
-use super::args::{Judging, Running};
+use super::args::{JudgeArgs, RunArgs};
 use super::context::Context;
-use super::destination::one_of;
+use super::destination::format_parser;
 use super::output;
 use super::status::Status;
 use golf_app::report::expr::{self as report, Progress};
 use golf_app::report::format::Format;
-use golf_expr::grammar::Grammar;
-use golf_expr::search::{Limits, search};
-use golf_expr::table::{Reading, Table};
-use golf_model::toml_file::Amount;
+use golf_expr::{GoalSyntax, Grammar, SearchLimits, Table, search};
+use golf_model::toml_file::LimitValue;
 use golf_optimize::expr_check::check;
 
 #[derive(clap::Args)]
@@ -45,7 +43,7 @@ pub(crate) struct Args {
     lang: String,
     /// The most time for the search
     #[arg(long, value_name = "SECONDS", default_value = "10")]
-    budget: Amount,
+    budget: LimitValue,
     /// Look for nothing longer
     #[arg(long, value_name = "N")]
     max_length: Option<NonZeroUsize>,
@@ -55,7 +53,7 @@ pub(crate) struct Args {
     /// For the search's tables
     #[arg(long, value_name = "MIB", default_value = "1024", value_parser = clap::value_parser!(u32).range(1..))]
     memory_limit: u32,
-    #[arg(long, value_parser = one_of(Format::PLAIN), default_value = "text")]
+    #[arg(long, value_parser = format_parser(Format::PLAIN), default_value = "text")]
     format: Format,
     /// Threads [default: the number of cores]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
@@ -69,27 +67,25 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let language = context.languages.named(&args.lang)?;
     let grammar = Grammar::named(&language.name)
         .with_context(|| report::unknown_language(language.title()))?;
-    let reading = match (args.distinct, args.truthy) {
-        (true, _) => Reading::Labels { below: args.below },
-        (_, true) => Reading::Truths,
-        _ => Reading::Values,
+    let syntax = match (args.distinct, args.truthy) {
+        (true, _) => GoalSyntax::Labels { below: args.below },
+        (_, true) => GoalSyntax::Truths,
+        _ => GoalSyntax::Values,
     };
-    let table = Table::read(&args.variables, args.goal.as_deref(), reading)?;
-    table.check_suits(grammar)?;
-    let running = Running {
+    let table = Table::read(&args.variables, args.goal.as_deref(), syntax)?;
+    table.check_goal_types(grammar)?;
+    let running = RunArgs {
         jobs: args.jobs,
         no_sandbox: args.no_sandbox,
-        ..Running::default()
+        ..RunArgs::default()
     };
-    let judge = Judging::from(&running).lazy_judge(context, None)?;
+    let judge = JudgeArgs::from(&running).lazy_judge(context, None)?;
     super::args::size_search_pool(&judge)?;
 
     let stop = super::signals::stop_on_interrupt();
-    let (progress, deadline) = (
-        Progress::start(),
-        Instant::now() + Duration::from_secs_f64(args.budget.0),
-    );
-    let limits = Limits {
+    let progress = Progress::start();
+    let deadline = Instant::now() + Duration::from_secs_f64(args.budget.0);
+    let limits = SearchLimits {
         max_length: args.max_length.map_or(usize::MAX, NonZeroUsize::get),
         max_literal: args.max_literal,
         memory: (args.memory_limit as usize) << 20,

@@ -1,4 +1,4 @@
-//! `golf import`
+//! `golf import`: plans an import, writes it into the course, and prints what was written.
 
 use std::path::Path;
 
@@ -8,11 +8,11 @@ use super::context::{Context, Globals};
 use super::output;
 use super::status::Status;
 use golf_app::report::escape;
-use golf_import::{Importer, Request};
+use golf_import::{ImportArgs, Importer};
 use golf_model::{Course, relative_to_working_folder, save};
 
-pub(crate) fn run(globals: &Globals, request: &Request) -> Result<Status> {
-    // `--course` may name a folder that is yet to become one.
+pub(crate) fn run(globals: &Globals, request: &ImportArgs) -> Result<Status> {
+    // `--course` may name a folder that is not a course yet.
     let is_course =
         |folder: &Path| folder.join("tasks").is_dir() || folder.join("golf.toml").is_file();
     let Context {
@@ -29,7 +29,7 @@ pub(crate) fn run(globals: &Globals, request: &Request) -> Result<Status> {
         languages: &languages,
     }
     .plan()?;
-    // A folder that so far has only golf.toml is the course too.
+    // A folder that holds only a `golf.toml` also counts as the course.
     let configured = Some(course.config.folder.as_path()).filter(|folder| folder.is_absolute());
     let found = course
         .root

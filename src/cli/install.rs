@@ -1,4 +1,4 @@
-//! `golf install`
+//! `golf install`: installs the toolchains of languages.
 
 use anyhow::Result;
 
@@ -35,11 +35,11 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
         is_dry_run: args.dry_run,
         trusts_course: args.yes,
         stop: &stop,
-        say: &|line| output::emit(&(escape::visible(line) + "\n")),
+        progress: &|line| output::emit(&(escape::visible(line) + "\n")),
     };
     let mut faults = Faults::default();
     for language in languages.collect::<Result<Vec<_>>>()? {
-        faults.keep(installer.install(&language));
+        faults.ok_or_record(installer.install(&language));
         if stop.is_cancelled() {
             break;
         }

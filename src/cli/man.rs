@@ -1,4 +1,4 @@
-//! `golf man`
+//! `golf man`: generates the manual page from the definitions of the flags.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use clap_mangen::Man;
 use super::context::Context;
 use super::destination::Destination;
 use super::status::Status;
-use golf_app::report::guard::Content;
+use golf_app::report::guard::OutputKind;
 
 #[derive(clap::Args)]
 #[command(after_help = "To read it: golf man | man -l -")]
@@ -56,12 +56,18 @@ A submission, with any settings in NAME.EXT.toml.
 "#;
 
 pub(crate) fn run(context: &Context, golf: Command, args: &Args) -> Result<Status> {
-    Destination::open(context, args.output.as_deref(), Content::Report, &[], None)?
-        .write_bytes(&page(golf)?)?;
+    Destination::open(
+        context,
+        args.output.as_deref(),
+        OutputKind::Report,
+        &[],
+        None,
+    )?
+    .write_bytes(&page(golf)?)?;
     Ok(Status::AsExpected)
 }
 
-/// One page for everything, so that installing it is copying one file.
+/// Renders all commands on one page, so that only one file needs to be installed.
 fn page(golf: Command) -> io::Result<Vec<u8>> {
     let mut golf = golf.disable_help_subcommand(true);
     golf.build();
@@ -82,7 +88,7 @@ fn page(golf: Command) -> io::Result<Vec<u8>> {
     Ok(page)
 }
 
-/// A command's own page, with its headings one level down.
+/// Renders one command, with its headings one level lower.
 fn section(command: &Command) -> io::Result<String> {
     let (manual, mut text) = (Man::new(command.clone()), Vec::new());
     manual.render_description_section(&mut text)?;

@@ -1,19 +1,19 @@
-//! `golf mark`
+//! `golf mark`: marks a class's hand-ins.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 
-use super::args::{Judging, Selection};
+use super::args::{JudgeArgs, TaskArgs};
 use super::context::Context;
-use super::destination::{Offers, Reporting};
+use super::destination::{HasFormats, OutputArgs};
 use super::output;
 use super::status::Status;
 use golf_app::fault::Faults;
 use golf_app::mark::{Class, Marker};
 use golf_app::report::format::Format;
 use golf_app::report::{feedback, marks};
-use golf_model::node::Node;
+use golf_model::node::FileNode;
 use golf_model::save;
 use golf_model::submission::{Submission, Verdict};
 
@@ -25,49 +25,51 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgeArgs,
     #[command(flatten)]
-    selection: Selection,
+    selection: TaskArgs,
     #[command(flatten)]
-    reporting: Reporting<Args>,
+    reporting: OutputArgs<Args>,
 }
 
-impl Offers for Args {
+impl HasFormats for Args {
     const FORMATS: &[Format] = &[Format::Text, Format::Csv, Format::Json, Format::Markdown];
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
     let (settings, tests) = (&args.selection.settings, args.selection.tests.as_deref());
-    let whole = Submission::new(Node::Disk(args.path.clone()), Vec::new(), settings.clone());
-    let task = (context
-        .gatherer(args.selection.choices())?
-        .complete(whole)?
-        .task)
+    let whole = Submission::new(
+        FileNode::Disk(args.path.clone()),
+        Vec::new(),
+        settings.clone(),
+    );
+    let found = context
+        .discovery(args.selection.options())?
+        .resolve(whole)?;
+    let task = found
+        .task
         .context("which task is it? Pass --task NAME (see `golf show`) or --tests DIR")?;
     let pages = args.feedback.as_deref();
     let class = Class::read(&args.path, pages, &context.languages)?;
     let inputs = class.files.iter().map(PathBuf::as_path);
-    destination.spare(inputs.chain([&*args.path]).chain(tests))?;
+    destination.refuse_if_input(inputs.chain([&*args.path]).chain(tests))?;
     pages.map(save::make_folder).transpose()?;
-    class.doubts.iter().for_each(|it| output::warning(it));
-    let hidden: [Option<&Path>; 3] = [Some(&args.path), tests, pages];
-    let judge = args
-        .judging
-        .lazy_judge(context, hidden.into_iter().flatten())?;
+    class.warnings.iter().for_each(|it| output::warning(it));
+    let hidden = [Some(&*args.path), tests, pages].into_iter().flatten();
+    let judge = args.judging.lazy_judge(context, hidden)?;
     judge.host.sandbox()?;
     let mut faults = Faults::default();
     let rows = Marker::new(&judge, task.clone(), settings.clone())?.mark(class, &mut faults);
     destination.write(&marks::render(&task, &rows, &faults, destination.format)?)?;
-    let spared = pages.and_then(|folder| faults.keep(feedback::write(folder, &task, &rows)));
-    for file in spared.unwrap_or_default() {
+    let edited =
+        pages.and_then(|folder| faults.ok_or_record(feedback::write(folder, &task, &rows)));
+    for file in edited.unwrap_or_default() {
         output::warning(&format!(
             "{} is not replaced, as someone has written in it",
             file.display()
         ));
     }
-    let is_unexpected = rows
-        .iter()
-        .any(|row| row.verdict != Some(Verdict::Accepted));
+    let is_unexpected = rows.iter().any(|it| it.verdict != Some(Verdict::Accepted));
     Ok(Status::conclude(&faults, is_unexpected))
 }

@@ -1,4 +1,7 @@
-//! The command line: one file for each command.
+//! The command line. This file parses the arguments and dispatches to one module for each command.
+//!
+//! A command opens its [`Context`] and its output `Destination`, calls the libraries, and returns a [`Status`].
+//! Everything that involves the terminal, signals or exit codes is in this package.
 
 mod args;
 mod bench;
@@ -11,7 +14,6 @@ mod count;
 mod destination;
 mod doctor;
 mod expr;
-
 mod import;
 mod install;
 mod man;
@@ -21,6 +23,7 @@ mod new;
 mod output;
 mod pack;
 mod post;
+mod progress;
 mod rewritten;
 mod run;
 mod show;
@@ -39,7 +42,7 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use context::{Context, Globals};
-use golf_model::task::doubt_tolerance;
+use golf_model::task::tolerance_warning;
 use status::Status;
 
 /// A judge and workbench for code golf: is it right, how long is it, and which approach is faster?
@@ -86,7 +89,7 @@ enum Command {
     /// Start a task of your own
     New(new::Args),
     /// Bring in a Kattis package, a folder or list of cases, a posted answer or a permalink
-    Import(golf_import::Request),
+    Import(golf_import::ImportArgs),
     /// Write a submission as an answer that is ready to paste
     Post(post::Args),
     /// Join the JSON reports of `verify --shard` into one report
@@ -110,38 +113,42 @@ fn parse() -> Result<Cli> {
     let matches = Cli::command().get_matches();
     let flags = matches.subcommand().map(|(_, flags)| flags);
     let tolerance = flags.and_then(|flags| flags.try_get_one("tolerance").ok()?.copied());
-    if let Some(doubt) = tolerance.and_then(doubt_tolerance) {
-        output::warning(&doubt);
+    if let Some(warning) = tolerance.and_then(tolerance_warning) {
+        output::warning(&warning);
     }
-    Ok(Cli::from_arg_matches(&matches)?)
+    let mut cli = Cli::from_arg_matches(&matches)?;
+    if let (Command::Verify(args), Some(flags)) = (&mut cli.command, flags) {
+        args.repeated_flags = verify::repeated_flags(flags);
+    }
+    Ok(cli)
 }
 
 fn dispatch(Cli { globals, command }: Cli) -> Result<Status> {
-    let near = |named: &[PathBuf]| Context::open(&globals, named);
-    let beside = |file| near(slice::from_ref(file));
-    let lenient = || Context::open_or_built_in(&globals);
+    let open = |named: &[PathBuf]| Context::open(&globals, named);
+    let open_for = |file| open(slice::from_ref(file));
+    let open_leniently = || Context::open_or_built_in(&globals);
     match &command {
-        Command::Verify(args) if args.watch => verify::watch(&near(&args.paths)?, args),
-        Command::Verify(args) => near(&args.paths)?.run(|it| verify::run(it, args)),
-        Command::Count(args) => count::run(&near(&args.paths)?, args),
-        Command::Board(args) => near(&args.targets)?.run(|it| board::run(it, args)),
-        Command::Compare(args) => near(&args.files())?.run(|it| compare::run(it, args)),
-        Command::Bench(args) => near(&args.targets)?.run(|it| bench::run(it, args)),
-        Command::Run(args) => beside(&args.file)?.run(|it| run::run(it, args)),
-        Command::Mark(args) => near(&[])?.run(|it| mark::run(it, args)),
-        Command::Shrink(args) => beside(&args.file)?.run(|it| shrink::run(it, args)),
-        Command::Pack(args) => beside(&args.file)?.run(|it| pack::run(it, args)),
-        Command::Expr(args) => expr::run(&lenient()?, args),
-        Command::Show(args) => near(&[])?.run(|it| show::run(it, args)),
-        Command::Solve(args) => solve::run(&near(&[])?, args),
-        Command::Cases(args) => cases::run(&near(&[])?, args),
+        Command::Verify(args) if args.watch => watch::run(&open(&args.paths)?, args),
+        Command::Verify(args) => open(&args.paths)?.run(|it| verify::run(it, args)),
+        Command::Count(args) => count::run(&open(&args.paths)?, args),
+        Command::Board(args) => open(&args.targets)?.run(|it| board::run(it, args)),
+        Command::Compare(args) => open(&args.files())?.run(|it| compare::run(it, args)),
+        Command::Bench(args) => open(&args.targets)?.run(|it| bench::run(it, args)),
+        Command::Run(args) => open_for(&args.file)?.run(|it| run::run(it, args)),
+        Command::Mark(args) => open(&[])?.run(|it| mark::run(it, args)),
+        Command::Shrink(args) => open_for(&args.file)?.run(|it| shrink::run(it, args)),
+        Command::Pack(args) => open_for(&args.file)?.run(|it| pack::run(it, args)),
+        Command::Expr(args) => expr::run(&open_leniently()?, args),
+        Command::Show(args) => open(&[])?.run(|it| show::run(it, args)),
+        Command::Solve(args) => solve::run(&open(&[])?, args),
+        Command::Cases(args) => cases::run(&open(&[])?, args),
         Command::New(args) => new::run(globals.course.clone(), args),
         Command::Import(request) => import::run(&globals, request),
-        Command::Post(args) => post::run(&beside(&args.file)?, args),
-        Command::Merge(args) => merge::run(&lenient()?, args),
-        Command::Doctor(args) => doctor::run(&near(&[])?, args),
-        Command::Install(args) => install::run(&near(&[])?, args),
+        Command::Post(args) => post::run(&open_for(&args.file)?, args),
+        Command::Merge(args) => merge::run(&open_leniently()?, args),
+        Command::Doctor(args) => doctor::run(&open(&[])?, args),
+        Command::Install(args) => install::run(&open(&[])?, args),
         Command::Completions(args) => completions::run(Cli::command(), args),
-        Command::Man(args) => man::run(&lenient()?, Cli::command(), args),
+        Command::Man(args) => man::run(&open_leniently()?, Cli::command(), args),
     }
 }

@@ -1,4 +1,4 @@
-//! `golf new`
+//! `golf new`: writes the files of an example task.
 
 use std::path::PathBuf;
 
@@ -22,10 +22,10 @@ pub(crate) struct Args {
 pub(crate) fn run(course: Option<PathBuf>, args: &Args) -> Result<Status> {
     let root = match course {
         Some(folder) => Some(folder),
-        None => (Course::open(None, &crate::embedded::COURSE)?
-            .root
-            .as_deref())
-        .map(relative_to_working_folder),
+        None => {
+            let course = Course::open(None, &crate::embedded::COURSE)?;
+            course.root.as_deref().map(relative_to_working_folder)
+        }
     };
     for path in starter::write(&root.unwrap_or_default(), &args.task, args.input)? {
         output::emit(&(escape::visible(&format!("wrote {}", path.display())) + "\n"))?;

@@ -1,4 +1,4 @@
-//! The standard streams.
+//! Writes to standard output and standard error, and reads standard input.
 
 use std::io::{self, Write};
 
@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 
 use golf_app::report::progress::say;
 
-/// Text that may hold colours, to stdout. They are kept only on a terminal that wants them.
+/// Writes text to standard output. Colours are kept only on a terminal that supports them.
 pub(crate) fn emit(text: &str) -> Result<()> {
     ignoring_closed_pipe(anstream::stdout().lock().write_all(text.as_bytes()))
 }
 
-/// Exact bytes to stdout.
+/// Writes exact bytes to standard output.
 pub(crate) fn emit_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     ignoring_closed_pipe(stdout.write_all(bytes).and_then(|()| stdout.flush()))
@@ -33,7 +33,7 @@ pub(crate) fn warning(message: &str) {
     say("warning", AnsiColor::Yellow, message);
 }
 
-/// All of standard input, as if it had been saved cleanly.
+/// Reads all of standard input, and normalises its encoding and line ends as for a case.
 pub(crate) fn read_stdin() -> Result<Vec<u8>> {
     if io::IsTerminal::is_terminal(&io::stdin()) {
         let _ = writeln!(

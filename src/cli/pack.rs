@@ -1,26 +1,26 @@
-//! `golf pack`
+//! The `golf pack` command: its flags, and the steps from reading the file to writing the result.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
-use super::args::{Judging, Selection};
+use super::args::{JudgeArgs, TaskArgs};
 use super::context::Context;
-use super::destination::one_of;
+use super::destination::format_parser;
 use super::output;
-use super::rewritten::{self, Delivery};
+use super::rewritten::{self, ProgramOutput};
 use super::status::Status;
 use golf_app::report::format::Format;
 use golf_app::report::pack as report;
 use golf_app::report::shrink::say;
 use golf_engine::Judge;
-use golf_engine::found::Found;
-use golf_model::node::Node;
+use golf_engine::discovered::Discovered;
+use golf_model::node::FileNode;
 use golf_model::score::Measure;
 use golf_model::submission::Verdict;
-use golf_model::toml_file::Amount;
-use golf_optimize::pack::attempt::{self, Settings};
+use golf_model::toml_file::LimitValue;
+use golf_optimize::pack::attempt::{self, PackSettings};
 use golf_optimize::pack::unpack::unpack;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     by: Measure,
     /// Time for the search and the judging together
     #[arg(long, value_name = "SECONDS", default_value = "20")]
-    budget: Amount,
+    budget: LimitValue,
     /// Pack the text as it is, with its own names and layout
     #[arg(long)]
     verbatim: bool,
@@ -43,33 +43,29 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// With json, standard output gets a record that includes the program
-    #[arg(long, value_parser = one_of(Format::PLAIN), default_value = "text")]
+    #[arg(long, value_parser = format_parser(Format::PLAIN), default_value = "text")]
     format: Format,
     #[command(flatten)]
-    selection: Selection,
+    selection: TaskArgs,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgeArgs,
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let start = Instant::now();
-    let gatherer = context.gatherer(args.selection.choices())?;
-    let mut found = gatherer.one(&Node::Disk(args.file.clone()))?;
+    let discovery = context.discovery(args.selection.options())?;
+    let found = discovery.load(&FileNode::Disk(args.file.clone()))?;
     let read = args.selection.tests.iter().chain([&args.file]);
     let (output, language) = (args.output.as_deref(), found.language()?);
-    let delivery = Delivery::open(context, output, args.format, &language, read)?;
+    let delivery = ProgramOutput::open(context, output, args.format, &language, read)?;
     let judge = (args.judging).lazy_judge(context, args.selection.tests.as_deref())?;
     super::args::size_search_pool(&judge)?;
     if args.unpack {
         return show_contents(&judge, &found, &delivery);
     }
-    let record = match found.task {
-        Some(_) => {
-            let record;
-            (found, record) = found.resolved(&judge)?;
-            record
-        }
-        None => found.counted()?,
+    let (found, record) = match found.task {
+        Some(_) => found.resolved(&judge)?,
+        None => (found.clone(), found.counted()?),
     };
     if record.verdict().is_some_and(|it| it != Verdict::Accepted) {
         return rewritten::refuse(&record, args.format, "packed");
@@ -77,7 +73,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
 
     // The result will take about as long to judge as the original did.
     let budget = Duration::from_secs_f64(args.budget.0);
-    let settings = Settings {
+    let settings = PackSettings {
         budget: budget.saturating_sub(start.elapsed() * 2).max(budget / 2),
         verbatim: args.verbatim,
         stop: super::signals::stop_on_interrupt(),
@@ -85,17 +81,14 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     };
     let packed = attempt::pack(&judge, &found, record, &settings)?;
     report::summary(&packed).iter().for_each(|line| say(line));
-    delivery.hand_over(&packed.bytes, &packed)
+    delivery.write(&packed.bytes, &packed)
 }
 
-fn show_contents(judge: &Judge, found: &Found, delivery: &Delivery) -> Result<Status> {
+fn show_contents(judge: &Judge, found: &Discovered, delivery: &ProgramOutput) -> Result<Status> {
     let file = found.submission.file.to_string();
-    let unpacked = unpack(
-        Some(&judge.host),
-        &found.language()?,
-        &found.submission.source,
-    );
-    let unpacked = unpacked.with_context(|| file.clone())?;
+    let language = found.language()?;
+    let source = &found.submission.source;
+    let unpacked = unpack(Some(&judge.host), &language, source).with_context(|| file.clone())?;
     if unpacked.layers.is_empty() {
         let why = unpacked.failure.map(|why| format!(" ({why})"));
         output::error(&format!(
@@ -105,5 +98,5 @@ fn show_contents(judge: &Judge, found: &Found, delivery: &Delivery) -> Result<St
         return Ok(Status::Unexpected);
     }
     report::layers(&unpacked).iter().for_each(|line| say(line));
-    delivery.hand_over(&unpacked.text, &report::unpacked_record(file, &unpacked))
+    delivery.write(&unpacked.text, &report::unpacked_record(file, &unpacked))
 }

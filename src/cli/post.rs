@@ -1,20 +1,20 @@
-//! `golf post`
+//! `golf post`: judges a submission and formats it as an answer.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{Judging, Running};
+use super::args::{JudgeArgs, RunArgs};
 use super::context::Context;
 use super::destination::Destination;
 use super::output;
 use super::status::Status;
-use golf_app::gather::Choices;
+use golf_app::discovery::DiscoveryOptions;
 use golf_app::report::format::Format;
-use golf_app::report::guard::Content;
+use golf_app::report::guard::OutputKind;
 use golf_app::report::post;
 use golf_import::demonstration;
-use golf_model::node::Node;
+use golf_model::node::FileNode;
 use golf_model::submission::{Settings, Verdict};
 
 #[derive(clap::Args)]
@@ -33,28 +33,25 @@ pub(crate) struct Args {
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
-    running: Running,
+    running: RunArgs,
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let (target, formats) = (args.output.as_deref(), &[Format::Markdown]);
-    let destination = Destination::open(context, target, Content::Post, formats, None)?;
-    destination.spare([args.file.as_path()])?;
-    let choices = Choices {
+    let destination = Destination::open(context, target, OutputKind::Post, formats, None)?;
+    destination.refuse_if_input([args.file.as_path()])?;
+    let choices = DiscoveryOptions {
         settings: args.settings.clone(),
-        ..Choices::default()
+        ..DiscoveryOptions::default()
     };
-    let file = Node::Disk(args.file.clone());
-    let mut found = context.gatherer(choices)?.one(&file)?;
-    let judge = Judging::from(&args.running).lazy_judge(context, None)?;
+    let file = FileNode::Disk(args.file.clone());
+    let mut found = context.discovery(choices)?.load(&file)?;
+    let judge = JudgeArgs::from(&args.running).lazy_judge(context, None)?;
     if found.task.is_some() && found.language.is_some() {
         let record;
         (found, record) = found.resolved(&judge)?;
-        match record
-            .judgement
-            .as_ref()
-            .map(|it| (it.verdict, it.message.as_deref()))
-        {
+        let judgement = record.judgement.as_ref();
+        match judgement.map(|it| (it.verdict, it.message.as_deref())) {
             Some((Verdict::Accepted, _)) => {}
             Some((Verdict::Skipped, why)) => output::warning(&format!(
                 "{file} was not judged: {}",
@@ -63,9 +60,9 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
             _ => return super::rewritten::refuse(&record, Format::Text, "posted"),
         }
     }
-    let shown = demonstration::of(&judge, &found, !args.no_link)?;
+    let shown = demonstration::build(&judge, &found, !args.no_link)?;
     let markdown = post::render(&found, args.title.clone(), &shown)?;
-    for note in found.counting().size()?.notes.iter().chain(&shown.warnings) {
+    for note in found.scorer().size()?.notes.iter().chain(&shown.warnings) {
         output::warning(&format!("{file} {note}"));
     }
     destination.write_bytes(markdown.as_bytes())?;

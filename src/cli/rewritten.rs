@@ -1,4 +1,4 @@
-//! What `shrink` and `pack` share: where the new program goes, and how a wrong original is refused.
+//! Writes the new program for `shrink` and `pack`, and refuses an original that is not accepted.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -11,38 +11,38 @@ use super::destination::Destination;
 use super::output;
 use super::status::Status;
 use golf_app::report::format::Format;
-use golf_app::report::guard::Content;
+use golf_app::report::guard::OutputKind;
 use golf_app::report::{escape, json};
 use golf_engine::record::Record;
 use golf_model::submission::Verdict;
 use golf_model::text;
 use golf_runner::language::Language;
 
-pub(crate) struct Delivery {
-    /// Of the program, whatever `format` says of standard output.
+pub(crate) struct ProgramOutput {
+    /// Where the program goes. `format` applies only to standard output.
     destination: Destination,
     format: Format,
 }
 
-impl Delivery {
-    /// Refuses a `file` that is one of those `read`.
+impl ProgramOutput {
+    /// Fails if `file` is one of the input files in `read`.
     pub(crate) fn open<'a>(
         context: &Context,
         file: Option<&Path>,
         format: Format,
         language: &Language,
         read: impl Iterator<Item = &'a PathBuf>,
-    ) -> Result<Delivery> {
-        let content = Content::Program(language.extensions().to_vec());
+    ) -> Result<ProgramOutput> {
+        let content = OutputKind::Program(language.extensions().to_vec());
         let destination = Destination::open(context, file, content, &[], None)?;
-        destination.spare(read.map(PathBuf::as_path))?;
-        Ok(Delivery {
+        destination.refuse_if_input(read.map(PathBuf::as_path))?;
+        Ok(ProgramOutput {
             destination,
             format,
         })
     }
 
-    pub(crate) fn hand_over(&self, program: &[u8], record: &impl Serialize) -> Result<Status> {
+    pub(crate) fn write(&self, program: &[u8], record: &impl Serialize) -> Result<Status> {
         match (&self.destination.file, self.format) {
             (None, Format::Json) => {}
             (None, _) if io::stdout().is_terminal() => {
@@ -64,16 +64,14 @@ fn emit_json(result: &impl Serialize, format: Format) -> Result<()> {
     }
 }
 
-/// Says why the original cannot be `treated`.
-pub(crate) fn refuse(record: &Record, format: Format, treated: &str) -> Result<Status> {
+/// Reports that the original was not accepted. `action` is a past participle, such as "shrunk".
+pub(crate) fn refuse(record: &Record, format: Format, action: &str) -> Result<Status> {
     let judgement = record.judgement.as_ref().context("it was not judged")?;
-    let (file, why) = (
-        &record.file,
-        judgement.message.as_deref().unwrap_or_default(),
-    );
+    let file = &record.file;
+    let why = judgement.message.as_deref().unwrap_or_default();
     ensure!(judgement.verdict != Verdict::Skipped, "{file}: {why}");
     output::error(&format!(
-        "{file}: {}: {why}\nonly an accepted program can be {treated}; `golf verify` shows the failure",
+        "{file}: {}: {why}\nonly an accepted program can be {action}; `golf verify` shows the failure",
         judgement.verdict
     ));
     emit_json(record, format)?;

@@ -1,13 +1,13 @@
-//! `golf run`
+//! `golf run`: runs a submission on the user's own input.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::args::{Judging, Running, Selection};
+use super::args::{JudgeArgs, RunArgs, TaskArgs};
 use super::context::Context;
-use super::destination::one_of;
+use super::destination::format_parser;
 use super::output;
 use super::status::Status;
 use golf_app::fault::Faults;
@@ -15,9 +15,9 @@ use golf_app::report::format::Format;
 use golf_app::report::json;
 use golf_app::report::run::describe;
 use golf_engine::entry::Entry;
-use golf_engine::{Judge, once};
+use golf_engine::{Judge, single_run};
 use golf_model::cases::read_clean;
-use golf_model::node::Node;
+use golf_model::node::FileNode;
 use golf_model::submission::Form;
 use golf_model::task::InputKind;
 use golf_runner::language::convention;
@@ -31,41 +31,38 @@ pub(crate) struct Args {
     /// Arguments for the program, or for the function as JSON values
     #[arg(last = true, value_name = "ARG")]
     arguments: Vec<String>,
-    #[arg(long, value_parser = one_of(Format::PLAIN), default_value = "text")]
+    #[arg(long, value_parser = format_parser(Format::PLAIN), default_value = "text")]
     format: Format,
     #[command(flatten)]
-    selection: Selection,
+    selection: TaskArgs,
     #[command(flatten)]
-    running: Running,
+    running: RunArgs,
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
-    let gatherer = context.gatherer(args.selection.choices())?;
-    let found = gatherer.to_try(&Node::Disk(args.file.clone()))?;
-    let (judge, mut entry) = (
-        Judging::from(&args.running).judge(context, &args.selection)?,
-        found.entry()?,
-    );
-    entry
-        .language
-        .toolchain(&judge.host.cache)
-        .map_err(|missing| anyhow!(missing))?;
+    let discovery = context.discovery(args.selection.options())?;
+    let found = discovery.load_for_run(&FileNode::Disk(args.file.clone()))?;
+    let judge = JudgeArgs::from(&args.running).judge(context, &args.selection)?;
+    let mut entry = found.entry()?;
+    let toolchain = entry.language.toolchain(&judge.host.cache);
+    toolchain.map_err(|missing| anyhow!(missing))?;
     let (input, arguments) = inputs(args, &judge, &mut entry)?;
-    let run = once::run(&judge, &entry, found.counted()?, input, arguments)?;
+    let run = single_run::run(&judge, &entry, found.counted()?, input, arguments)?;
     output::emit(&match args.format {
         Format::Json => json::results(&[&run])?,
         _ => describe(&run),
     })?;
-    Ok(Status::conclude(
-        &Faults::default(),
-        run.record.is_unexpected(),
-    ))
+    let is_unexpected = run.record.is_unexpected();
+    Ok(Status::conclude(&Faults::default(), is_unexpected))
 }
 
-/// The input, and any arguments that are not part of it.
+/// Returns the input, and the arguments that are passed to the program in addition to it.
 fn inputs<'a>(args: &'a Args, judge: &Judge, entry: &mut Entry) -> Result<(Vec<u8>, &'a [String])> {
     let (arguments, kind) = (&args.arguments[..], entry.task.spec.input);
-    let file = args.input.clone().map(|file| read_clean(&Node::Disk(file)));
+    let file = args
+        .input
+        .clone()
+        .map(|file| read_clean(&FileNode::Disk(file)));
     if arguments.is_empty() {
         let typed = || match kind {
             InputKind::None => Ok(Vec::new()),
@@ -74,15 +71,16 @@ fn inputs<'a>(args: &'a Args, judge: &Judge, entry: &mut Entry) -> Result<(Vec<u
         return Ok((file.unwrap_or_else(typed)?, &[]));
     }
     let form = convention::form_of(&entry.submission, Some(&entry.task));
-    let mut as_input = once::input_of(&entry.task, arguments);
-    // A hole takes any arguments, but its list has the answers to only some.
+    let mut as_input = single_run::input_of(&entry.task, arguments);
+    // A code.golf hole accepts any arguments, but the answers are known for only some of them.
     if let Some(input) = as_input.clone().filter(|_| entry.task.spec.site.is_some()) {
         as_input = judge.reference(&entry.task)?.validate(input)?.ok();
     }
     if as_input.is_none() {
-        *entry = once::taking_arguments(entry.clone());
+        *entry = single_run::taking_arguments(entry.clone());
     }
-    let of_function = || once::input_of(&entry.task, arguments).filter(|_| form == Form::Function);
+    let of_function =
+        || single_run::input_of(&entry.task, arguments).filter(|_| form == Form::Function);
     if let Some(input) = as_input.or_else(of_function) {
         ensure!(
             file.is_none(),

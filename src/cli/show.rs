@@ -1,9 +1,9 @@
-//! `golf show`
+//! `golf show`: lists the tasks, or prints one.
 
 use anyhow::Result;
 
 use super::context::Context;
-use super::destination::{Offers, Reporting};
+use super::destination::{HasFormats, OutputArgs};
 use super::status::Status;
 use golf_app::report::format::Format;
 use golf_app::report::tasks;
@@ -12,10 +12,10 @@ use golf_app::report::tasks;
 pub(crate) struct Args {
     task: Option<String>,
     #[command(flatten)]
-    reporting: Reporting<Args>,
+    reporting: OutputArgs<Args>,
 }
 
-impl Offers for Args {
+impl HasFormats for Args {
     const FORMATS: &[Format] = Format::PLAIN;
 }
 

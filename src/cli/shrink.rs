@@ -1,28 +1,28 @@
-//! `golf shrink`
+//! Implements `golf shrink`: judges the original, searches for a shorter program, and packs the result.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::args::{Judging, Selection};
+use super::args::{JudgeArgs, TaskArgs};
 use super::context::Context;
-use super::destination::one_of;
+use super::destination::format_parser;
 use super::output;
-use super::rewritten::{self, Delivery};
+use super::rewritten::{self, ProgramOutput};
 use super::status::Status;
-use golf_model::node::Node;
+use golf_model::node::FileNode;
 use golf_model::score::Measure;
 use golf_model::submission::Verdict;
 
-use golf_model::toml_file::Amount;
+use golf_model::toml_file::LimitValue;
 
 use golf_app::report::format::Format;
 use golf_app::report::pack;
 use golf_app::report::shrink::{self as progress, Progress};
-use golf_optimize::pack::last::LastStep;
-use golf_optimize::shrink::attempt::{Attempt, Shrunk};
-use golf_optimize::shrink::judged::WrongOriginal;
+use golf_optimize::pack::last::PackStep;
+use golf_optimize::shrink::judge_oracle::WrongOriginal;
+use golf_optimize::shrink::shrinker::{ShrinkResult, Shrinker};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -36,7 +36,7 @@ pub(crate) struct Args {
     no_pack: bool,
     /// Time for the search and the confirmation together
     #[arg(long, value_name = "SECONDS", default_value = "60")]
-    budget: Amount,
+    budget: LimitValue,
     /// More rewrites, as in golf.toml; may be repeated
     #[arg(long, value_name = "FILE")]
     rules: Vec<PathBuf>,
@@ -44,48 +44,54 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// With json, standard output gets a record that includes the program
-    #[arg(long, value_parser = one_of(Format::PLAIN), default_value = "text")]
+    #[arg(long, value_parser = format_parser(Format::PLAIN), default_value = "text")]
     format: Format,
     #[command(flatten)]
-    selection: Selection,
+    selection: TaskArgs,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgeArgs,
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let start = Instant::now();
     let found = context
-        .gatherer(args.selection.choices())?
-        .one(&Node::Disk(args.file.clone()))?;
+        .discovery(args.selection.options())?
+        .load(&FileNode::Disk(args.file.clone()))?;
     let (entry, file) = (found.entry()?, &found.submission.file);
     let read = args.rules.iter().chain(&args.selection.tests);
     let (output, read) = (args.output.as_deref(), read.chain([&args.file]));
-    let delivery = Delivery::open(context, output, args.format, &entry.language, read)?;
-    let judge = Judging {
+    let delivery = ProgramOutput::open(context, output, args.format, &entry.language, read)?;
+    let judge = JudgeArgs {
         exhaustive: false,
         ..args.judging.clone()
     }
     .judge(context, &args.selection)?;
     super::args::size_search_pool(&judge)?;
-    let before = Instant::now();
+    let verify_start = Instant::now();
     let (resolved, record) = found.resolved(&judge)?;
-    let judging = before.elapsed();
-    if record.verdict() != Some(Verdict::Accepted) {
+    let judging = verify_start.elapsed();
+    let accepted = record.judgement.clone();
+    let Some(judgement) = accepted.filter(|it| it.verdict == Verdict::Accepted) else {
         return rewritten::refuse(&record, args.format, "shrunk");
-    }
+    };
     let entry = resolved.entry()?;
-    let attempt =
-        Attempt::new(&entry, &context.course, &context.languages, &args.rules)?.by(args.by);
+    let shrinker =
+        Shrinker::new(&entry, &context.course, &context.languages, &args.rules)?.by(args.by);
     let stop = super::signals::stop_on_interrupt();
-    // However long the original took to judge, half of the budget is left.
+    // The search gets at least half of the budget, however long the original took to judge.
     let budget = Duration::from_secs_f64(args.budget.0);
     let budget = budget.saturating_sub(start.elapsed()).max(budget / 2);
-    let packing = LastStep::plan(&entry, args.by, budget, judging).filter(|_| !args.no_pack);
+    let packing = PackStep::new(&entry, args.by, budget, judging).filter(|_| !args.no_pack);
     let budget = budget - packing.as_ref().map_or(Duration::ZERO, |it| it.reserve);
     let progress = Progress::new(args.by.of(&record.size), budget);
-    let shrunk = attempt.run(&judge, budget, args.judging.exhaustive, &stop, &|event| {
-        progress.show(event)
-    });
+    let shrunk = shrinker.run(
+        &judge,
+        judgement,
+        budget,
+        args.judging.exhaustive,
+        &stop,
+        &|event| progress.show(event),
+    );
     drop(progress);
     match shrunk {
         Ok(mut shrunk) => {
@@ -99,7 +105,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
                     .iter()
                     .for_each(|line| progress::say(line));
             }
-            delivery.hand_over(&shrunk.bytes, &shrunk)
+            delivery.write(&shrunk.bytes, &shrunk)
         }
         Err(error) => {
             let why = error.downcast::<WrongOriginal>()?;
@@ -111,7 +117,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     }
 }
 
-fn summarise(shrunk: &Shrunk) {
+fn summarise(shrunk: &ShrinkResult) {
     progress::summarise(
         shrunk.original_score,
         shrunk.by.of(&shrunk.record.size),
@@ -119,7 +125,7 @@ fn summarise(shrunk: &Shrunk) {
         shrunk.ending,
         &shrunk.evidence,
     );
-    if shrunk.may_only_fit_its_cases() {
+    if shrunk.may_overfit() {
         output::warning(
             "with so few cases and none generated, the result may fit those cases alone; add cases or a generator, and read it before you trust it",
         );

@@ -1,12 +1,16 @@
-//! `golf solve`
+//! `golf solve`: prints the reference's answer to an input.
+
+use std::io::IsTerminal;
 
 use anyhow::Result;
 
-use super::args::{Judging, Running};
+use super::args::{JudgeArgs, RunArgs};
 use super::context::Context;
 use super::output;
 use super::status::Status;
-use golf_engine::once;
+use golf_app::report::escape::visible_lines;
+use golf_engine::single_run;
+use golf_model::text::escape_invalid;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -15,22 +19,17 @@ pub(crate) struct Args {
     #[arg(long, value_parser = ["loops", "regex"])]
     approach: Option<String>,
     #[command(flatten)]
-    running: Running,
+    running: RunArgs,
 }
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let task = context.course.task(&args.task)?;
-    let judge = Judging::from(&args.running).lazy_judge(context, None)?;
-    let answer = once::solve(
-        &task,
-        &*judge.reference(&task)?,
-        args.approach.as_deref(),
-        output::read_stdin,
-    )?;
-    match std::io::IsTerminal::is_terminal(&std::io::stdout()) {
-        true => output::emit(&golf_app::report::escape::visible_lines(
-            &golf_model::text::escape_invalid(&answer),
-        ))?,
+    let judge = JudgeArgs::from(&args.running).lazy_judge(context, None)?;
+    let reference = judge.reference(&task)?;
+    let approach = args.approach.as_deref();
+    let answer = single_run::solve(&task, &*reference, approach, output::read_stdin)?;
+    match std::io::stdout().is_terminal() {
+        true => output::emit(&visible_lines(&escape_invalid(&answer)))?,
         false => output::emit_bytes(&answer)?,
     }
     Ok(Status::AsExpected)

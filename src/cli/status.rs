@@ -1,4 +1,4 @@
-//! The exit status.
+//! The exit status of a command.
 
 use super::output;
 use golf_app::fault::Faults;
@@ -12,7 +12,7 @@ pub(crate) enum Status {
 }
 
 impl Status {
-    /// Says the faults, which outweigh any result.
+    /// Prints the faults and returns the status. A fault takes precedence over any verdict.
     pub(crate) fn conclude(faults: &Faults, is_unexpected: bool) -> Status {
         (faults.causes().iter()).for_each(|cause| output::error(cause));
         match (faults.is_empty(), is_unexpected) {
@@ -22,10 +22,9 @@ impl Status {
         }
     }
 
-    /// For a command that could not go on.
+    /// Prints an error that ended the command.
     pub(crate) fn of_error(error: anyhow::Error) -> Status {
-        let mut faults = Faults::default();
-        faults.add(golf_app::fault::with_advice(&error));
-        Status::conclude(&faults, false)
+        output::error(&golf_app::fault::with_advice(&error));
+        Status::Fault
     }
 }

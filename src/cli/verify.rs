@@ -1,21 +1,24 @@
-//! `golf verify`
+//! `golf verify`: finds the submissions, judges them and writes the report.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::ArgMatches;
+use clap::parser::ValueSource;
 
-use super::args::{Judging, Reading, Selection};
+use super::args::{JudgeArgs, PostArgs, TaskArgs};
 use super::context::Context;
-use super::destination::{Destination, Offers, Reporting};
+use super::destination::{Destination, HasFormats, OutputArgs};
 use super::status::Status;
-use super::watch::Watch;
-use golf_app::gather::{Found, blame_skipped, judge_all};
+
+use golf_app::discovery::{Discovered, fail_if_skipped, judge_all};
 use golf_app::report::escape;
 use golf_app::report::format::Format;
 use golf_app::report::json::Shard;
 use golf_app::report::records::Report;
-use golf_model::node::{Node, natural_order};
+use golf_engine::record::Record;
+use golf_model::node::{FileNode, natural_order};
 use golf_model::submission::Verdict;
 
 #[derive(clap::Args)]
@@ -29,16 +32,18 @@ pub(crate) struct Args {
     #[arg(long)]
     pub watch: bool,
     #[command(flatten)]
-    judging: Judging,
+    pub judging: JudgeArgs,
     #[command(flatten)]
-    selection: Selection,
+    pub selection: TaskArgs,
     #[command(flatten)]
-    reading: Reading,
+    post: PostArgs,
     #[command(flatten)]
-    reporting: Reporting<Args>,
+    pub reporting: OutputArgs<Args>,
+    #[arg(skip)]
+    pub repeated_flags: Vec<OsString>,
 }
 
-impl Offers for Args {
+impl HasFormats for Args {
     const FORMATS: &[Format] = Format::RECORDS;
 }
 
@@ -47,31 +52,17 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     destination.deliver(&report(context, args, &destination)?.0)
 }
 
-pub(crate) fn watch(context: &Context, args: &Args) -> Result<Status> {
-    let watch = Watch {
-        paths: &args.paths,
-        selection: &args.selection,
-        judging: &args.judging,
-        destination: &args.reporting.open(context)?,
-    };
-    watch.run(context, |context| report(context, args, watch.destination))
-}
-
-/// Also gives the submission of each record.
-fn report(
+/// Judges the submissions. Returns the report, and the submission of each of its records.
+pub(crate) fn report(
     context: &Context,
     args: &Args,
     destination: &Destination,
-) -> Result<(Report, Vec<Found>)> {
-    let gatherer = context.gatherer(args.reading.over(args.selection.choices()))?;
-    let mut files = gatherer.files_to_judge(&args.paths)?;
-    files.extend(gatherer.texts_besides(&files, &args.paths));
-    destination.spare(
-        files
-            .iter()
-            .map(Node::path)
-            .chain(args.selection.tests.as_deref()),
-    )?;
+) -> Result<(Report, Vec<Discovered>)> {
+    let discovery = context.discovery(args.post.over(args.selection.options()))?;
+    let mut files = discovery.files_to_judge(&args.paths)?;
+    files.extend(discovery.extra_text_files(&files, &args.paths));
+    let inputs = files.iter().map(FileNode::path);
+    destination.refuse_if_input(inputs.chain(args.selection.tests.as_deref()))?;
     if let Some(Shard { index, of }) = args.shard {
         files.sort_by(|a, b| natural_order(&a.to_string(), &b.to_string()));
         files = files.into_iter().skip(index - 1).step_by(of).collect();
@@ -80,10 +71,10 @@ fn report(
         shard: args.shard,
         ..Report::default()
     };
-    let all = gatherer.all(&files, &mut report.faults);
+    let all = discovery.load_all(&files, &mut report.faults);
     let judge = args.judging.judge(context, &args.selection)?;
     let judged = judge_all(&judge, all, &mut report.faults);
-    blame_skipped(&judged, &args.paths, &mut report.faults);
+    fail_if_skipped(&judged, &args.paths, &mut report.faults);
     let mut submissions = Vec::new();
     for (found, mut record) in judged {
         if let Some(failure) = record.judgement.as_mut().and_then(|it| it.failure.as_mut()) {
@@ -92,10 +83,8 @@ fn report(
         report.records.push(record);
         submissions.push(found);
     }
-    let all_skipped = report
-        .records
-        .iter()
-        .all(|record| record.verdict() == Some(Verdict::Skipped));
+    let is_skipped = |record: &Record| record.verdict() == Some(Verdict::Skipped);
+    let all_skipped = report.records.iter().all(is_skipped);
     if all_skipped && report.faults.is_empty() && args.shard.is_none() {
         report
             .faults
@@ -104,32 +93,54 @@ fn report(
     Ok((report, submissions))
 }
 
-fn repeat_command(context: &Context, args: &Args, found: &Found) -> String {
-    let path = found.submission.file.path();
-    let looks_like_a_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-    let file = if looks_like_a_flag {
-        PathBuf::from(".").join(path)
-    } else {
-        path.to_owned()
-    };
-    let mut words: Vec<OsString> = vec!["golf".into(), "verify".into(), file.into()];
-    words.extend(
-        context
-            .globals
-            .course
-            .iter()
-            .flat_map(|folder| ["--course".into(), folder.into()]),
-    );
-    words.extend(
-        args.selection
-            .words()
-            .into_iter()
-            .chain(args.judging.words()),
-    );
-    words.extend(args.reading.words_for(found));
+/// The flags that do not affect a verdict, and those whose value the repeat command supplies itself.
+const NOT_REPEATED: [&str; 7] = [
+    "shard", "watch", "jobs", "format", "output", "answer", "seed",
+];
+
+/// Returns the flags on the command line that are needed to reproduce a verdict, in the order they were typed.
+pub(crate) fn repeated_flags(matches: &ArgMatches) -> Vec<OsString> {
+    let command = <Args as clap::Args>::augment_args(clap::Command::new("verify"));
+    let mut words = Vec::new();
+    for id in matches.ids().map(|id| id.as_str()) {
+        if let Some(arg) = command.get_arguments().find(|arg| arg.get_id() == id)
+            && let Some(name) = arg.get_long().filter(|name| !NOT_REPEATED.contains(name))
+            && matches.value_source(id) == Some(ValueSource::CommandLine)
+        {
+            let flag = OsString::from(format!("--{name}"));
+            let values = Vec::from_iter(matches.get_raw(id).into_iter().flatten());
+            match values.join(",".as_ref()) {
+                _ if !arg.get_action().takes_values() => words.push(flag),
+                value if looks_like_a_flag(&value) => words.push([flag, value].join("=".as_ref())),
+                value => words.extend([flag, value]),
+            }
+        }
+    }
     words
-        .iter()
-        .map(|word| escape::shell_word(word.as_encoded_bytes()))
-        .collect::<Vec<_>>()
-        .join(" ")
+}
+
+fn looks_like_a_flag(word: &OsStr) -> bool {
+    word.as_encoded_bytes().starts_with(b"-")
+}
+
+/// Returns a shell command that judges this one submission again in the same way.
+fn repeat_command(context: &Context, args: &Args, found: &Discovered) -> String {
+    let mut file = found.submission.file.path().to_owned();
+    if looks_like_a_flag(file.as_os_str()) {
+        file = PathBuf::from(".").join(file);
+    }
+    let mut words: Vec<OsString> = vec!["golf".into(), "verify".into(), file.into()];
+    if let Some(folder) = &context.globals.course {
+        words.extend(["--course".into(), folder.into()]);
+    }
+    words.extend(args.repeated_flags.iter().cloned());
+    // `--seed random` has to be repeated as the number that it chose.
+    if let Some(seed) = args.judging.seed {
+        words.extend(["--seed".into(), seed.to_string().into()]);
+    }
+    if let Some(posted) = found.posted.as_ref().filter(|it| it.source.of > 1) {
+        words.push(format!("--answer={}", posted.source.number).into());
+    }
+    let quote = |word: &OsString| escape::shell_word(word.as_encoded_bytes());
+    Vec::from_iter(words.iter().map(quote)).join(" ")
 }

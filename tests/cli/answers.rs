@@ -2,19 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, Run, assert_verdict, require, snapshot};
+use crate::support::{Run, TestDir, assert_verdict, require, snapshot};
 
 const ANSWER: &str = include_str!("../fixtures/answers/answer.md");
 const PAGE: &str = include_str!("../fixtures/answers/page.html");
 const API: &str = include_str!("../fixtures/answers/api.json");
 
-fn count(desk: &Desk, args: &[&str]) -> Run {
-    desk.golf(&[&["count", "--format", "json"], args].concat())
+fn count(dir: &TestDir, args: &[&str]) -> Run {
+    dir.golf(&[&["count", "--format", "json"], args].concat())
 }
 
 fn count_post(markdown: &str, args: &[&str]) -> Run {
     count(
-        Desk::new().write("a.md", markdown),
+        TestDir::new().write("a.md", markdown),
         &[&["a.md"], args].concat(),
     )
 }
@@ -23,10 +23,10 @@ fn fields(record: &Value, names: &[&str]) -> Value {
     names.iter().map(|&name| record[name].clone()).collect()
 }
 
-fn doubling() -> Desk {
-    let desk = Desk::new();
-    desk.case("tasks/double/cases/1", "4\n", "8\n");
-    desk
+fn doubling() -> TestDir {
+    let dir = TestDir::new();
+    dir.case("tasks/double/cases/1", "4\n", "8\n");
+    dir
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_claim_is_false_only_if_no_fair_way_of_counting_gives_it() {
 }
 
 #[test]
-fn a_claim_that_cannot_be_checked_is_no_fault() {
+fn a_claim_that_cannot_be_checked_is_not_a_failure() {
     let text = "# Vyxal, 20 bits, 2.5 bytes\n\n    abc\n\n# Lua, 1 byte\n\n    x";
     let records = count_post(text, &[]).exits(0).results();
     let claims = records.iter();
@@ -131,8 +131,8 @@ fn a_claim_that_cannot_be_checked_is_no_fault() {
 
 #[test]
 fn a_reply_of_the_api_that_is_not_whole_is_named() {
-    let desk = Desk::new();
-    let reply = |bytes: &[u8]| count(desk.write("a.json", bytes), &["a.json"]);
+    let dir = TestDir::new();
+    let reply = |bytes: &[u8]| count(dir.write("a.json", bytes), &["a.json"]);
     let more = br#"{"items": [{"body": "<h1>C, 1 byte</h1><pre>x</pre>"}], "has_more": true}"#;
     assert!(reply(more).exits(0).stdout.contains("has_more"));
     let error = reply(
@@ -151,26 +151,26 @@ fn a_links_compiler_flags_go_to_javas_compiler() {
     }
     // It prints the name of a parameter, which only `javac -parameters` keeps, and a property of the JVM.
     let code = "class M{public static void main(String[]kept){System.out.print(M.class.getMethods()[0].getParameters()[0].getName()+System.getProperty(\"p\"));}}";
-    let desk = Desk::new();
-    desk.case("tasks/name/cases/1", "", "kept1");
+    let dir = TestDir::new();
+    dir.case("tasks/name/cases/1", "", "kept1");
     let post = format!(
         "# Java\n\n    {code}\n\n[Try it online!](https://tio.run/##RYxNC4MwEET/inhKKIb2XHrr1VLwKB62urXxK0uyCiL@ddNYSnsa5jHzGpggaarW@7ID56J0ofHR6TJyDBxiMrqKetCDyNjqoc6LFonlks2OsVdmZEWBs0jVR6Bq5BT5ZSonZH4s9n4HCz0y2j@6BSDk4WvZN9YQWp5FTLGU53X1fiufHdTOJ/T7b4ZYmyGwK11Obw)"
     );
-    assert_verdict(&desk.judge("a.md", &post, &[]), "accepted");
+    assert_verdict(&dir.judge("a.md", &post, &[]), "accepted");
 }
 
 #[test]
 fn golf_toml_can_give_a_posted_language_its_code_page() {
-    let desk = Desk::new();
-    desk.write("a.md", "# Abacus 1.2, 2 bytes\n\n    ωα");
-    let table = desk.golf(&["count", "a.md"]).exits(0).stdout;
+    let dir = TestDir::new();
+    dir.write("a.md", "# Abacus 1.2, 2 bytes\n\n    ωα");
+    let table = dir.golf(&["count", "a.md"]).exits(0).stdout;
     assert!(table.contains("cannot be checked: it is the number of characters"));
-    desk.write(
+    dir.write(
         "golf.toml",
         "[languages.abacus]\ncode_page = 'greek'\n[code_pages.greek]\ncharacters = 'αω'",
     );
     assert_eq!(
-        count(&desk, &["a.md", "--hex"]).exits(0).result()["hex"],
+        count(&dir, &["a.md", "--hex"]).exits(0).result()["hex"],
         "0100"
     );
 }
@@ -195,7 +195,7 @@ fn flags_cost_what_the_task_charges() {
 }
 
 #[test]
-fn a_doubt_is_said_and_not_settled_in_the_claims_favour() {
+fn an_ambiguity_is_reported_and_not_resolved_in_the_claims_favour() {
     let two_blocks = "# C, 2 bytes\n\n    abc\n\nOr:\n\n    ab";
     let record = count_post(two_blocks, &[]).exits(0).result();
     assert!(record.get("claim_holds").is_none());
@@ -224,27 +224,30 @@ fn a_doubt_is_said_and_not_settled_in_the_claims_favour() {
 }
 
 #[test]
-fn what_cannot_be_read_is_an_error_that_spares_the_other_answers() {
+fn an_unreadable_answer_is_an_error_and_the_others_are_still_read() {
     count_post("Only prose.", &[]).is_refused(&["a.md", "no answer", "--raw"]);
     assert_eq!(count_post("Only prose.", &["--raw"]).result()["bytes"], 11);
     let run = count_post("# C, 1 byte\n\nLost.\n\n# Lua, 1 byte\n\n    x", &[]);
     assert_eq!(run.result()["language"], "lua");
     run.is_refused(&["a.md: line 1", "no code block"]);
-    count(Desk::new().write("a.json", "{\n\"items\": ["), &["a.json"])
-        .is_refused(&["a.json", "line 2"]);
+    count(
+        TestDir::new().write("a.json", "{\n\"items\": ["),
+        &["a.json"],
+    )
+    .is_refused(&["a.json", "line 2"]);
 }
 
 #[test]
 fn an_answer_reads_the_same_however_it_was_saved() {
     for (name, text) in [("a.md", ANSWER), ("a.HTML", PAGE), ("a.json", API)] {
-        let desk = Desk::new();
-        let clean = count(desk.write(name, text), &[name, "--hex"]).results();
+        let dir = TestDir::new();
+        let clean = count(dir.write(name, text), &[name, "--hex"]).results();
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let little = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for saved in [windows.clone().into_bytes(), little, big] {
             assert_eq!(
-                count(desk.write(name, saved), &[name, "--hex"]).results(),
+                count(dir.write(name, saved), &[name, "--hex"]).results(),
                 clean,
                 "{name}"
             );
@@ -254,30 +257,30 @@ fn an_answer_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_folder_of_pages_gives_a_row_for_each_answer() {
-    let desk = Desk::new();
-    desk.write("saved/page.html", PAGE)
+    let dir = TestDir::new();
+    dir.write("saved/page.html", PAGE)
         .write("saved/api.json", API)
         .write("saved/answer.md", ANSWER);
     snapshot!(
         "answers-counted",
-        desk.golf(&["count", "saved"]).exits(1).stdout
+        dir.golf(&["count", "saved"]).exits(1).stdout
     );
 }
 
 #[test]
 fn hex_shows_each_byte_under_its_character() {
-    let desk = Desk::new();
-    desk.write("a.py", b"print('\xc3\xa9\x1b\t\xff')#0123456789\n")
+    let dir = TestDir::new();
+    dir.write("a.py", b"print('\xc3\xa9\x1b\t\xff')#0123456789\n")
         .write("a.charcoal", "Ａ█\n")
         .write("raw.jelly", b"\xaf\x7f");
     snapshot!(
         "count-hex",
-        desk.golf(&["count", "--hex", "a.py", "a.charcoal", "raw.jelly"])
+        dir.golf(&["count", "--hex", "a.py", "a.charcoal", "raw.jelly"])
             .exits(0)
             .stdout
     );
     assert_eq!(
-        count(desk.write("a.japt", "ò→"), &["--hex", "a.japt"]).result()["hex"],
+        count(dir.write("a.japt", "ò→"), &["--hex", "a.japt"]).result()["hex"],
         "c3b2e28692"
     );
 }
@@ -287,16 +290,13 @@ fn verify_needs_both_a_right_program_and_a_true_claim() {
     if !require("python") || !require("perl") {
         return;
     }
-    let desk = doubling();
-    desk.write("right.md", ANSWER)
+    let dir = doubling();
+    dir.write("right.md", ANSWER)
         .write("wrong.md", ANSWER.replace("*2", "*3"))
         .write("page.html", PAGE);
-    assert_verdict(&desk.verify(&["right.md"]).exits(0).result(), "accepted");
-    assert_verdict(
-        &desk.verify(&["wrong.md"]).exits(1).result(),
-        "wrong-answer",
-    );
-    let results = desk.verify(&["page.html"]).exits(1).results();
+    assert_verdict(&dir.verify(&["right.md"]).exits(0).result(), "accepted");
+    assert_verdict(&dir.verify(&["wrong.md"]).exits(1).result(), "wrong-answer");
+    let results = dir.verify(&["page.html"]).exits(1).results();
     let found: Vec<Value> = results
         .iter()
         .map(|record| fields(record, &["verdict", "claim_holds"]))
@@ -305,8 +305,8 @@ fn verify_needs_both_a_right_program_and_a_true_claim() {
         json!(found),
         json!([["accepted", true], ["accepted", false], ["skipped", true]])
     );
-    desk.verify(&["page.html", "--answer", "1"]).exits(0);
-    desk.verify(&["page.html", "--answer", "3"])
+    dir.verify(&["page.html", "--answer", "1"]).exits(0);
+    dir.verify(&["page.html", "--answer", "3"])
         .is_refused(&["does not know Abacus"]);
 }
 
@@ -327,16 +327,12 @@ fn a_post_reads_back_to_the_same_bytes_and_score() {
         ),
         ("i.pip", b"gJk", &["--flags=-s", "--task", "cannon"]),
     ];
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, source, flags) in sources {
-        let file = count(
-            desk.write(name, source),
-            &[&[name, "--hex"], flags].concat(),
-        )
-        .result();
-        desk.golf(&[&["post", name, "-o", "answer.md"], flags].concat())
+        let file = count(dir.write(name, source), &[&[name, "--hex"], flags].concat()).result();
+        dir.golf(&[&["post", name, "-o", "answer.md"], flags].concat())
             .exits(0);
-        let posted = count(&desk, &["answer.md", "--hex"]).exits(0).result();
+        let posted = count(&dir, &["answer.md", "--hex"]).exits(0).result();
         let same = ["hex", "language", "bytes", "chars", "score", "uncounted"];
         let same = if name == "i.pip" {
             &same[2..]
@@ -346,7 +342,7 @@ fn a_post_reads_back_to_the_same_bytes_and_score() {
         assert_eq!(fields(&posted, same), fields(&file, same), "{name}");
         assert_eq!(posted["claimed"], file["score"]);
     }
-    desk.golf(&["post", "a.py", "-o", "a.py"])
+    dir.golf(&["post", "a.py", "-o", "a.py"])
         .is_refused(&["overwrite"]);
 }
 
@@ -355,15 +351,15 @@ fn a_post_is_judged_as_its_file_was() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("tasks/sum/task.toml", "input = 'json'")
+    let dir = TestDir::new();
+    dir.write("tasks/sum/task.toml", "input = 'json'")
         .case("tasks/sum/cases/1", "[1, 2]", "3");
-    desk.write("f.py", "def g(a,b):return add(a,b)");
-    desk.write(
+    dir.write("f.py", "def g(a,b):return add(a,b)");
+    dir.write(
         "f.py.toml",
         "form = 'function'\nentry = 'g'\nheader = 'from operator import*'",
     );
-    let post = desk.golf(&["post", "f.py"]).exits(0).stdout;
-    assert_verdict(&desk.judge("answer.md", &post, &[]), "accepted");
+    let post = dir.golf(&["post", "f.py"]).exits(0).stdout;
+    assert_verdict(&dir.judge("answer.md", &post, &[]), "accepted");
     snapshot!("post", post);
 }

@@ -1,27 +1,28 @@
-//! One process serves many calls of a function, and lets no cheat through.
+//! Checks that one process can serve many calls of a function, and that state left by a call never helps it pass.
 
-use crate::support::{Desk, assert_verdict, require};
+use crate::support::{TestDir, assert_verdict, require};
 
-/// Doubles each number of a list, on 24 cases. Case `n` is `[[n]]`.
-fn doubling() -> Desk {
-    let desk = Desk::new();
-    desk.write("tasks/t/task.toml", "input = 'json'\ntime_limit = 0.5");
+/// A task to double each number of a list, with 24 cases. Case `n` is `[[n]]`. No test comes near its time limit.
+fn doubling_desk() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("tasks/t/task.toml", "input = 'json'\ntime_limit = 60");
     for n in 1..=24 {
-        desk.case(
+        dir.case(
             &format!("tasks/t/cases/{n}"),
             format!("[[{n}]]"),
             format!("[{}]", 2 * n),
         );
     }
-    desk
+    dir
 }
 
-/// Each source gets its verdict on the case with this number, whose message has these words, by default and cold.
+/// Each row is a source, its verdict, the number of its last case and a part of its message. Each source is judged
+/// by default and under `--cold`.
 fn check(language: &str, programs: &[(&str, &str, u64, &str)]) {
     if !require(language) {
         return;
     }
-    let desk = doubling();
+    let dir = doubling_desk();
     for (source, verdict, case, words) in programs {
         let entry: &[&str] = if source.contains("f=") {
             &["--entry", "f"]
@@ -29,7 +30,7 @@ fn check(language: &str, programs: &[(&str, &str, u64, &str)]) {
             &[]
         };
         for mode in [&[][..], &["--cold"]] {
-            let record = desk.judge(
+            let record = dir.judge(
                 "a.txt",
                 source,
                 &[&["--lang", language], entry, mode].concat(),
@@ -70,7 +71,7 @@ fn python_functions_share_a_process_and_cannot_cheat() {
                 6,
                 "after 5 calls",
             ),
-            // Each needs an earlier case, but only on one input.
+            // Each of these needs the state of an earlier case, but only on one input.
             (
                 "lambda a,c=[]:c.append(0)or[2*a[0]*(a!=[5]or len(c)>2)]",
                 WRONG,
@@ -97,13 +98,24 @@ fn python_functions_share_a_process_and_cannot_cheat() {
             ),
             ("lambda a:[2*a[0]+0//(a[0]-3)]", "runtime-error", 3, ""),
             (
-                "lambda a:[2*a[0]+0*sum(range((a==[3])*10**9))]",
-                "time-limit",
+                "lambda a:[2*a[0]+(a==[3]and any(print('x'*999)for _ in iter(int,1)))]",
+                "output-limit",
                 3,
                 "",
             ),
         ],
     );
+}
+
+/// The third call never returns, so the verdict is the same on a machine of any speed.
+#[test]
+fn a_call_that_hangs_in_a_batch_exceeds_the_time_limit() {
+    if !require("python") {
+        return;
+    }
+    let source = "lambda a:[2*a[0]+(a==[3]and any(iter(int,1)))]";
+    let record = doubling_desk().judge("a.py", source, &["--task", "t", "--time-limit", "0.5"]);
+    assert_verdict(&record, "time-limit");
 }
 
 #[test]
@@ -143,7 +155,7 @@ fn ruby_functions_share_a_process_and_cannot_cheat() {
 }
 
 #[test]
-fn a_harness_that_vouches_for_nothing_still_finds_a_spoilt_function() {
+fn a_state_leak_is_found_even_if_the_harness_cannot_inspect_state() {
     check(
         "perl",
         &[(

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use crate::board::{MISSING_LANGUAGE, SHORT, WRONG, course, fields};
 use crate::board_page::in_chromium;
-use crate::support::{Desk, Run, require};
+use crate::support::{Run, TestDir, require};
 
-fn bench(desk: &Desk, args: &[&str]) -> Run {
-    desk.golf(&[&["bench", "--rounds", "3", "--inputs", "2"], args].concat())
+fn bench(dir: &TestDir, args: &[&str]) -> Run {
+    dir.golf(&[&["bench", "--rounds", "3", "--inputs", "2"], args].concat())
 }
 
 fn number(result: &Value, name: &str) -> f64 {
@@ -21,15 +21,15 @@ fn right_programs_and_the_courses_solver_are_timed_and_a_wrong_one_is_not() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("golfed/double/quick.pl", SHORT)
+    let dir = course();
+    dir.write("golfed/double/quick.pl", SHORT)
         .write(
             "golfed/double/sleepy.pl",
             format!("select$a,$a,$a,.1;{SHORT}"),
         )
         .write("golfed/double/wrong.pl", WRONG)
         .write("reference/double/solve.pl", SHORT);
-    let run = bench(&desk, &["double", "--format", "json"]).exits(1);
+    let run = bench(&dir, &["double", "--format", "json"]).exits(1);
     let not_timed = fields(
         run.json()["not_timed"].as_array().unwrap(),
         &["file", "verdict"],
@@ -72,9 +72,9 @@ fn a_file_from_anywhere_runs_beside_both_references() {
     if !require("perl") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let source = std::fs::read(crate::support::repository().join("golfed/obstacles-row/regex.pl"));
-    desk.write("mine.pl", source.unwrap());
+    dir.write("mine.pl", source.unwrap());
     let args = [
         "mine.pl",
         "--task",
@@ -84,7 +84,7 @@ fn a_file_from_anywhere_runs_beside_both_references() {
         "--format",
         "json",
     ];
-    let results = bench(&desk, &args).exits(0).results();
+    let results = bench(&dir, &args).exits(0).results();
     let mut files: Vec<_> = results
         .iter()
         .map(|result| result["file"].as_str().unwrap())
@@ -102,9 +102,9 @@ fn a_compiled_language_has_a_start_up_too() {
     if !require("c") {
         return;
     }
-    let desk = course();
-    desk.write("a.c", "main(n){scanf(\"%d\",&n);printf(\"%d\",2*n);}");
-    let result = bench(&desk, &["a.c", "--format", "json"]).exits(0).result();
+    let dir = course();
+    dir.write("a.c", "main(n){scanf(\"%d\",&n);printf(\"%d\",2*n);}");
+    let result = bench(&dir, &["a.c", "--format", "json"]).exits(0).result();
     assert!(number(&result, "start_up") > 0.0 && number(&result, "work_high") > 0.0);
     assert_eq!(result["warm"], false);
 }
@@ -114,8 +114,8 @@ fn each_format_marks_uncounted_text_and_says_what_is_left_out() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("golf.toml", MISSING_LANGUAGE)
+    let dir = course();
+    dir.write("golf.toml", MISSING_LANGUAGE)
         .write("golfed/double/a.abs", "x")
         .write("=flag.pl", "$_*=2")
         .write("=flag.pl.toml", "flags = '-p'");
@@ -139,7 +139,7 @@ fn each_format_marks_uncounted_text_and_says_what_is_left_out() {
         ),
     ];
     for (format, parts) in formats {
-        let run = bench(&desk, &["double", "=flag.pl", "--format", format]).exits(0);
+        let run = bench(&dir, &["double", "=flag.pl", "--format", format]).exits(0);
         let said = run.stdout + &run.stderr;
         for part in parts
             .into_iter()
@@ -148,15 +148,15 @@ fn each_format_marks_uncounted_text_and_says_what_is_left_out() {
             assert!(said.contains(part), "no {part:?} in {said}");
         }
     }
-    bench(&desk, &["golfed/double/a.abs"]).is_refused(&["no-such-interpreter"]);
-    bench(&desk, &["double"]).is_refused(&["nothing to time"]);
+    bench(&dir, &["golfed/double/a.abs"]).is_refused(&["no-such-interpreter"]);
+    bench(&dir, &["double"]).is_refused(&["nothing to time"]);
 }
 
 /// Small enough that every program gets that far on any machine.
 const SCALE: [&str; 5] = ["--scale", "--max-size", "256", "--cases", "0"];
 
-fn scaled(desk: &Desk, args: &[&str]) -> Run {
-    bench(desk, &[&SCALE, args].concat())
+fn scaled(dir: &TestDir, args: &[&str]) -> Run {
+    bench(dir, &[&SCALE, args].concat())
 }
 
 fn named(run: &Run, file: &str) -> Value {
@@ -171,12 +171,12 @@ fn sizes(result: &Value, shape: &str) -> Vec<u64> {
 }
 
 /// With a right program for `obstacles-row`, and one that reads no more than the task's 99 cells.
-fn rows() -> Desk {
+fn rows() -> TestDir {
     let source = crate::support::repository().join("golfed/obstacles-row/regex.pl");
-    let (desk, source) = (Desk::new(), std::fs::read_to_string(source).unwrap());
-    desk.write("right.pl", &source)
+    let (dir, source) = (TestDir::new(), std::fs::read_to_string(source).unwrap());
+    dir.write("right.pl", &source)
         .write("short.pl", source.replacen("<>", "substr(<>,0,99)", 1));
-    desk
+    dir
 }
 
 #[test]
@@ -217,7 +217,11 @@ fn a_function_gets_the_values_of_a_scaled_input() {
         return;
     }
     let file = crate::support::repository().join("golfed/obstacles-row/function.py");
-    let run = scaled(&Desk::new(), &[file.to_str().unwrap(), "--format", "json"]).exits(0);
+    let run = scaled(
+        &TestDir::new(),
+        &[file.to_str().unwrap(), "--format", "json"],
+    )
+    .exits(0);
     let result = &run.results()[0];
     assert_eq!(sizes(result, "sparse").last(), Some(&256));
     assert_eq!(result["calls"], 2);
@@ -228,9 +232,9 @@ fn the_generator_of_a_new_task_grows() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.golf(&["new", "sum"]).exits(0);
-    let run = scaled(&desk, &["sum", "--format", "json"]).exits(0);
+    let dir = TestDir::new();
+    dir.golf(&["new", "sum"]).exits(0);
+    let run = scaled(&dir, &["sum", "--format", "json"]).exits(0);
     for file in ["golfed/sum/first.py", "reference/sum/solve.py"] {
         assert_eq!(sizes(&named(&run, file), "generated").last(), Some(&256));
     }
@@ -241,10 +245,10 @@ fn what_cannot_grow_says_why() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("reference/double/solve.pl", SHORT);
+    let dir = course();
+    dir.write("reference/double/solve.pl", SHORT);
     let says = |args: &[&str], why: &str| {
-        let said = scaled(&desk, args).exits(0).stdout;
+        let said = scaled(&dir, args).exits(0).stdout;
         assert!(said.contains(why) && !said.contains("Growth"), "{said}");
     };
     says(
@@ -261,7 +265,7 @@ fn what_cannot_grow_says_why() {
             "generate.pl fails when it is given a size",
         ),
     ] {
-        desk.write("reference/double/generate.pl", generator);
+        dir.write("reference/double/generate.pl", generator);
         says(&["double"], why);
     }
     let file = crate::support::repository().join("golfed/cannon/regex.pl");
@@ -276,12 +280,12 @@ fn a_program_that_is_wrong_on_a_larger_valid_input_is_a_failure() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("reference/double/solve.pl", SHORT)
+    let dir = course();
+    dir.write("reference/double/solve.pl", SHORT)
         .write("reference/double/generate.pl", "print$ARGV[1]//1")
         .write("reference/double/validate.pl", "exit(<>>1e3)")
         .write("golfed/double/a.pl", "print<>*2%100");
-    let said = scaled(&desk, &["double"]).exits(1).stdout;
+    let said = scaled(&dir, &["double"]).exits(1).stdout;
     assert!(
         said.contains("wrong-answer at size 64, on a valid input"),
         "{said}"
@@ -293,10 +297,10 @@ fn the_slowest_input_and_the_memory_that_it_takes_are_found() {
     if !require("perl") {
         return;
     }
-    let desk = course();
+    let dir = course();
     let hungry = "$n=<>;if($n==2){$s='x'x($n*2e7);select$a,$a,$a,.1}print$n*2";
-    desk.write("hungry.pl", hungry).write("lean.pl", SHORT);
-    let run = desk.golf(&[
+    dir.write("hungry.pl", hungry).write("lean.pl", SHORT);
+    let run = dir.golf(&[
         "bench",
         "hungry.pl",
         "lean.pl",
@@ -319,13 +323,13 @@ fn the_users_own_inputs_need_no_task() {
     if !require("perl") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("a.pl", SHORT)
+    let dir = TestDir::new();
+    dir.write("a.pl", SHORT)
         .write("b.pl", "print<>+2")
         .write("crash.pl", "die")
         .write("two", "2\r\n")
         .write("three", "3\n");
-    let time = |args: &[&str]| desk.golf(&[&["bench", "--rounds", "3", "a.pl"], args].concat());
+    let time = |args: &[&str]| dir.golf(&[&["bench", "--rounds", "3", "a.pl"], args].concat());
     let said = time(&["b.pl", "crash.pl", "-i", "two", "-i", "three"])
         .exits(1)
         .stdout;
@@ -348,11 +352,11 @@ fn with_a_task_the_users_inputs_are_checked_even_past_its_limits() {
     if !require("perl") {
         return;
     }
-    let desk = rows();
-    desk.write("long", "#.".repeat(200)).write("bad", "#x");
+    let dir = rows();
+    dir.write("long", "#.".repeat(200)).write("bad", "#x");
     let time = |input| {
         let task = ["--task", "obstacles-row", "--cases", "0", "--rounds", "3"];
-        desk.golf(
+        dir.golf(
             &[
                 &["bench", "right.pl", "short.pl", "--input", input],
                 &task[..],
@@ -376,10 +380,10 @@ fn in_a_browser_the_plots_are_drawn_and_users_text_is_text() {
     if !require("perl") {
         return;
     }
-    let (desk, hostile) = (rows(), "\"><img src=x>.pl");
-    desk.write(hostile, desk.read("short.pl"));
+    let (dir, hostile) = (rows(), "\"><img src=x>.pl");
+    dir.write(hostile, dir.read("short.pl"));
     scaled(
-        &desk,
+        &dir,
         &[
             hostile,
             "right.pl",
@@ -390,8 +394,8 @@ fn in_a_browser_the_plots_are_drawn_and_users_text_is_text() {
         ],
     )
     .exits(0);
-    assert!(!desk.read("bench.html").contains("NaN"));
-    let Some(seen) = in_chromium(&desk, "bench.html") else {
+    assert!(!dir.read("bench.html").contains("NaN"));
+    let Some(seen) = in_chromium(&dir, "bench.html") else {
         return;
     };
     assert_eq!(seen["drawn"], json!(["growth", "growth", "speed"]));

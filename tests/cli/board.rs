@@ -2,23 +2,23 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, require, snapshot};
+use crate::support::{TestDir, require, snapshot};
 
 pub(crate) const SHORT: &str = "print<>*2";
 pub(crate) const LONG: &str = "$n=<>;print$n+$n";
 pub(crate) const WRONG: &str = "print 2";
 
 /// A task, `double`, with three cases and no submissions.
-pub(crate) fn course() -> Desk {
-    let desk = Desk::new();
-    add_task(&desk, "tasks/double");
-    desk
+pub(crate) fn course() -> TestDir {
+    let dir = TestDir::new();
+    add_task(&dir, "tasks/double");
+    dir
 }
 
-pub(crate) fn add_task(desk: &Desk, folder: &str) {
+pub(crate) fn add_task(dir: &TestDir, folder: &str) {
     for number in 1..=3 {
         let name = format!("{folder}/cases/{number}");
-        desk.case(&name, format!("{number}\n"), format!("{}\n", 2 * number));
+        dir.case(&name, format!("{number}\n"), format!("{}\n", 2 * number));
     }
 }
 
@@ -36,12 +36,12 @@ pub(crate) fn fields(results: &[Value], names: &[&str]) -> Value {
 pub(crate) const MISSING_LANGUAGE: &str =
     "[languages.absent]\nextension = 'abs'\nrun = ['no-such-interpreter', '{file}']\n";
 
-fn crowded_course() -> Desk {
-    let desk = course();
-    add_task(&desk, "tasks/twice");
-    add_task(&desk, "tasks/untouched");
+fn crowded_course() -> TestDir {
+    let dir = course();
+    add_task(&dir, "tasks/twice");
+    add_task(&dir, "tasks/untouched");
     let goals = "[par]\nperl = 12\n[published]\nscore = 4\nlanguage = 'Pip'\n";
-    desk.write("tasks/double/task.toml", goals)
+    dir.write("tasks/double/task.toml", goals)
         .write("golfed/double/short.pl", SHORT)
         .write("golfed/double/tied.pl", SHORT)
         .write("golfed/double/long.pl", LONG)
@@ -51,7 +51,7 @@ fn crowded_course() -> Desk {
         .write("golfed/double/=1+1|*.py", "print(int(input())*2)")
         .write("golfed/twice/flag.pl", "$_*=2")
         .write("golfed/twice/flag.pl.toml", "flags = '-p'");
-    desk
+    dir
 }
 
 #[test]
@@ -93,15 +93,15 @@ fn each_format_of_the_board() {
     if !require("perl") || !require("python") {
         return;
     }
-    let desk = crowded_course();
+    let dir = crowded_course();
     let formats = ["text", "markdown", "csv"];
-    let reports = formats.map(|format| desk.golf(&["board", "--format", format]).exits(0).stdout);
+    let reports = formats.map(|format| dir.golf(&["board", "--format", format]).exits(0).stdout);
     snapshot!("board_formats", reports.join("\n----\n"));
-    desk.golf(&["board", "-o", "board.MD"]).exits(0);
-    assert_eq!(desk.read("board.MD"), reports[1]);
-    desk.golf(&["board", "-o", "golfed/double/long.pl"])
+    dir.golf(&["board", "-o", "board.MD"]).exits(0);
+    assert_eq!(dir.read("board.MD"), reports[1]);
+    dir.golf(&["board", "-o", "golfed/double/long.pl"])
         .is_refused(&["overwrite"]);
-    assert_eq!(desk.read("golfed/double/long.pl"), LONG);
+    assert_eq!(dir.read("golfed/double/long.pl"), LONG);
 }
 
 #[test]
@@ -109,11 +109,11 @@ fn by_characters_another_submission_can_win() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("golfed/double/wide.pl", format!("{SHORT}#字字字"))
+    let dir = course();
+    dir.write("golfed/double/wide.pl", format!("{SHORT}#字字字"))
         .write("golfed/double/plain.pl", LONG);
     let winner = |by| {
-        desk.golf(&["board", "--by", by, "--format", "json"])
+        dir.golf(&["board", "--by", by, "--format", "json"])
             .results()[0]["file"]
             .clone()
     };
@@ -126,14 +126,14 @@ fn a_named_task_is_not_troubled_by_a_broken_one() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("golfed/double/a.pl", SHORT)
+    let dir = course();
+    dir.write("golfed/double/a.pl", SHORT)
         .write("tasks/broken/task.toml", "par = 'none'")
         .write("golfed/broken/a.pl", SHORT);
-    desk.golf(&["board", "DOUBLE", "--format", "json"])
+    dir.golf(&["board", "DOUBLE", "--format", "json"])
         .exits(0)
         .result();
-    let whole = desk.golf(&["board"]);
+    let whole = dir.golf(&["board"]);
     assert!(whole.stdout.contains("a.pl"), "{whole:?}");
     whole.is_refused(&["broken/task.toml"]);
 }
@@ -143,13 +143,13 @@ fn a_language_that_is_not_installed_is_said_aloud_in_every_format() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("golf.toml", MISSING_LANGUAGE)
+    let dir = course();
+    dir.write("golf.toml", MISSING_LANGUAGE)
         .write("golfed/double/a.abs", "x");
-    desk.golf(&["board"]).is_refused(&["nothing was judged"]);
-    desk.write("golfed/double/a.pl", SHORT);
+    dir.golf(&["board"]).is_refused(&["nothing was judged"]);
+    dir.write("golfed/double/a.pl", SHORT);
     for format in ["text", "markdown", "json", "csv", "html"] {
-        let run = desk.golf(&["board", "--format", format]).exits(0);
+        let run = dir.golf(&["board", "--format", format]).exits(0);
         let said = run.stdout + &run.stderr;
         assert!(said.contains("a.abs (skipped: "), "{format}: {said}");
     }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::board::{LONG, SHORT, WRONG, course};
 use crate::board_since::commit;
-use crate::support::{Desk, Run, require, skip};
+use crate::support::{Run, TestDir, require, skip};
 
 const HOSTILE: &str = "</script><b>";
 
@@ -25,18 +25,18 @@ onload = () => {
 };
 </script>"#;
 
-fn course_with_a_past() -> Desk {
-    let desk = course();
-    commit(desk.write("golfed/double/a.pl", LONG), "Answer");
-    commit(desk.write("golfed/double/a.pl", WRONG), "Break");
+fn course_with_a_past() -> TestDir {
+    let dir = course();
+    commit(dir.write("golfed/double/a.pl", LONG), "Answer");
+    commit(dir.write("golfed/double/a.pl", WRONG), "Break");
     commit(
-        desk.write("golfed/double/a.pl", SHORT),
+        dir.write("golfed/double/a.pl", SHORT),
         &format!("Mend {HOSTILE}"),
     );
-    desk
+    dir
 }
 
-pub(crate) fn in_chromium(desk: &Desk, page: &str) -> Option<serde_json::Value> {
+pub(crate) fn in_chromium(dir: &TestDir, page: &str) -> Option<serde_json::Value> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let names = ["chromium", "chromium-browser", "google-chrome"];
     let mut browsers =
@@ -67,10 +67,10 @@ pub(crate) fn in_chromium(desk: &Desk, page: &str) -> Option<serde_json::Value> 
         )
         .arg(format!(
             "--user-data-dir={}",
-            desk.root().join("browser").display()
+            dir.root().join("browser").display()
         ))
         .arg(
-            desk.write("probe.html", PROBE.replace("PAGE", page))
+            dir.write("probe.html", PROBE.replace("PAGE", page))
                 .path("probe.html"),
         );
     let dom = Run::of(&mut chromium).exits(0).stdout;
@@ -97,16 +97,15 @@ fn in_a_browser_the_charts_are_drawn_and_users_text_is_text() {
     if !require("perl") {
         return;
     }
-    let desk = course_with_a_past();
+    let dir = course_with_a_past();
     let source = format!("{SHORT}#{HOSTILE}</pre>&amp;");
-    desk.write("golfed/double/\"><img src=x>.pl", &source)
-        .write(
-            "tasks/double/task.toml",
-            format!("title = '{HOSTILE}title'"),
-        );
-    desk.golf(&["board", "--since", "HEAD~2", "-o", "board.html"])
+    dir.write("golfed/double/\"><img src=x>.pl", &source).write(
+        "tasks/double/task.toml",
+        format!("title = '{HOSTILE}title'"),
+    );
+    dir.golf(&["board", "--since", "HEAD~2", "-o", "board.html"])
         .exits(0);
-    let Some(seen) = in_chromium(&desk, "board.html") else {
+    let Some(seen) = in_chromium(&dir, "board.html") else {
         return;
     };
     assert_eq!(seen["sources"], serde_json::json!([SHORT, source]));
@@ -129,9 +128,9 @@ fn the_history_holds_only_what_was_right() {
     if !require("perl") {
         return;
     }
-    let desk = course_with_a_past();
+    let dir = course_with_a_past();
     let page = |more: &[&str]| {
-        desk.golf(&[&["board", "--format", "html"], more].concat())
+        dir.golf(&[&["board", "--format", "html"], more].concat())
             .exits(0)
             .stdout
     };
@@ -149,11 +148,11 @@ fn outside_git_the_page_says_that_it_has_no_history() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    let mut board = desk
+    let dir = course();
+    let mut board = dir
         .write("golfed/double/a.pl", SHORT)
         .command(&["board", "--format", "html"]);
-    let page = Run::of(board.env("GIT_CEILING_DIRECTORIES", desk.root()))
+    let page = Run::of(board.env("GIT_CEILING_DIRECTORIES", dir.root()))
         .exits(0)
         .stdout;
     assert!(page.contains("There is no history") && page.contains("Size against run time"));

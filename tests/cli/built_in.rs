@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{Desk, Run, assert_verdict, repository, require, snapshot};
+use crate::support::{Run, TestDir, assert_verdict, repository, require, snapshot};
 
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
     let mut entries: Vec<PathBuf> = fs::read_dir(folder)
@@ -34,17 +34,17 @@ fn published() -> Vec<(String, PathBuf)> {
         .collect()
 }
 
-fn in_repository(desk: &Desk, args: &[&str]) -> Run {
-    Run::of(desk.command(args).current_dir(repository()))
+fn in_repository(dir: &TestDir, args: &[&str]) -> Run {
+    Run::of(dir.command(args).current_dir(repository()))
 }
 
-fn golfed(desk: &Desk) -> Vec<Value> {
-    in_repository(desk, &["count", "--no-cache", "--format", "json"])
+fn golfed(dir: &TestDir) -> Vec<Value> {
+    in_repository(dir, &["count", "--no-cache", "--format", "json"])
         .exits(0)
         .results()
 }
 
-/// Only cannon's answers are free in order and format.
+/// Normalises an answer. Only cannon allows any order and format.
 fn canonical(task: &str, output: &str) -> String {
     if task != "cannon" {
         return output.to_owned();
@@ -55,11 +55,11 @@ fn canonical(task: &str, output: &str) -> String {
     points.join(" ")
 }
 
-/// The snapshot is compared with the published answer as well, so accepting a wrong one turns nothing green.
+/// The snapshot is compared with the published answer as well, so accepting a wrong snapshot cannot make the test pass.
 #[test]
 fn references_and_golfed_programs_match_one_snapshot_of_each_published_answer() {
-    let desk = Desk::new();
-    let programs = golfed(&desk);
+    let dir = TestDir::new();
+    let programs = golfed(&dir);
     for (task, input_file) in published() {
         let (input, name) = (
             fs::read(&input_file).unwrap(),
@@ -74,7 +74,7 @@ fn references_and_golfed_programs_match_one_snapshot_of_each_published_answer() 
             fs::read_to_string(repository().join(format!("snapshots/{name}.snap"))).unwrap();
         let stored = stored.split_once("\n---\n").unwrap().1.trim_end();
         for approach in ["loops", "regex"] {
-            let solved = desk
+            let solved = dir
                 .golf_with_input(&["solve", &task, "--approach", approach], &input)
                 .exits(0)
                 .stdout;
@@ -95,7 +95,7 @@ fn references_and_golfed_programs_match_one_snapshot_of_each_published_answer() 
                     "--format",
                     "json",
                 ];
-                assert_verdict(&in_repository(&desk, &args).result(), "accepted");
+                assert_verdict(&in_repository(&dir, &args).result(), "accepted");
             }
         }
     }
@@ -103,9 +103,9 @@ fn references_and_golfed_programs_match_one_snapshot_of_each_published_answer() 
 
 #[test]
 fn every_golfed_program_is_accepted_from_any_folder() {
-    let desk = Desk::new();
-    let results = desk.verify(&["--time-limit", "30"]).exits(0).results();
-    assert_eq!(results.len(), golfed(&desk).len());
+    let dir = TestDir::new();
+    let results = dir.verify(&["--time-limit", "30"]).exits(0).results();
+    assert_eq!(results.len(), golfed(&dir).len());
     let published = published();
     for record in results {
         if require(record["language"].as_str().unwrap()) {
@@ -120,7 +120,7 @@ fn every_golfed_program_is_accepted_from_any_folder() {
 
 #[test]
 fn the_byte_table_is_current_in_the_snapshot_and_the_readme() {
-    let counted = in_repository(&Desk::new(), &["count", "--format", "markdown"])
+    let counted = in_repository(&TestDir::new(), &["count", "--format", "markdown"])
         .exits(0)
         .stdout;
     snapshot!("byte_table", counted);
@@ -141,9 +141,9 @@ fn the_byte_table_is_current_in_the_snapshot_and_the_readme() {
 
 #[test]
 fn the_course_is_under_par() {
-    let desk = Desk::new();
-    let programs = golfed(&desk);
-    let tasks = desk.golf(&["show", "--format", "json"]).results();
+    let dir = TestDir::new();
+    let programs = golfed(&dir);
+    let tasks = dir.golf(&["show", "--format", "json"]).results();
     for language in ["python", "perl", "rust"] {
         let (mut total, mut total_par) = (0, 0);
         for task in tasks.iter().filter(|task| task["par"][language].is_u64()) {
@@ -181,7 +181,7 @@ fn the_course_is_under_par() {
 
 #[test]
 fn the_explanations_quote_todays_code_and_scores() {
-    let programs = golfed(&Desk::new());
+    let programs = golfed(&TestDir::new());
     let quote =
         regex::Regex::new(r"(?s)\]\(\.\./\.\./(golfed/[^)]+)\), (\d+) bytes:\n\n(`{3,})[^\n]*\n")
             .unwrap();
@@ -216,11 +216,11 @@ fn the_explanations_quote_todays_code_and_scores() {
 
 #[test]
 fn solve_reads_inputs_as_people_save_them() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (task, file) in published() {
         let clean = fs::read_to_string(file).unwrap();
         let solve = |input: &str| {
-            desk.golf_with_input(&["solve", &task], input)
+            dir.golf_with_input(&["solve", &task], input)
                 .exits(0)
                 .stdout
         };
@@ -234,7 +234,7 @@ fn solve_reads_inputs_as_people_save_them() {
         }
     }
     let solve = |file: &str| {
-        desk.golf_with_input(
+        dir.golf_with_input(
             &["solve", "cannon"],
             fs::read(repository().join(file)).unwrap(),
         )
@@ -254,30 +254,30 @@ fn solve_reads_inputs_as_people_save_them() {
 
 #[test]
 fn show_lists_and_prints_tasks() {
-    let desk = Desk::new();
-    snapshot!("show", desk.golf(&["show"]).exits(0).stdout);
+    let dir = TestDir::new();
+    snapshot!("show", dir.golf(&["show"]).exits(0).stdout);
     snapshot!(
         "show_task",
-        desk.golf(&["show", "obstacles-row"]).exits(0).stdout
+        dir.golf(&["show", "obstacles-row"]).exits(0).stdout
     );
 }
 
 #[test]
 fn run_tries_the_users_input_beside_the_reference() {
-    let desk = Desk::new();
-    desk.write("a.sh", "echo '[(1, 1)]'");
+    let dir = TestDir::new();
+    dir.write("a.sh", "echo '[(1, 1)]'");
     snapshot!(
         "run",
-        desk.golf_with_input(&["run", "a.sh", "--task", "obstacles-row"], "##\n")
+        dir.golf_with_input(&["run", "a.sh", "--task", "obstacles-row"], "##\n")
             .exits(1)
             .stdout
     );
-    desk.golf_with_input(&["run", "a.sh", "--task", "obstacles-row"], "#")
+    dir.golf_with_input(&["run", "a.sh", "--task", "obstacles-row"], "#")
         .exits(0);
-    desk.golf_with_input(&["run", "a.sh", "--task", "obstacles-row"], "x")
+    dir.golf_with_input(&["run", "a.sh", "--task", "obstacles-row"], "x")
         .is_refused(&["line 1"]);
     assert!(
-        desk.golf_with_input(&["run", "a.sh"], "x")
+        dir.golf_with_input(&["run", "a.sh"], "x")
             .exits(0)
             .stdout
             .contains("not judged")

@@ -1,12 +1,12 @@
-//! The cache: what it notices, what it survives, and how large it grows.
+//! Checks which changes invalidate the cache, that it survives damage, and that it keeps to its size limit.
 
 use std::fs;
 use std::path::PathBuf;
 
-use crate::support::{Desk, Run, assert_verdict, require};
+use crate::support::{Run, TestDir, assert_verdict, require};
 
-fn entries(desk: &Desk) -> Vec<PathBuf> {
-    fs::read_dir(desk.root().join("cache/entries"))
+fn entries(dir: &TestDir) -> Vec<PathBuf> {
+    fs::read_dir(dir.root().join("cache/entries"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .collect()
@@ -14,18 +14,18 @@ fn entries(desk: &Desk) -> Vec<PathBuf> {
 
 #[test]
 fn any_change_to_what_a_verdict_depends_on_is_noticed() {
-    let desk = Desk::new();
-    desk.case("tasks/t/cases/1", "", "ok\n")
+    let dir = TestDir::new();
+    dir.case("tasks/t/cases/1", "", "ok\n")
         .write("a.sh", "echo ok")
         .write("tool.sh", ". $1");
-    desk.write(
+    dir.write(
         "golf.toml",
         "[languages.bash]\nrun = ['bash', '{flags}', '{course}/tool.sh', '{file}']\n",
     );
     let is_cached =
-        |args: &[&str]| desk.verify(&[&["a.sh"], args].concat()).result()["cached"] == true;
+        |args: &[&str]| dir.verify(&[&["a.sh"], args].concat()).result()["cached"] == true;
     assert!(!is_cached(&[]) && is_cached(&[]));
-    assert!(desk.golf(&["verify", "a.sh"]).stdout.contains("cached"));
+    assert!(dir.golf(&["verify", "a.sh"]).stdout.contains("cached"));
     for flags in [
         "--no-cache",
         "--seed=1",
@@ -45,14 +45,14 @@ fn any_change_to_what_a_verdict_depends_on_is_noticed() {
         ("tasks/t/task.toml", "contest = true"),
         ("tool.sh", "source $1"),
     ] {
-        desk.write(file, text);
+        dir.write(file, text);
         assert!(!is_cached(&[]) && is_cached(&[]), "{file}");
     }
 }
 
 #[test]
 fn an_edit_to_any_file_that_a_language_names_is_noticed() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let helpers = [
         "harness.sh",
         "server.sh",
@@ -60,7 +60,7 @@ fn an_edit_to_any_file_that_a_language_names_is_noticed() {
         "part.sh",
         "lib/deep/helper.sh",
     ];
-    desk.case("tasks/t/cases/1", "[]", "1")
+    dir.case("tasks/t/cases/1", "[]", "1")
         .write("tasks/t/task.toml", "input = 'json'")
         .write("a.sh", "1")
         .write(
@@ -70,18 +70,18 @@ fn an_edit_to_any_file_that_a_language_names_is_noticed() {
              warm = ['bash', '{course}/server.sh']\nenv = { BASH_ENV = '{course}/rc.sh' }\n",
         );
     for helper in helpers {
-        desk.write(helper, "#a");
+        dir.write(helper, "#a");
     }
     let harness = r"printf '\36golf\36\36golf\36%s\n' {source} {source}";
-    desk.write("harness.sh", harness);
-    let is_cached = || desk.verify(&["a.sh"]).exits(0).result()["cached"] == true;
+    dir.write("harness.sh", harness);
+    let is_cached = || dir.verify(&["a.sh"]).exits(0).result()["cached"] == true;
     assert!(!is_cached() && is_cached());
     for helper in helpers {
-        desk.write(helper, desk.read(helper) + " #b");
+        dir.write(helper, dir.read(helper) + " #b");
         assert!(!is_cached() && is_cached(), "{helper}");
     }
-    desk.write("harness.sh", harness.replace("{source}", "2"));
-    assert_verdict(&desk.verify(&["a.sh"]).result(), "wrong-answer");
+    dir.write("harness.sh", harness.replace("{source}", "2"));
+    assert_verdict(&dir.verify(&["a.sh"]).result(), "wrong-answer");
 }
 
 #[test]
@@ -89,17 +89,17 @@ fn damaged_entries_are_rebuilt() {
     if !require("c") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/1", "", "ok\n")
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "ok\n")
         .write("a.c", "main(){puts(\"ok\");}");
-    let verify = || desk.verify(&["a.c", "--tests", "cases"]).exits(0).result();
+    let verify = || dir.verify(&["a.c", "--tests", "cases"]).exits(0).result();
     verify();
     for damage in [
         |bytes: &mut Vec<u8>| bytes[20] ^= 1,
         |bytes: &mut Vec<u8>| bytes.truncate(9),
         Vec::clear,
     ] {
-        for entry in entries(&desk) {
+        for entry in entries(&dir) {
             let mut bytes = fs::read(&entry).unwrap();
             damage(&mut bytes);
             fs::write(entry, bytes).unwrap();
@@ -112,21 +112,21 @@ fn damaged_entries_are_rebuilt() {
 }
 
 #[test]
-fn it_stays_within_its_limit_while_two_judges_share_it() {
+fn the_cache_stays_within_its_limit_while_two_judges_share_it() {
     if !require("c") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/1", "", "ok\n");
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "ok\n");
     for number in 0..6 {
-        desk.write(
+        dir.write(
             &format!("class/{number}.c"),
             format!("a[99999]={{{number}+1}};main(){{puts(\"ok\");}}"),
         );
     }
     let verify = || {
         Run::of(
-            desk.command(&["verify", "class", "--tests", "cases"])
+            dir.command(&["verify", "class", "--tests", "cases"])
                 .env("GOLF_CACHE_LIMIT", "2"),
         )
         .exits(0)
@@ -135,7 +135,7 @@ fn it_stays_within_its_limit_while_two_judges_share_it() {
         scope.spawn(verify);
         verify();
     });
-    let size: u64 = entries(&desk)
+    let size: u64 = entries(&dir)
         .iter()
         .map(|entry| entry.metadata().unwrap().len())
         .sum();
@@ -144,10 +144,10 @@ fn it_stays_within_its_limit_while_two_judges_share_it() {
 
 #[test]
 fn an_unusable_cache_folder_costs_only_time() {
-    let desk = Desk::new();
-    desk.case("cases/1", "", "ok\n").write("../cache", "a file");
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "ok\n").write("../cache", "a file");
     assert_verdict(
-        &desk.judge("a.sh", "echo ok", &["--tests", "cases"]),
+        &dir.judge("a.sh", "echo ok", &["--tests", "cases"]),
         "accepted",
     );
 }

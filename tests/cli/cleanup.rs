@@ -1,14 +1,14 @@
-//! Nothing outlives a run: no process and no file, however the run ends.
+//! No process or file outlives a run, however the run ends.
 
 use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::support::{Desk, Run, assert_verdict, require};
+use crate::support::{Run, TestDir, assert_verdict, require};
 
-/// Processes whose working folder is one of this desk's scratch folders.
-fn survivors(desk: &Desk) -> usize {
-    let scratch = desk.root().join("tmp").canonicalize().unwrap();
+/// Processes whose working folder is one of this dir's scratch folders.
+fn survivors(dir: &TestDir) -> usize {
+    let scratch = dir.root().join("tmp").canonicalize().unwrap();
     let folders = fs::read_dir("/proc")
         .unwrap()
         .filter_map(|entry| entry.ok()?.path().join("cwd").read_link().ok());
@@ -17,17 +17,8 @@ fn survivors(desk: &Desk) -> usize {
         .count()
 }
 
-fn is_clean(desk: &Desk) -> bool {
-    survivors(desk) == 0 && fs::read_dir(desk.root().join("tmp")).unwrap().count() == 0
-}
-
-/// Whether a running program has made a file of this name.
-pub(crate) fn scratch_holds(desk: &Desk, name: &str) -> bool {
-    let entries = walkdir::WalkDir::new(desk.root().join("tmp"));
-    entries
-        .into_iter()
-        .flatten()
-        .any(|entry| entry.file_name() == name)
+fn is_clean(dir: &TestDir) -> bool {
+    survivors(dir) == 0 && fs::read_dir(dir.root().join("tmp")).unwrap().count() == 0
 }
 
 pub(crate) fn eventually(what: &str, holds: impl Fn() -> bool) {
@@ -44,52 +35,52 @@ const DAEMON: &str = "open F,'>file';if(!fork){require POSIX;POSIX::setsid();for
 
 #[test]
 fn a_child_does_not_outlive_the_verdict() {
-    let desk = Desk::new();
-    desk.case("cases/1", "", "ok\n");
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "ok\n");
     for sandbox in [&[][..], &["--no-sandbox"]] {
         let args = [&["--tests", "cases", "--time-limit", "1"], sandbox].concat();
         assert_verdict(
-            &desk.judge("a.pl", format!("{DAEMON}wait;print'ok'"), &args),
+            &dir.judge("a.pl", format!("{DAEMON}wait;print'ok'"), &args),
             "accepted",
         );
-        assert!(is_clean(&desk));
+        assert!(is_clean(&dir));
         assert_verdict(
-            &desk.judge("a.pl", format!("{DAEMON}sleep 60"), &args),
+            &dir.judge("a.pl", format!("{DAEMON}sleep 60"), &args),
             "time-limit",
         );
-        assert!(is_clean(&desk));
+        assert!(is_clean(&dir));
     }
 }
 
 #[test]
 fn a_signal_leaves_nothing_behind() {
     for signal in ["INT", "TERM", "HUP", "KILL"] {
-        let desk = Desk::new();
-        desk.case("cases/1", "", "ok\n")
+        let dir = TestDir::new();
+        dir.case("cases/1", "", "ok\n")
             .write("a.pl", format!("{DAEMON}wait;fork;sleep 60"));
-        let mut golf = desk.command(&["verify", "a.pl", "--tests", "cases", "--time-limit", "60"]);
+        let mut golf = dir.command(&["verify", "a.pl", "--tests", "cases", "--time-limit", "60"]);
         let mut golf = golf.stdout(Stdio::null()).spawn().unwrap();
-        eventually("the program starts", || survivors(&desk) >= 5);
+        eventually("the program starts", || survivors(&dir) >= 5);
         Run::of(Command::new("sh").args(["-c", &format!("kill -{signal} {}", golf.id())])).exits(0);
         assert!(!golf.wait().unwrap().success());
         match signal {
-            "KILL" => eventually("the janitor cleans up", || is_clean(&desk)),
-            _ => assert!(is_clean(&desk), "after SIG{signal}"),
+            "KILL" => eventually("the cleanup process finishes", || is_clean(&dir)),
+            _ => assert!(is_clean(&dir), "after SIG{signal}"),
         }
     }
 }
 
 #[test]
 fn a_deep_scratch_folder_is_removed() {
-    let desk = Desk::new();
-    desk.case("cases/1", "", "ok\n");
-    let record = desk.judge(
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "ok\n");
+    let record = dir.judge(
         "a.pl",
         "mkdir('d'),chdir'd'for 1..3000;print'ok'",
         &["--tests", "cases"],
     );
     assert_verdict(&record, "output-limit");
-    assert!(is_clean(&desk));
+    assert!(is_clean(&dir));
 }
 
 #[test]
@@ -97,8 +88,8 @@ fn two_hundred_mixed_submissions_each_get_their_verdict() {
     if !require("c") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/1", "2\n", "4\n")
+    let dir = TestDir::new();
+    dir.case("cases/1", "2\n", "4\n")
         .case("cases/2", "3\n", "6\n");
     let kind = |number: usize| match number % 40 {
         0 => ("pl", "1 while(times)[0]<60", "time-limit"),
@@ -109,12 +100,12 @@ fn two_hundred_mixed_submissions_each_get_their_verdict() {
         _ => ("sh", "read n;sleep 60&echo $((n*2))", "accepted"),
     };
     for number in 0..200 {
-        desk.write(
+        dir.write(
             &format!("class/{number}.{}", kind(number).0),
             kind(number).1,
         );
     }
-    let results = desk
+    let results = dir
         .verify(&[
             "class",
             "--tests",
@@ -129,5 +120,5 @@ fn two_hundred_mixed_submissions_each_get_their_verdict() {
     for (number, record) in results.iter().enumerate() {
         assert_verdict(record, kind(number).2);
     }
-    assert!(is_clean(&desk));
+    assert!(is_clean(&dir));
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::layouts::rows;
-use crate::support::{Desk, assert_verdict, require, snapshot};
+use crate::support::{TestDir, assert_verdict, require, snapshot};
 
 const HOLES: &str = r#"
 ['Count Down']
@@ -35,8 +35,8 @@ const PLAY: &str = r#"
 
 const OPPOSITES: &str = "%o=qw(up down top down in out wet dry hot cold far near)";
 
-fn site() -> Desk {
-    let desk = Desk::new();
+fn site() -> TestDir {
+    let dir = TestDir::new();
     let opposites = "up down,top down,in out,wet dry,hot cold,far near".split(',');
     let opposites = opposites.map(|pair| format!("< {}\n", pair.replace(' ', "\n> ")));
     for (name, text) in [
@@ -63,32 +63,32 @@ fn site() -> Desk {
             "< a\n<  b\n> a\n>  b\n\n< c\n> c\n",
         ),
     ] {
-        desk.write(&format!("../site/{name}"), text);
+        dir.write(&format!("../site/{name}"), text);
     }
-    desk
+    dir
 }
 
-fn imported() -> Desk {
-    let desk = site();
-    desk.golf(&["import", "../site"]).exits(0);
-    desk
+fn imported() -> TestDir {
+    let dir = site();
+    dir.golf(&["import", "../site"]).exits(0);
+    dir
 }
 
 #[test]
 fn each_hole_becomes_a_task_or_is_named() {
-    let desk = site();
-    let first = desk.golf(&["import", "../site"]).exits(0).stdout;
-    let again = desk.golf(&["import", "../site"]).exits(0).stdout;
-    let statement = desk.read("tasks/count-down-long/statement.md");
+    let dir = site();
+    let first = dir.golf(&["import", "../site"]).exits(0).stdout;
+    let again = dir.golf(&["import", "../site"]).exits(0).stdout;
+    let statement = dir.read("tasks/count-down-long/statement.md");
     snapshot!("code_golf_import", [first, again, statement].join("\n"));
-    desk.write("../site/config/data/holes.toml", "['../Out']");
-    desk.golf(&["import", "../site"])
+    dir.write("../site/config/data/holes.toml", "['../Out']");
+    dir.golf(&["import", "../site"])
         .is_refused(&["../Out", "cannot be a file's name"]);
 }
 
 #[test]
 fn a_players_files_are_found_by_title_or_id() {
-    let desk = imported();
+    let dir = imported();
     for (file, source) in [
         ("Count Down (Long)/perl.pl", "say 4-$_ for 0..3"),
         ("Count Down/picat.pl", "main=>print(3)."),
@@ -99,9 +99,9 @@ fn a_players_files_are_found_by_title_or_id() {
         ("tools/update.pl", "die"),
         ("count-down/test_it.pl", "die"),
     ] {
-        desk.write(file, source);
+        dir.write(file, source);
     }
-    let run = desk.verify(&[]).exits(0);
+    let run = dir.verify(&[]).exits(0);
     let expected = [
         "./Count Down (Long)/perl.pl count-down-long accepted",
         "./CountDown.sh count-down accepted",
@@ -120,22 +120,22 @@ fn a_players_files_are_found_by_title_or_id() {
     ] {
         assert!(run.stderr.contains(part), "{run:?}");
     }
-    desk.verify(&["count-down-fast.pl"])
+    dir.verify(&["count-down-fast.pl"])
         .is_refused(&["makes its cases with a program"]);
-    desk.verify(&["tools"])
+    dir.verify(&["tools"])
         .is_refused(&["nothing is left to judge"]);
-    let board = desk.golf(&["board", "--format", "json"]).exits(0);
+    let board = dir.golf(&["board", "--format", "json"]).exits(0);
     assert_eq!(board.results().len(), 4);
-    let one_hole = desk.golf(&["board", "√4", "--format", "json"]).exits(0);
+    let one_hole = dir.golf(&["board", "√4", "--format", "json"]).exits(0);
     assert_eq!((one_hole.results().len(), &*one_hole.stderr), (1, ""));
-    desk.write("draft.pl", "say for 4,3,2,1");
-    desk.golf(&["compare", "Count Down (Long)/perl.pl", "draft.pl"])
+    dir.write("draft.pl", "say for 4,3,2,1");
+    dir.golf(&["compare", "Count Down (Long)/perl.pl", "draft.pl"])
         .exits(0);
 }
 
 #[test]
 fn holes_are_judged_as_the_site_does() {
-    let desk = imported();
+    let dir = imported();
     let inverse =
         |order| format!("{OPPOSITES};%r=map{{$o{{$_}},$_}}{order} sort keys%o;say$r{{$_}}for@ARGV");
     for (task, source, is_right) in [
@@ -163,7 +163,7 @@ fn holes_are_judged_as_the_site_does() {
         ("boxes", "say\"$_\n\"for@ARGV", true),
         ("boxes", "say for@ARGV", false),
     ] {
-        let record = desk.judge("a.pl", source, &["--task", task]);
+        let record = dir.judge("a.pl", source, &["--task", task]);
         assert_eq!(
             record["verdict"] == "accepted",
             is_right,
@@ -174,21 +174,21 @@ fn holes_are_judged_as_the_site_does() {
 
 #[test]
 fn a_failure_says_when_the_sites_version_is_newer() {
-    let desk = imported();
-    let message = |file, source| desk.judge(file, source, &[])["message"].to_string();
+    let dir = imported();
+    let message = |file, source| dir.judge(file, source, &[])["message"].to_string();
     assert!(message("count-down/a.pl", "say 1").contains("newer Perl: 99.1.0"));
     assert!(!message("count-down/a.sh", "echo 1").contains("newer"));
 }
 
 #[test]
 fn a_source_in_utf_16_or_known_only_by_its_name_is_judged() {
-    let desk = imported();
+    let dir = imported();
     let wide = "\u{feff}say\r\n2".encode_utf16().flat_map(u16::to_le_bytes);
-    desk.write("√4/a.pl", Vec::from_iter(wide))
+    dir.write("√4/a.pl", Vec::from_iter(wide))
         .write("√4/bash.txt", "echo 2")
         .write("√4/perl.perl", "say 2")
         .write("√4/perl.png", "");
-    let run = desk.verify(&[]).exits(0);
+    let run = dir.verify(&[]).exits(0);
     let scores = run.results().into_iter().map(|it| it["score"].clone());
     assert_eq!(Vec::from_iter(scores), [5, 6, 5]);
     for part in ["a.pl is in UTF-16", "perl.png: no language"] {
@@ -198,7 +198,7 @@ fn a_source_in_utf_16_or_known_only_by_its_name_is_judged() {
 
 #[test]
 fn a_holes_program_runs_on_any_arguments() {
-    let desk = imported();
+    let dir = imported();
     for (hole, argument, verdict) in [
         ("boxes", "c", json!("accepted")),
         ("boxes", "1.50", json!(null)),
@@ -206,8 +206,8 @@ fn a_holes_program_runs_on_any_arguments() {
         ("count-down-fast", "7", json!(null)),
     ] {
         let file = format!("{hole}.pl");
-        desk.write(&file, "say@ARGV");
-        let run = desk.golf(&["run", &file, "--format", "json", "--", argument]);
+        dir.write(&file, "say@ARGV");
+        let run = dir.golf(&["run", &file, "--format", "json", "--", argument]);
         let run = run.exits(0).result();
         assert_eq!(run["got"], format!("{argument}\n"));
         assert_eq!(run["verdict"], verdict, "{run:#}");
@@ -216,8 +216,8 @@ fn a_holes_program_runs_on_any_arguments() {
 
 #[test]
 fn a_program_for_the_long_hole_is_said_to_be_one() {
-    let desk = imported();
-    let misfiled = desk.judge("count-down/a.pl", "say for 4,3,2,1", &[]);
+    let dir = imported();
+    let misfiled = dir.judge("count-down/a.pl", "say for 4,3,2,1", &[]);
     assert_verdict(&misfiled, "wrong-answer");
     let message = misfiled["message"].to_string();
     assert!(message.contains("right for count-down-long") && !message.contains("newer"));
@@ -225,14 +225,14 @@ fn a_program_for_the_long_hole_is_said_to_be_one() {
         ("say for 4,3,2,1", "count-down-long"),
         ("say for 3,2,1", "count-down"),
     ] {
-        let record = desk.judge("count-down/a_long.pl", source, &[]);
+        let record = dir.judge("count-down/a_long.pl", source, &[]);
         assert_eq!([&record["task"], &record["verdict"]], [task, "accepted"]);
     }
 }
 
 #[test]
 fn each_language_runs_as_on_the_site() {
-    let desk = imported();
+    let dir = imported();
     for (language, file, source) in [
         (
             "tcc",
@@ -262,7 +262,7 @@ fn each_language_runs_as_on_the_site() {
         ("php", "count-down/php.php", "echo\"3\n2\n1\""),
     ] {
         if require(language) {
-            let record = desk.judge(file, source, &[]);
+            let record = dir.judge(file, source, &[]);
             assert_verdict(&record, "accepted");
             assert_eq!(
                 [&record["language"], &record["score"]],
@@ -274,7 +274,7 @@ fn each_language_runs_as_on_the_site() {
 
 #[test]
 fn an_export_brings_in_solutions_for_bytes_and_for_characters() {
-    let desk = imported();
+    let dir = imported();
     let solution = |hole, lang, scoring, code: &str| json!({"hole": hole, "lang": lang, "scoring": scoring, "failing": code == "?", "code": code});
     let solutions = [
         solution("count-down", "perl", "chars", "say for 3,2,1#é"),
@@ -283,32 +283,32 @@ fn an_export_brings_in_solutions_for_bytes_and_for_characters() {
         solution("√4", "bash", "chars", "echo 2"),
         solution("count-down-fast", "hush", "bytes", "?"),
     ];
-    desk.write(
+    dir.write(
         "export.json",
         json!({"name": "x", "solutions": solutions}).to_string(),
     );
     snapshot!(
         "code_golf_export",
-        desk.golf(&["import", "export.json"]).exits(0).stdout
+        dir.golf(&["import", "export.json"]).exits(0).stdout
     );
     let expected = [
         "./golfed/count-down/perl-chars.pl count-down accepted",
         "./golfed/count-down/perl.pl count-down accepted",
         "./golfed/√4/bash.sh √4 accepted",
     ];
-    assert_eq!(rows(desk.verify(&[]).exits(0).results()), expected);
-    desk.write("golfed/√4/bash.sh", "mine");
-    desk.golf(&["import", "export.json"])
+    assert_eq!(rows(dir.verify(&[]).exits(0).results()), expected);
+    dir.write("golfed/√4/bash.sh", "mine");
+    dir.golf(&["import", "export.json"])
         .is_refused(&["bash.sh already exists"]);
     let hostile = json!({"solutions": [solution("..", "perl", "bytes", "")]});
-    desk.write("export.json", hostile.to_string());
-    desk.golf(&["import", "export.json"])
+    dir.write("export.json", hostile.to_string());
+    dir.golf(&["import", "export.json"])
         .is_refused(&["cannot be a file's name"]);
 }
 
 #[test]
 fn a_quine_prints_itself_without_reading_itself() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let languages: [(_, _, _, &[&str]); 6] = [
         (
             "perl",
@@ -362,7 +362,7 @@ fn a_quine_prints_itself_without_reading_itself() {
         if !require(language) {
             continue;
         }
-        let judge = |source| desk.judge(&format!("q.{extension}"), source, &["--compare", "quine"]);
+        let judge = |source| dir.judge(&format!("q.{extension}"), source, &["--compare", "quine"]);
         let record = judge(quine);
         assert_verdict(&record, "accepted");
         assert!(record["message"].is_null(), "{record:#}");
@@ -374,24 +374,24 @@ fn a_quine_prints_itself_without_reading_itself() {
 
 #[test]
 fn a_quine_task_needs_no_cases_and_says_what_it_cannot_enforce() {
-    let desk = Desk::new();
-    desk.write("tasks/self/task.toml", "compare = 'quine'");
-    let wrong = desk.judge("a.pl", "print 1", &[]);
+    let dir = TestDir::new();
+    dir.write("tasks/self/task.toml", "compare = 'quine'");
+    let wrong = dir.judge("a.pl", "print 1", &[]);
     assert_eq!(
         [&wrong["failure"]["expected"], &wrong["failure"]["got"]],
         ["print 1", "1"]
     );
-    let saved = desk.judge("a.pl", "$_=q(print\"\\$_=q($_);eval\");eval\n", &[]);
+    let saved = dir.judge("a.pl", "$_=q(print\"\\$_=q($_);eval\");eval\n", &[]);
     let message = saved["message"].to_string();
     assert!(
         message.contains("prints 0, and its source has 1 (--trim"),
         "{message}"
     );
-    desk.write(
+    dir.write(
         "golf.toml",
         "[languages.text]\nextension = 'text'\nrun = ['cat', '{file}']",
     );
-    let unenforced = desk.judge("a.text", "hello", &[]);
+    let unenforced = dir.judge("a.text", "hello", &[]);
     assert_verdict(&unenforced, "accepted");
     assert!(unenforced["message"].to_string().contains("cannot keep"));
 }

@@ -1,25 +1,25 @@
-//! On a task with free input and output, a right answer is accepted however it takes and gives, and no other is.
+//! On a task with free input and output, a right answer is accepted under any convention, and a wrong one under none.
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, assert_verdict, require, snapshot};
+use crate::support::{TestDir, assert_verdict, require, snapshot};
 
 /// Task `t`, with these keys and `input -> result` cases.
-fn task(keys: &str, cases: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("tasks/t/task.toml", format!("input = 'json'\n{keys}"));
+fn task(keys: &str, cases: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("tasks/t/task.toml", format!("input = 'json'\n{keys}"));
     for (number, case) in (1..).zip(cases.split(" ; ")) {
         let (input, result) = case.split_once(" -> ").unwrap();
-        desk.case(
+        dir.case(
             &format!("tasks/t/cases/{number}"),
             format!("[{input}]"),
             result,
         );
     }
-    desk
+    dir
 }
 
-fn free(kind: &str, cases: &str) -> Desk {
+fn free(kind: &str, cases: &str) -> TestDir {
     let kind = if kind.is_empty() {
         String::new()
     } else {
@@ -29,7 +29,7 @@ fn free(kind: &str, cases: &str) -> Desk {
 }
 
 /// The first n characters of a string.
-fn prefix() -> Desk {
+fn prefix() -> TestDir {
     free(
         "",
         r#""golf", 2 -> "go" ; "a b c", 3 -> "a b" ; "hole", 4 -> "hole" ; "par", 1 -> "p""#,
@@ -37,7 +37,7 @@ fn prefix() -> Desk {
 }
 
 /// The differences of a list.
-fn differences() -> Desk {
+fn differences() -> TestDir {
     free(
         "",
         "[1, 5, 3] -> [4, -2] ; [7, 20] -> [13] ; [4] -> [] ; [0, 1, 1, 9] -> [1, 0, 8]",
@@ -45,31 +45,32 @@ fn differences() -> Desk {
 }
 
 /// Whether a number is a multiple of three.
-fn thirds() -> Desk {
+fn multiples_of_three() -> TestDir {
     let cases = [3, 4, 6, 7, 11, 12, 20, 21].map(|n| format!("{n} -> {}", n % 3 == 0));
     free("decision", &cases.join(" ; "))
 }
 
-fn squares() -> Desk {
+fn squares() -> TestDir {
     free("sequence", " -> [1, 4, 9, 16, 25, 36]")
 }
 
-fn judged(desk: &Desk, extension: &str, source: &str) -> Value {
-    desk.judge(&format!("a.{extension}"), source, &[])
+fn judged(dir: &TestDir, extension: &str, source: &str) -> Value {
+    dir.judge(&format!("a.{extension}"), source, &[])
 }
 
 fn words(record: &Value) -> &str {
     record["convention"]["words"].as_str().unwrap_or_default()
 }
 
-/// Each source is accepted under a convention with these words. With `from` changed to `to` it is not.
-fn check(desk: &Desk, extension: &str, answers: &[(&str, &str, [&str; 2])]) {
+/// Checks that each source is accepted with the expected text in its convention's description, and that it is
+/// rejected once `from` is replaced by `to`.
+fn check(dir: &TestDir, extension: &str, answers: &[(&str, &str, [&str; 2])]) {
     for (source, expected, [from, to]) in answers {
-        let record = judged(desk, extension, source);
+        let record = judged(dir, extension, source);
         assert_verdict(&record, "accepted");
         assert!(words(&record).contains(expected), "{source}: {record:#}");
         assert!(source.contains(from));
-        let near = judged(desk, extension, &source.replacen(from, to, 1));
+        let near = judged(dir, extension, &source.replacen(from, to, 1));
         assert_ne!(near["verdict"], "accepted", "{source}, with {to}: {near:#}");
     }
 }
@@ -226,8 +227,8 @@ fn lists_may_be_zipped_and_pairs_taken_apart() {
     let apart = "sub{($a,$b)=@_;my$s;$s+=$$a[$_]*$$b[$_]for 0..$#$a;$s}";
     check(&pairs, "pl", &[(apart, "column by column", ["]*", "]+"])]);
     if require("haskell") {
-        for desk in [lists, pairs] {
-            assert_verdict(&judged(&desk, "hs", "sum.map(uncurry(*))"), "accepted");
+        for dir in [lists, pairs] {
+            assert_verdict(&judged(&dir, "hs", "sum.map(uncurry(*))"), "accepted");
         }
     }
 }
@@ -279,7 +280,7 @@ fn a_lambda_may_take_a_stream_and_statements_may_be_a_program() {
 #[test]
 fn a_decision_is_truthy_swapped_or_two_fixed_values() {
     check(
-        &thirds(),
+        &multiples_of_three(),
         "pl",
         &[
             ("sub{$_[0]%3?'':$_[0]}", "truthy for yes", ["%3", "%6"]),
@@ -294,11 +295,14 @@ fn a_decision_is_truthy_swapped_or_two_fixed_values() {
     );
     // An error is no value, and what is falsy depends on the language.
     assert_verdict(
-        &judged(&thirds(), "pl", "sub{$_[0]%3?die:1}"),
+        &judged(&multiples_of_three(), "pl", "sub{$_[0]%3?die:1}"),
         "runtime-error",
     );
     if require("ruby") {
-        assert_verdict(&judged(&thirds(), "rb", "->n{n%3}"), "wrong-answer");
+        assert_verdict(
+            &judged(&multiples_of_three(), "rb", "->n{n%3}"),
+            "wrong-answer",
+        );
     }
 }
 
@@ -381,7 +385,7 @@ fn constants_the_identity_and_the_empty_program_pass_nothing() {
         "[[1], [2, 3]] -> [1, 2, 3] ; [[4, 5]] -> [4, 5] ; [[6], [7]] -> [6, 7]",
     );
     let nonzero = free("decision", "0 -> false ; 1 -> true ; 2 -> true");
-    for desk in [thirds(), squares(), digits, flatten, nonzero] {
+    for dir in [multiples_of_three(), squares(), digits, flatten, nonzero] {
         for source in [
             "",
             "sub{1}",
@@ -389,7 +393,7 @@ fn constants_the_identity_and_the_empty_program_pass_nothing() {
             "print<>",
             "print'1 4 9 16 25 36 '",
         ] {
-            let record = judged(&desk, "pl", source);
+            let record = judged(&dir, "pl", source);
             assert_ne!(record["verdict"], "accepted", "{source}: {record:#}");
         }
     }
@@ -404,8 +408,8 @@ fn one_convention_holds_for_every_case() {
 
     // Only the longest case tells the two orders apart, and it is not among those that are tried first.
     let cases: Vec<String> = (1..30).map(|n| format!("{n}, {n} -> {}", n + 1)).collect();
-    let desk = free("", &(cases.join(" ; ") + " ; 1000, 5 -> 1001"));
-    let record = judged(&desk, "pl", "sub{1+pop}");
+    let dir = free("", &(cases.join(" ; ") + " ; 1000, 5 -> 1001"));
+    let record = judged(&dir, "pl", "sub{1+pop}");
     assert_verdict(&record, "accepted");
     assert_eq!(
         record["convention"]["settings"]["takes"],
@@ -415,35 +419,36 @@ fn one_convention_holds_for_every_case() {
 
 #[test]
 fn the_convention_is_shown_and_its_settings_pin_it() {
-    let desk = squares();
-    desk.write("a.pl", "print$_*$_%36,$/for 1..<>")
+    let dir = squares();
+    dir.write("a.pl", "print$_*$_%36,$/for 1..<>")
         .write("b.pl", "sub{$_[0]**2}");
     snapshot!(
         "convention",
-        desk.golf(&["verify", "a.pl", "b.pl", "--task", "t"])
+        dir.golf(&["verify", "a.pl", "b.pl", "--task", "t"])
             .exits(1)
             .stdout
     );
 
-    let found = judged(&desk, "pl", "sub{$_[0]**2}");
+    let found = judged(&dir, "pl", "sub{$_[0]**2}");
     let settings = found["convention"]["settings"].as_object().unwrap().iter();
-    desk.write(
+    dir.write(
         "a.pl.toml",
         settings
             .map(|(key, value)| format!("{key} = {value}\n"))
             .collect::<String>(),
     );
     assert_eq!(
-        judged(&desk, "pl", "sub{$_[0]**2}")["convention"],
+        judged(&dir, "pl", "sub{$_[0]**2}")["convention"],
         found["convention"]
     );
-    assert_verdict(&judged(&desk, "pl", "sub{(1+pop)**2}"), "wrong-answer");
+    assert_verdict(&judged(&dir, "pl", "sub{(1+pop)**2}"), "wrong-answer");
 }
 
 #[test]
 fn too_few_cases_earn_a_warning() {
-    let warning = |desk: &Desk| judged(desk, "pl", "sub{$_[0]%3}")["convention"]["warning"].clone();
-    assert_eq!(warning(&thirds()), Value::Null);
+    let warning =
+        |dir: &TestDir| judged(dir, "pl", "sub{$_[0]%3}")["convention"]["warning"].clone();
+    assert_eq!(warning(&multiples_of_three()), Value::Null);
     assert_eq!(
         warning(&free("decision", "3 -> true ; 4 -> false")),
         "too few cases to tell a convention from luck (1 true and 1 false)"
@@ -452,8 +457,8 @@ fn too_few_cases_earn_a_warning() {
 
 #[test]
 fn a_task_that_is_not_free_takes_only_the_settings_given() {
-    let desk = task("kind = 'decision'", "3 -> true ; 4 -> false ; 5 -> false");
-    let judged = |flags: &[&str]| desk.judge("a.pl", "sub{$_[0]%3?'b':'a'}", flags);
+    let dir = task("kind = 'decision'", "3 -> true ; 4 -> false ; 5 -> false");
+    let judged = |flags: &[&str]| dir.judge("a.pl", "sub{$_[0]%3?'b':'a'}", flags);
     assert_verdict(&judged(&[]), "wrong-answer");
     assert_verdict(&judged(&["--yes", "a", "--no", "b"]), "accepted");
     for (flags, cause) in [
@@ -465,25 +470,25 @@ fn a_task_that_is_not_free_takes_only_the_settings_given() {
             "the `function` form has no values passed `words`",
         ),
     ] {
-        desk.golf(&[&["verify", "a.pl", "--task", "t"], flags].concat())
+        dir.golf(&[&["verify", "a.pl", "--task", "t"], flags].concat())
             .is_refused(&[cause]);
     }
 }
 
 #[test]
 fn the_other_commands_find_it_too() {
-    let desk = prefix();
-    desk.write("golfed/t/a.pl", "$n = <>; print substr <>, 0, $n")
+    let dir = prefix();
+    dir.write("golfed/t/a.pl", "$n = <>; print substr <>, 0, $n")
         .write("golfed/t/b.pl", "sub{substr$_[0],0,2}");
-    let run = desk.golf_with_input(
+    let run = dir.golf_with_input(
         &["run", "golfed/t/a.pl", "--format", "json"],
         r#"["links",3]"#,
     );
     assert_eq!(run.result()["got"], "lin");
-    let compared = desk.golf(&["compare", "golfed/t/a.pl", "golfed/t/b.pl"]);
+    let compared = dir.golf(&["compare", "golfed/t/a.pl", "golfed/t/b.pl"]);
     assert!(compared.stdout.contains("a b c"), "{}", compared.stdout);
-    desk.golf(&["bench", "golfed/t/a.pl"]).exits(0);
-    let shrunk = desk.golf(&[
+    dir.golf(&["bench", "golfed/t/a.pl"]).exits(0);
+    let shrunk = dir.golf(&[
         "shrink",
         "golfed/t/a.pl",
         "--budget",
@@ -492,5 +497,5 @@ fn the_other_commands_find_it_too() {
         "golfed/t/c.pl",
     ]);
     shrunk.exits(0);
-    desk.golf(&["verify", "golfed/t/c.pl"]).exits(0);
+    dir.golf(&["verify", "golfed/t/c.pl"]).exits(0);
 }

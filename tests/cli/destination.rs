@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::board::{LONG, SHORT, add_task, course};
-use crate::support::{Desk, Run, require};
+use crate::support::{Run, TestDir, require};
 
 const POST: &str = "# Perl, 9 bytes\n\n    print<>*2\n";
 /// Every command that writes a report to `-o`.
@@ -21,28 +21,28 @@ const REPORTS: [&str; 10] = [
     "show",
 ];
 
-fn golf(desk: &Desk, line: &str) -> Run {
-    desk.golf(&line.split(' ').collect::<Vec<_>>())
+fn golf(dir: &TestDir, line: &str) -> Run {
+    dir.golf(&line.split(' ').collect::<Vec<_>>())
 }
 
-fn desk() -> Desk {
-    let desk = course();
-    desk.write("a.pl", SHORT).write("golfed/double/b.pl", LONG);
-    desk.write("shard.json", golf(&desk, "count a.pl --format json").stdout);
-    desk
+fn dir() -> TestDir {
+    let dir = course();
+    dir.write("a.pl", SHORT).write("golfed/double/b.pl", LONG);
+    dir.write("shard.json", golf(&dir, "count a.pl --format json").stdout);
+    dir
 }
 
 #[track_caller]
-fn assert_spared(desk: &Desk, command: &str, target: &str, why: &str) {
-    let before = desk.read(target);
-    golf(desk, &format!("{command} -o {target}")).is_refused(&[target, "would overwrite", why]);
-    assert_eq!(desk.read(target), before);
+fn assert_not_overwritten(dir: &TestDir, command: &str, target: &str, why: &str) {
+    let before = dir.read(target);
+    golf(dir, &format!("{command} -o {target}")).is_refused(&[target, "would overwrite", why]);
+    assert_eq!(dir.read(target), before);
 }
 
 #[test]
 fn no_command_replaces_somebodys_work() {
-    let desk = desk();
-    add_task(&desk, "other/tasks/double");
+    let dir = dir();
+    add_task(&dir, "other/tasks/double");
     let files = [
         ("golfed/double/c.py", "a program"),
         ("LOUD.PY", "a program"),
@@ -55,13 +55,13 @@ fn no_command_replaces_somebodys_work() {
         ("locked.txt", "a read-only file"),
     ];
     for (file, _) in files {
-        desk.write(file, "# mine");
+        dir.write(file, "# mine");
     }
-    fs::set_permissions(desk.path("locked.txt"), fs::Permissions::from_mode(0o444)).unwrap();
-    symlink("a.pl", desk.path("link.txt")).unwrap();
-    symlink("tasks/double", desk.path("short")).unwrap();
-    desk.write("story.txt", "# mine");
-    symlink("../../story.txt", desk.path("tasks/double/story")).unwrap();
+    fs::set_permissions(dir.path("locked.txt"), fs::Permissions::from_mode(0o444)).unwrap();
+    symlink("a.pl", dir.path("link.txt")).unwrap();
+    symlink("tasks/double", dir.path("short")).unwrap();
+    dir.write("story.txt", "# mine");
+    symlink("../../story.txt", dir.path("tasks/double/story")).unwrap();
     let links = [
         ("link.txt", "a program"),
         ("short/statement.md", "a part of a task"),
@@ -69,33 +69,32 @@ fn no_command_replaces_somebodys_work() {
     ];
     for command in REPORTS {
         for (target, why) in files.iter().chain(&links) {
-            assert_spared(&desk, command, target, why);
+            assert_not_overwritten(&dir, command, target, why);
         }
     }
 }
 
 #[test]
-fn a_forgotten_name_costs_no_file() {
-    let desk = desk();
-    desk.write("a.odd", "1").write("b.odd", "2");
-    desk.write("a.md", POST).write("b.md", POST);
-    assert_spared(&desk, "count b.odd", "a.odd", "like b.odd");
-    assert_spared(&desk, "verify b.md", "a.md", "a posted answer");
+fn a_forgotten_output_name_overwrites_no_file() {
+    let dir = dir();
+    dir.write("a.odd", "1").write("b.odd", "2");
+    dir.write("a.md", POST).write("b.md", POST);
+    assert_not_overwritten(&dir, "count b.odd", "a.odd", "like b.odd");
+    assert_not_overwritten(&dir, "verify b.md", "a.md", "a posted answer");
     let reply = serde_json::json!({"items": [{"answer_id": 1, "body_markdown": POST}]});
-    desk.write("api.json", reply.to_string());
-    assert_spared(&desk, "count b.md", "api.json", "a posted answer");
-    assert_spared(&desk, "verify", "golfed/double/b.pl", "a program");
+    dir.write("api.json", reply.to_string());
+    assert_not_overwritten(&dir, "count b.md", "api.json", "a posted answer");
+    assert_not_overwritten(&dir, "verify", "golfed/double/b.pl", "a program");
 }
 
 #[test]
 fn no_command_replaces_its_own_input() {
-    let desk = desk();
-    desk.write("input.txt", "1\n")
-        .write("rules.txt", "[shrink]");
-    desk.write("post.md", POST).write("answer.txt", "2\n");
-    desk.write("bare/1.in", "1\n");
-    symlink("../answer.txt", desk.path("bare/1.out")).unwrap();
-    fs::hard_link(desk.path("a.pl"), desk.path("twin")).unwrap();
+    let dir = dir();
+    dir.write("input.txt", "1\n").write("rules.txt", "[shrink]");
+    dir.write("post.md", POST).write("answer.txt", "2\n");
+    dir.write("bare/1.in", "1\n");
+    symlink("../answer.txt", dir.path("bare/1.out")).unwrap();
+    fs::hard_link(dir.path("a.pl"), dir.path("twin")).unwrap();
     for (command, target) in [
         ("compare a.pl a.pl --input input.txt", "input.txt"),
         ("shrink a.pl --rules rules.txt", "rules.txt"),
@@ -108,7 +107,7 @@ fn no_command_replaces_its_own_input() {
         ("compare a.pl a.pl --tests bare", "answer.txt"),
         ("shrink a.pl --tests bare", "answer.txt"),
     ] {
-        assert_spared(&desk, command, target, "an input");
+        assert_not_overwritten(&dir, command, target, "an input");
     }
 }
 
@@ -117,28 +116,27 @@ fn shrink_replaces_only_a_program_in_its_own_language() {
     if !require("perl") {
         return;
     }
-    let desk = desk();
-    desk.case("cases/a", "1\n", "2\n").write("other.py", "1");
-    desk.write("locked.pl", LONG)
+    let dir = dir();
+    dir.case("cases/a", "1\n", "2\n").write("other.py", "1");
+    dir.write("locked.pl", LONG)
         .write("reference/double/solve.pl", LONG);
-    fs::set_permissions(desk.path("locked.pl"), fs::Permissions::from_mode(0o444)).unwrap();
+    fs::set_permissions(dir.path("locked.pl"), fs::Permissions::from_mode(0o444)).unwrap();
     let shrink = "shrink a.pl --tests cases --budget 0.2";
-    assert_spared(&desk, shrink, "cases/a.out", "a case");
-    assert_spared(&desk, shrink, "locked.pl", "read-only");
-    assert_spared(&desk, shrink, "other.py", "a program");
-    assert_spared(&desk, shrink, "reference/double/solve.pl", "a task");
+    assert_not_overwritten(&dir, shrink, "cases/a.out", "a case");
+    assert_not_overwritten(&dir, shrink, "locked.pl", "read-only");
+    assert_not_overwritten(&dir, shrink, "other.py", "a program");
+    assert_not_overwritten(&dir, shrink, "reference/double/solve.pl", "a task");
     for _ in 0..2 {
-        golf(&desk, &format!("{shrink} -o short.pl")).exits(0);
+        golf(&dir, &format!("{shrink} -o short.pl")).exits(0);
     }
-    golf(&desk, "verify short.pl --tests cases").exits(0);
+    golf(&dir, "verify short.pl --tests cases").exits(0);
 }
 
 #[test]
 fn a_report_can_be_written_again() {
-    let desk = desk();
+    let dir = dir();
     // A folder that is merely named `tasks` holds nobody's tasks.
-    desk.write("todo/tasks/week/list", "")
-        .write("post.md", POST);
+    dir.write("todo/tasks/week/list", "").write("post.md", POST);
     for (command, target, opening) in [
         ("count a.pl", "r.txt", "file"),
         ("count a.pl", "todo/tasks/week/r.md", "| file"),
@@ -152,16 +150,16 @@ fn a_report_can_be_written_again() {
         ("man", "golf.1", ".ie"),
     ] {
         for _ in 0..2 {
-            golf(&desk, &format!("{command} -o {target}")).exits(0);
-            assert!(desk.read(target).starts_with(opening), "{command}");
+            golf(&dir, &format!("{command} -o {target}")).exits(0);
+            assert!(dir.read(target).starts_with(opening), "{command}");
         }
     }
-    golf(&desk, "count a.pl -o /dev/null").exits(0);
+    golf(&dir, "count a.pl -o /dev/null").exits(0);
 }
 
 #[test]
 fn what_cannot_be_written_is_refused_before_the_work() {
-    let desk = desk();
+    let dir = dir();
     for (command, target, why) in [
         ("verify gone.pl", "r.html", "cannot write html"),
         ("count gone.pl", "r.HTM", "cannot write html"),
@@ -178,9 +176,9 @@ fn what_cannot_be_written_is_refused_before_the_work() {
         ("verify gone.pl", "tasks/double/cases/9.out", "a task"),
         ("cases cannon", "a.pl/made", "not a folder"),
     ] {
-        golf(&desk, &format!("{command} -o {target}")).is_refused(&[target, why]);
-        assert!(!desk.path(target).exists());
+        golf(&dir, &format!("{command} -o {target}")).is_refused(&[target, why]);
+        assert!(!dir.path(target).exists());
     }
-    golf(&desk, "verify gone.pl -o golfed").is_refused(&["is a folder"]);
-    golf(&desk, "verify a.pl --format html").is_refused(&["invalid value"]);
+    golf(&dir, "verify gone.pl -o golfed").is_refused(&["is a folder"]);
+    golf(&dir, "verify a.pl --format html").is_refused(&["invalid value"]);
 }

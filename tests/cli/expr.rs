@@ -1,4 +1,4 @@
-//! `golf expr`. Each search ends by proof, by `--max-length` or by Ctrl-C, long before its budget.
+//! Tests `golf expr`. Each search ends by proof, by `--max-length` or by Ctrl-C, long before its budget.
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
@@ -6,17 +6,17 @@ use std::process::Stdio;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::support::{Desk, Run, require};
+use crate::support::{Run, TestDir, require};
 
 fn expr(words: &str) -> Run {
     let words: Vec<&str> = ["expr", "--budget=600"]
         .into_iter()
         .chain(words.split(' '))
         .collect();
-    Desk::new().golf(&words)
+    TestDir::new().golf(&words)
 }
 
-/// The shortest answer, which the real language has agreed with, as it has with all the others.
+/// Returns the shortest answer, after checking that the real language agreed with every answer.
 fn best(words: &str) -> Value {
     let run = expr(&format!("{words} --format=json --max-literal=9")).exits(0);
     assert!(!run.stderr.contains("warning"), "{run:?}");
@@ -111,8 +111,8 @@ fn an_irregular_goal_soon_has_a_lookup_and_ctrl_c_gives_it() {
         if !require(language) {
             continue;
         }
-        let desk = Desk::new();
-        let mut command = desk.command(&[
+        let dir = TestDir::new();
+        let mut command = dir.command(&[
             "expr",
             "n=100..115",
             DIGITS,

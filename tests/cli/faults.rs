@@ -1,18 +1,18 @@
 //! Faults that other judges have shipped, and a program for every verdict.
 
-use crate::support::{Desk, assert_verdict, require, snapshot};
+use crate::support::{TestDir, assert_verdict, require, snapshot};
 
 const BARE: [&str; 2] = ["--tests", "cases"];
 
-fn desk_expecting(answer: &str) -> Desk {
-    let desk = Desk::new();
-    desk.case("cases/1", "input\n", answer);
-    desk
+fn desk_expecting(answer: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.case("cases/1", "input\n", answer);
+    dir
 }
 
 #[test]
 fn hidden_bytes_are_wrong_and_made_visible() {
-    let desk = desk_expecting("ok\n");
+    let dir = desk_expecting("ok\n");
     for (output, shown) in [
         (r"ok\0\n", r"+ ok\x00"),
         (r"no\rok\n", r"+ no\rok"),
@@ -22,9 +22,9 @@ fn hidden_bytes_are_wrong_and_made_visible() {
         (r"ok\xff\n", r"+ ok\xff"),
         (r"\xef\xbb\xbfok\n", r"+ \u{feff}ok"),
     ] {
-        desk.write("a.pl", format!("print\"{output}\";warn\"{output}\""));
+        dir.write("a.pl", format!("print\"{output}\";warn\"{output}\""));
         for compare in ["lines", "tokens", "unordered", "exact"] {
-            let run = desk
+            let run = dir
                 .golf(&["verify", "a.pl", "--tests", "cases", "--compare", compare])
                 .exits(1);
             assert!(
@@ -54,12 +54,12 @@ fn cases_saved_in_any_way_give_the_same_verdict() {
         ("1.ans", utf16("\u{feff}a\r\nb\r\n")),
         ("1.OUT", utf16("a\nb\n")),
     ] {
-        let desk = Desk::new();
-        desk.write(&format!("cases/{name}"), &saved)
+        let dir = TestDir::new();
+        dir.write(&format!("cases/{name}"), &saved)
             .write("cases/1.IN", &saved);
         let exact = ["--tests", "cases", "--compare", "exact"];
         assert_verdict(
-            &desk.judge(
+            &dir.judge(
                 "right.pl",
                 "print$_ eq\"a\\n\"?\"a\\nb\\n\":''for<>",
                 &exact,
@@ -67,7 +67,7 @@ fn cases_saved_in_any_way_give_the_same_verdict() {
             "accepted",
         );
         assert_verdict(
-            &desk.judge("wrong.pl", "print\"a\\n\"", &exact),
+            &dir.judge("wrong.pl", "print\"a\\n\"", &exact),
             "wrong-answer",
         );
     }
@@ -78,7 +78,7 @@ fn every_verdict_has_a_program_that_earns_it() {
     if !require("c") {
         return;
     }
-    let desk = desk_expecting("ok\n");
+    let dir = desk_expecting("ok\n");
     for (name, source, verdict) in [
         ("a.pl", "print\"ok  \\r\\n\\n\"", "accepted"),
         ("a.pl", "print'ok';warn'x'x9e6;die", "accepted"),
@@ -97,65 +97,65 @@ fn every_verdict_has_a_program_that_earns_it() {
         ("a.pl", "print'ok',' 'x2e6", "output-limit"),
     ] {
         assert_verdict(
-            &desk.judge(name, source, &["--tests", "cases", "--memory-limit", "100"]),
+            &dir.judge(name, source, &["--tests", "cases", "--memory-limit", "100"]),
             verdict,
         );
     }
-    let sleeper = desk.judge(
+    let sleeper = dir.judge(
         "a.pl",
         "$|=1;print'ok';sleep 30",
         &["--tests", "cases", "--time-limit", "0.3"],
     );
     assert_verdict(&sleeper, "time-limit");
     assert_verdict(
-        &desk.judge("a.pl", "print'ok';die", &["--tests", "cases", "--contest"]),
+        &dir.judge("a.pl", "print'ok';die", &["--tests", "cases", "--contest"]),
         "runtime-error",
     );
 }
 
 #[test]
-fn a_missing_language_is_said_aloud_and_never_a_pass() {
-    let desk = desk_expecting("ok\n");
-    desk.write(
+fn a_missing_language_is_reported_and_never_passes() {
+    let dir = desk_expecting("ok\n");
+    dir.write(
         "golf.toml",
         "[languages.absent]\nextension = 'abs'\nrun = ['no-such-interpreter', '{file}']\n",
     );
-    desk.write("class/a.abs", "").write("class/b.sh", "echo ok");
-    let results = desk
+    dir.write("class/a.abs", "").write("class/b.sh", "echo ok");
+    let results = dir
         .verify(&["class", "--tests", "cases"])
         .exits(0)
         .results();
     assert_verdict(&results[0], "skipped");
-    desk.verify(&["class/a.abs", "--tests", "cases"])
+    dir.verify(&["class/a.abs", "--tests", "cases"])
         .is_refused(&["a.abs", "no-such-interpreter"]);
-    std::fs::remove_file(desk.path("class/b.sh")).unwrap();
-    desk.verify(&["class", "--tests", "cases"])
+    std::fs::remove_file(dir.path("class/b.sh")).unwrap();
+    dir.verify(&["class", "--tests", "cases"])
         .is_refused(&["nothing was judged"]);
 }
 
 #[test]
 fn large_input_and_output_do_not_deadlock() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let mebibyte = "x".repeat(1 << 20) + "\n";
-    desk.case("cases/1", &mebibyte, &mebibyte);
+    dir.case("cases/1", &mebibyte, &mebibyte);
     assert_verdict(
-        &desk.judge("never_reads.pl", "print'x'x 2**20", &BARE),
+        &dir.judge("never_reads.pl", "print'x'x 2**20", &BARE),
         "accepted",
     );
     assert_verdict(
-        &desk.judge("writes_first.pl", "$|=1;print'x'x 2**20;<>", &BARE),
+        &dir.judge("writes_first.pl", "$|=1;print'x'x 2**20;<>", &BARE),
         "accepted",
     );
 }
 
 #[test]
 fn a_leading_dash_is_not_an_option() {
-    let desk = desk_expecting("ok\n");
-    desk.write("-v.pl", "-1;print'ok'")
+    let dir = desk_expecting("ok\n");
+    dir.write("-v.pl", "-1;print'ok'")
         .write("-h.sh", "--help\necho no");
-    desk.golf(&["verify", "--tests", "cases", "--", "-v.pl"])
+    dir.golf(&["verify", "--tests", "cases", "--", "-v.pl"])
         .exits(0);
-    let record = desk
+    let record = dir
         .verify(&["--tests", "cases", "--", "-h.sh"])
         .exits(1)
         .result();
@@ -167,9 +167,9 @@ fn a_leading_dash_is_not_an_option() {
 
 #[test]
 fn a_character_outside_the_code_page_is_named_and_costs_utf8() {
-    let desk = Desk::new();
-    desk.write("in.jelly", "Ḥ€").write("out.jelly", "Ḥ☃");
-    let results = desk
+    let dir = TestDir::new();
+    dir.write("in.jelly", "Ḥ€").write("out.jelly", "Ḥ☃");
+    let results = dir
         .golf(&["count", "in.jelly", "out.jelly", "--format", "json"])
         .exits(0)
         .results();
@@ -210,11 +210,11 @@ fn each_comparison_accepts_and_rejects() {
             &["{\"a\":[true,2]}", "{\"a\":[1]}", "{"],
         ),
     ] {
-        let desk = desk_expecting(answer);
+        let dir = desk_expecting(answer);
         for (outputs, verdict) in [(right, "accepted"), (wrong, "wrong-answer")] {
             for output in outputs {
                 assert_verdict(
-                    &desk.judge(
+                    &dir.judge(
                         "a.pl",
                         format!("print q~{}~=~s/R/\\r/r", output.replace('\r', "R")),
                         &["--tests", "cases", flags],
@@ -228,10 +228,10 @@ fn each_comparison_accepts_and_rejects() {
 
 #[test]
 fn a_failure_shows_its_input_a_diff_and_a_command_that_repeats_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let source = "$_=<>;push@a,'('.($-[0]+1).\", $+[0])\"while/#{1,9}/g;$\"=', ';print\"[@a]\"";
-    desk.write("my row.pl", source);
-    let run = desk
+    dir.write("my row.pl", source);
+    let run = dir
         .golf(&[
             "verify",
             "my row.pl",
@@ -250,12 +250,12 @@ fn a_failure_shows_its_input_a_diff_and_a_command_that_repeats_it() {
         .unwrap();
     let words = shlex::split(command).unwrap();
     assert_eq!(
-        desk.golf(&words.iter().map(String::as_str).collect::<Vec<_>>())
+        dir.golf(&words.iter().map(String::as_str).collect::<Vec<_>>())
             .exits(1)
             .stdout,
         run.stdout
     );
-    let again = desk.judge(
+    let again = dir.judge(
         "my row.pl",
         format!("{source};"),
         &["--task", "obstacles-row"],
@@ -267,35 +267,46 @@ fn a_failure_shows_its_input_a_diff_and_a_command_that_repeats_it() {
 }
 
 #[test]
+fn the_repeat_command_has_the_flags_that_affect_the_verdict() {
+    let dir = desk_expecting("1\n");
+    dir.write("a.pl", "print 2");
+    let line = "verify a.pl --tests cases -j 1 --seed random --cold --flags=-l --format json";
+    let run = dir.golf(&Vec::from_iter(line.split(' '))).exits(1);
+    let results = run.results();
+    let repeat = results[0]["failure"]["repeat"].as_str().unwrap();
+    let (flags, seed) = repeat.split_once(" --seed ").unwrap();
+    assert_eq!(flags, "golf verify a.pl --tests cases --cold --flags=-l");
+    assert!(seed.parse::<u64>().is_ok(), "{repeat}");
+}
+
+#[test]
 fn oversized_files_are_refused_by_name() {
-    let desk = desk_expecting("ok\n");
-    desk.write("big.pl", "#".repeat((1 << 20) + 1))
+    let dir = desk_expecting("ok\n");
+    dir.write("big.pl", "#".repeat((1 << 20) + 1))
         .write("fits.pl", format!("print'ok'{}", "#".repeat((1 << 20) - 9)));
-    desk.verify(&["big.pl", "--tests", "cases"])
+    dir.verify(&["big.pl", "--tests", "cases"])
         .is_refused(&["big.pl", "1 MiB"]);
-    desk.verify(&["fits.pl", "--tests", "cases"]).exits(0);
-    std::fs::File::create(desk.path("cases/1.in"))
+    dir.verify(&["fits.pl", "--tests", "cases"]).exits(0);
+    std::fs::File::create(dir.path("cases/1.in"))
         .unwrap()
         .set_len((256 << 20) + 1)
         .unwrap();
-    desk.verify(&["fits.pl", "--tests", "cases"])
+    dir.verify(&["fits.pl", "--tests", "cases"])
         .is_refused(&["1.in", "256 MiB"]);
 }
 
 #[test]
-fn a_tolerance_that_lost_its_minus_sign_holds_and_is_asked_about() {
-    let desk = desk_expecting("1\n");
-    desk.write("a.pl", "print 500")
+fn a_tolerance_that_lost_its_minus_sign_applies_with_a_warning() {
+    let dir = desk_expecting("1\n");
+    dir.write("a.pl", "print 500")
         .case("tasks/t/cases/1", "", "1\n");
-    let given = desk.verify(&["a.pl", "--tests", "cases", "--tolerance", "1e6"]);
+    let given = dir.verify(&["a.pl", "--tests", "cases", "--tolerance", "1e6"]);
     assert!(given.exits(0).stderr.contains("did you mean 1e-6?"));
     assert_eq!(
-        desk.verify(&["a.pl", "--tolerance", "1e-6"])
-            .exits(1)
-            .stderr,
+        dir.verify(&["a.pl", "--tolerance", "1e-6"]).exits(1).stderr,
         ""
     );
-    desk.write("tasks/t/task.toml", "absolute_tolerance = 1e9");
-    let warning = desk.verify(&["a.pl"]).exits(0).stderr;
+    dir.write("tasks/t/task.toml", "absolute_tolerance = 1e9");
+    let warning = dir.verify(&["a.pl"]).exits(0).stderr;
     assert!(warning.contains("task.toml: a tolerance of 1e9") && warning.contains("1e-9?"));
 }

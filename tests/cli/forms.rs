@@ -1,6 +1,6 @@
-//! The four forms, and the settings that go with them.
+//! The four forms of a submission, and their settings.
 
-use crate::support::{Desk, assert_verdict, require};
+use crate::support::{TestDir, assert_verdict, require};
 
 const ROW: [&str; 6] = [
     "--task",
@@ -20,7 +20,7 @@ print$i+$base,$j+$base,' 'if!$seen||$seen==2&&$c ne'.'&&($c lt'a')!=(at($x,$y)lt
 
 #[test]
 fn cannon_takes_its_input_in_any_order_shape_and_base() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (flags, opening) in [
         ("--form=args", "($y,$x,@rows)=(pop,pop,@ARGV)"),
         ("--form=args --takes=x,y,board", "($x,$y,@rows)=@ARGV"),
@@ -39,42 +39,42 @@ fn cannon_takes_its_input_in_any_order_shape_and_base() {
             .chain(flags.split(' '))
             .collect();
         assert_verdict(
-            &desk.judge("a.pl", format!("{opening};{CANNON}"), &args),
+            &dir.judge("a.pl", format!("{opening};{CANNON}"), &args),
             "accepted",
         );
         assert_verdict(
-            &desk.judge("a.pl", format!("{opening};{CANNON}"), &args[..4]),
+            &dir.judge("a.pl", format!("{opening};{CANNON}"), &args[..4]),
             "wrong-answer",
         );
     }
-    desk.verify(&["a.pl", "--task", "cannon", "--takes", "x,y,bord"])
+    dir.verify(&["a.pl", "--task", "cannon", "--takes", "x,y,bord"])
         .is_refused(&["did you mean `board`"]);
-    desk.verify(&["a.pl", "--task", "figura", "--base", "1"])
+    dir.verify(&["a.pl", "--task", "figura", "--base", "1"])
         .is_refused(&["no coordinates"]);
 }
 
 #[test]
-fn an_interpreter_in_golf_toml_can_judge_the_published_way_of_answering() {
-    let desk = Desk::new();
+fn an_interpreter_in_golf_toml_can_judge_a_program_in_the_published_form() {
+    let dir = TestDir::new();
     let interpreter = "shift eq'-s'or die;open F,shift;<F>eq'p'x112 or die;($x,$y,@rows)=@ARGV;";
-    desk.write("pip/pip.pl", format!("{interpreter}{CANNON}"));
-    desk.write("golf.toml", "[languages.pip]\nextension = 'pip'\nrun = ['perl', '{course}/pip/pip.pl', '{flags}', '{file}', '{args}']\n");
-    desk.write(
+    dir.write("pip/pip.pl", format!("{interpreter}{CANNON}"));
+    dir.write("golf.toml", "[languages.pip]\nextension = 'pip'\nrun = ['perl', '{course}/pip/pip.pl', '{flags}', '{file}', '{args}']\n");
+    dir.write(
         "cannon.pip.toml",
         "form = 'args'\ntakes = ['x', 'y', 'board']\nflags = '-s'\n",
     );
-    let record = desk.judge("cannon.pip", "p".repeat(112), &["--cases", "50"]);
+    let record = dir.judge("cannon.pip", "p".repeat(112), &["--cases", "50"]);
     assert_verdict(&record, "accepted");
     assert_eq!(
         (&record["bytes"], &record["score"]),
         (&112.into(), &113.into())
     );
     assert!(
-        desk.golf(&["count", "cannon.pip"])
+        dir.golf(&["count", "cannon.pip"])
             .stdout
             .contains("112 + 1")
     );
-    let elsewhere = desk
+    let elsewhere = dir
         .golf(&["count", "cannon.pip", "--task", "figura"])
         .stdout;
     assert!(
@@ -118,14 +118,14 @@ fn functions_are_called_in_each_language_that_has_the_form() {
         if !require(language) {
             continue;
         }
-        let (desk, args) = (Desk::new(), [&ROW[..], &["--lang", language]].concat());
-        assert_verdict(&desk.judge("a", &expression, &args), "accepted");
+        let (dir, args) = (TestDir::new(), [&ROW[..], &["--lang", language]].concat());
+        assert_verdict(&dir.judge("a", &expression, &args), "accepted");
         assert_verdict(
-            &desk.judge("a", &definition, &[&args[..], &["--entry", "f"]].concat()),
+            &dir.judge("a", &definition, &[&args[..], &["--entry", "f"]].concat()),
             "accepted",
         );
         assert_verdict(
-            &desk.judge("a", expression.replacen("+1", "+2", 1), &args),
+            &dir.judge("a", expression.replacen("+1", "+2", 1), &args),
             "wrong-answer",
         );
     }
@@ -136,22 +136,22 @@ fn a_function_may_print_but_must_be_reusable() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let runs = "[(m.start()+1,m.end())for m in __import__('re').finditer('#+',s)]";
     assert_verdict(
-        &desk.judge("a.py", format!("lambda s:print({runs})"), &ROW),
+        &dir.judge("a.py", format!("lambda s:print({runs})"), &ROW),
         "accepted",
     );
-    let once = desk.judge("a.py", format!("lambda s,r=[]:r.extend({runs})or r"), &ROW);
+    let once = dir.judge("a.py", format!("lambda s,r=[]:r.extend({runs})or r"), &ROW);
     assert!(
         once["message"].as_str().unwrap().contains("reusable"),
         "{once:#}"
     );
     assert_verdict(
-        &desk.judge("a.py", format!("f=lambda s:{runs}"), &ROW),
+        &dir.judge("a.py", format!("f=lambda s:{runs}"), &ROW),
         "accepted",
     );
-    let unnamed = desk.judge("a.py", format!("f=lambda s:{runs}\ng=lambda s:0"), &ROW);
+    let unnamed = dir.judge("a.py", format!("f=lambda s:{runs}\ng=lambda s:0"), &ROW);
     assert!(
         unnamed["failure"]["stderr"]
             .as_str()
@@ -161,7 +161,7 @@ fn a_function_may_print_but_must_be_reusable() {
     );
     let both = "import re\nlambda m,o:([(x.start()+1,x.end(),y)for y,r in enumerate(m,1)for x in re.finditer('#+',r)],[[*r]for r in m])";
     assert_verdict(
-        &desk.judge(
+        &dir.judge(
             "a.py",
             both,
             &[&["--task", "obstacles-both"], &ROW[2..]].concat(),
@@ -171,13 +171,13 @@ fn a_function_may_print_but_must_be_reusable() {
 }
 
 #[test]
-fn variables_copes_with_what_students_hand_in() {
+fn the_variables_form_accepts_typical_student_programs() {
     if !require("python") {
         return;
     }
     let list = "found = [(m.start()+1, m.end(), y) for y, row in enumerate(zemljevid, 1) for m in re.finditer('#+', row)]\n";
     let draw = "print(found)\nfor y in range(1, ovire[-1][2] + 1):\n    print(''.join('.#'[any(a <= x <= b for a, b, c in ovire if c == y)] for x in range(1, max(run[1] for run in ovire) + 1)))\n";
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let args = [
         "--task",
         "obstacles-both",
@@ -205,15 +205,15 @@ fn variables_copes_with_what_students_hand_in() {
         ),
     ] {
         let source = format!("{opening}{list}{middle}{draw}");
-        assert_verdict(&desk.judge("a.py", &source, &args), "accepted");
+        assert_verdict(&dir.judge("a.py", &source, &args), "accepted");
         assert_verdict(
-            &desk.judge("a.py", source.replace('\n', "\r\n"), &args),
+            &dir.judge("a.py", source.replace('\n', "\r\n"), &args),
             "accepted",
         );
     }
     let code = "print(ovire);print(*zemljevid,sep='\\n')";
     let source = format!("zemljevid = ['#']\novire = [(1, 1, 1)]\n{code}");
-    let unset = desk.judge("a.py", &source, &args[..2]);
+    let unset = dir.judge("a.py", &source, &args[..2]);
     assert!(
         unset["message"]
             .as_str()
@@ -221,15 +221,15 @@ fn variables_copes_with_what_students_hand_in() {
             .contains("--form variables"),
         "{unset:#}"
     );
-    // It only prints the data that the grader put in.
-    let record = desk.judge("a.py", &source, &args);
+    // This program only prints the data that the grader substituted.
+    let record = dir.judge("a.py", &source, &args);
     assert_verdict(&record, "wrong-answer");
     assert_eq!(
         (&record["score"], &record["uncounted"][0]),
         (&code.len().into(), &"opening assignments".into())
     );
     assert_verdict(
-        &desk.judge(
+        &dir.judge(
             "a.py",
             &source,
             &[&args[..], &["--takes", "zemljevid"]].concat(),
@@ -240,21 +240,21 @@ fn variables_copes_with_what_students_hand_in() {
 
 #[test]
 fn what_is_counted_is_what_is_run() {
-    let desk = Desk::new();
-    desk.case("cases/1", "", "x\n")
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "x\n")
         .write("a.sh", "\u{feff}echo \\\r\nx\r\n");
-    let saved = desk.verify(&["a.sh", "--tests", "cases"]).exits(1).result();
+    let saved = dir.verify(&["a.sh", "--tests", "cases"]).exits(1).result();
     assert_eq!(
         (&saved["score"], saved["notes"].as_array().unwrap().len()),
         (&14.into(), 3)
     );
     assert_eq!(
-        desk.verify(&["a.sh", "--tests", "cases", "--trim"])
+        dir.verify(&["a.sh", "--tests", "cases", "--trim"])
             .exits(0)
             .result()["score"],
         8
     );
-    let wrapped = desk.judge(
+    let wrapped = dir.judge(
         "b.sh",
         "v+=x",
         &["--tests", "cases", "--header", "v=", "--footer", "echo $v"],
@@ -271,10 +271,10 @@ fn data_that_cannot_be_replaced_is_named_with_its_line() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let args = ["--task", "obstacles-row", "--form", "variables"];
     let message = |source: &str| {
-        let record = desk.judge("a.py", source, &args);
+        let record = dir.judge("a.py", source, &args);
         assert_verdict(&record, "wrong-answer");
         record["message"].as_str().unwrap().to_owned()
     };
@@ -303,8 +303,8 @@ fn variables_works_in_other_scripting_languages() {
         ("lua", "local input = '0' -- sample\nprint(input)"),
     ] {
         if require(language) {
-            let desk = Desk::new();
-            desk.case("cases/1", "a'\"\\\n", "a'\"\\\n");
+            let dir = TestDir::new();
+            dir.case("cases/1", "a'\"\\\n", "a'\"\\\n");
             let args = [
                 "--tests",
                 "cases",
@@ -313,7 +313,7 @@ fn variables_works_in_other_scripting_languages() {
                 "--lang",
                 language,
             ];
-            assert_verdict(&desk.judge("a", source, &args), "accepted");
+            assert_verdict(&dir.judge("a", source, &args), "accepted");
         }
     }
 }
@@ -323,18 +323,18 @@ fn a_json_task_gives_a_typed_function_all_its_arguments() {
     if !require("rust") || !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("tasks/t/cases/1", "[[[1, 2]], \"ab\"]", "[1]");
-    desk.write("tasks/t/task.toml", "input = 'json'\nentry = 'p'\n");
+    let dir = TestDir::new();
+    dir.case("tasks/t/cases/1", "[[[1, 2]], \"ab\"]", "[1]");
+    dir.write("tasks/t/task.toml", "input = 'json'\nentry = 'p'\n");
     let typed = "fn p(g:Vec<Vec<usize>>,s:&str)->[usize;1]{[s.len()-g[0][0]]}";
-    assert_verdict(&desk.judge("a.rs", typed, &[]), "accepted");
+    assert_verdict(&dir.judge("a.rs", typed, &[]), "accepted");
     assert_verdict(
-        &desk.judge("a.py", "p=lambda g,s:[1<2]", &[]),
+        &dir.judge("a.py", "p=lambda g,s:[1<2]", &[]),
         "wrong-answer",
     );
-    desk.write(
+    dir.write(
         "tasks/t/task.toml",
         "input = 'json'\nbooleans_as_numbers = true\n",
     );
-    desk.verify(&["a.py"]).exits(0);
+    dir.verify(&["a.py"]).exits(0);
 }

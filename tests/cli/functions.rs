@@ -1,26 +1,26 @@
-//! Each language's harness calls a function as it would be posted, and tells a right one from a nearly right one.
+//! Checks that each language's harness calls a function as it would be posted, and rejects a nearly right one.
 
-use crate::support::{Desk, assert_verdict, require};
+use crate::support::{TestDir, assert_verdict, require};
 
-/// The first n characters of a string.
-fn prefix() -> Desk {
-    let desk = Desk::new();
-    desk.write(
+/// A task to return the first n characters of a string.
+fn prefix_desk() -> TestDir {
+    let dir = TestDir::new();
+    dir.write(
         "tasks/t/task.toml",
         "input = 'json'\nfree = true\ntime_limit = 60",
     );
-    desk.case("tasks/t/cases/1", r#"["a \"\\b c", 5]"#, r#""a \"\\b""#);
-    desk.case("tasks/t/cases/2", r#"["golf", 2]"#, r#""go""#);
-    desk
+    dir.case("tasks/t/cases/1", r#"["a \"\\b c", 5]"#, r#""a \"\\b""#);
+    dir.case("tasks/t/cases/2", r#"["golf", 2]"#, r#""go""#);
+    dir
 }
 
-/// With `from` changed to `to`, the source is wrong under the convention that was found for it.
+/// Checks that the source is accepted, and that it is wrong under the same convention once `from` is replaced by `to`.
 fn check(language: &str, source: &str, [from, to]: [&str; 2]) {
     if !require(language) {
         return;
     }
-    let (desk, args) = (prefix(), ["--lang", language, "--task", "t"]);
-    let right = desk.judge("right.txt", source, &args);
+    let (dir, args) = (prefix_desk(), ["--lang", language, "--task", "t"]);
+    let right = dir.judge("right.txt", source, &args);
     assert_verdict(&right, "accepted");
     let settings = right["convention"]["settings"].as_object().unwrap();
     assert_eq!(settings["form"], "function");
@@ -28,9 +28,9 @@ fn check(language: &str, source: &str, [from, to]: [&str; 2]) {
         .iter()
         .map(|(key, value)| format!("{key} = {value}"))
         .collect();
-    desk.write("near.txt.toml", lines.join("\n"));
+    dir.write("near.txt.toml", lines.join("\n"));
     assert_verdict(
-        &desk.judge("near.txt", source.replacen(from, to, 1), &args),
+        &dir.judge("near.txt", source.replacen(from, to, 1), &args),
         "wrong-answer",
     );
 }
@@ -69,15 +69,15 @@ functions! {
 }
 
 #[test]
-fn a_table_with_both_its_sizes_is_found_within_the_builds() {
+fn a_table_with_both_its_sizes_is_detected_within_the_limit_on_builds() {
     if !require("c") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("tasks/t/task.toml", "input = 'json'\nfree = true");
-    desk.case("tasks/t/cases/1", "[[[1, 2, 3], [4, 5, 6]]]", "6");
-    desk.case("tasks/t/cases/2", "[[[7], [8], [9]]]", "9");
-    let judged = |source: &str| desk.judge("a.c", source, &["--task", "t"]);
+    let dir = TestDir::new();
+    dir.write("tasks/t/task.toml", "input = 'json'\nfree = true");
+    dir.case("tasks/t/cases/1", "[[[1, 2, 3], [4, 5, 6]]]", "6");
+    dir.case("tasks/t/cases/2", "[[[7], [8], [9]]]", "9");
+    let judged = |source: &str| dir.judge("a.c", source, &["--task", "t"]);
     assert_verdict(
         &judged("f(a,h,w)int**a;{h=a[h-1][w-1];return h;}"),
         "accepted",
@@ -89,12 +89,12 @@ fn a_table_with_both_its_sizes_is_found_within_the_builds() {
 }
 
 #[test]
-fn the_function_may_stand_before_its_helpers() {
+fn the_function_may_be_defined_before_its_helpers() {
     let source = "def f(s,n):return a(s,n)\ndef a(s,n):return b(s)[:c(n)]\n\
         def b(s):return s\ndef c(n):return d(n)\ndef d(n):return n";
     if require("python") {
         assert_verdict(
-            &prefix().judge("a.py", source, &["--task", "t"]),
+            &prefix_desk().judge("a.py", source, &["--task", "t"]),
             "accepted",
         );
     }
@@ -102,14 +102,14 @@ fn the_function_may_stand_before_its_helpers() {
 
 #[test]
 fn two_lists_share_a_length_or_take_a_line_each() {
-    let desk = Desk::new();
-    desk.write("tasks/t/task.toml", "input = 'json'\nfree = true");
-    desk.case("tasks/t/cases/1", "[[1, 2, 3], [4, 5, 6]]", "32");
-    desk.case("tasks/t/cases/2", "[[7, 1], [2, 3]]", "17");
+    let dir = TestDir::new();
+    dir.write("tasks/t/task.toml", "input = 'json'\nfree = true");
+    dir.case("tasks/t/cases/1", "[[1, 2, 3], [4, 5, 6]]", "32");
+    dir.case("tasks/t/cases/2", "[[7, 1], [2, 3]]", "17");
     let in_c = "f(a,b,n)int*a,*b;{return n--?a[n]*b[n]+f(a,b,n):0;}";
     for (language, name, source) in [("c", "a.c", in_c), ("r", "a.r", "sum(scan()*scan())")] {
         if require(language) {
-            assert_verdict(&desk.judge(name, source, &["--task", "t"]), "accepted");
+            assert_verdict(&dir.judge(name, source, &["--task", "t"]), "accepted");
         }
     }
 }

@@ -1,13 +1,13 @@
-//! What is expected of any command-line tool: completions, a manual, NO_COLOR, closed pipes and suggestions.
+//! Standard command-line behaviour: completions, the manual, `NO_COLOR`, closed pipes and suggestions.
 
 use std::process::Command;
 
 use crate::board::{SHORT, WRONG, course};
-use crate::support::{Desk, Run, require};
+use crate::support::{Run, TestDir, require};
 
-/// From `--help`, so that a new command is covered with no test to edit.
+/// The commands that `--help` lists, so that a new command is tested without an edit here.
 fn commands() -> Vec<String> {
-    let help = Desk::new().golf(&["--help"]).exits(0).stdout;
+    let help = TestDir::new().golf(&["--help"]).exits(0).stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names = listed.map_while(|line| line.split_whitespace().next());
     let names: Vec<String> = names
@@ -20,9 +20,9 @@ fn commands() -> Vec<String> {
 
 #[test]
 fn every_shell_completes_every_command() {
-    let (desk, commands) = (Desk::new(), commands());
+    let (dir, commands) = (TestDir::new(), commands());
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
-        let script = desk.golf(&["completions", shell]).exits(0).stdout;
+        let script = dir.golf(&["completions", shell]).exits(0).stdout;
         for word in commands
             .iter()
             .map(String::as_str)
@@ -31,7 +31,7 @@ fn every_shell_completes_every_command() {
             assert!(script.contains(word), "no {word} for {shell}");
         }
     }
-    desk.golf(&["completions", "bsah"]).is_refused(&["bash"]);
+    dir.golf(&["completions", "bsah"]).is_refused(&["bash"]);
 }
 
 #[test]
@@ -39,26 +39,26 @@ fn bash_can_use_its_completions() {
     if !require("bash") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("golf.bash", desk.golf(&["completions", "bash"]).stdout);
+    let dir = TestDir::new();
+    dir.write("golf.bash", dir.golf(&["completions", "bash"]).stdout);
     let typing = "source golf.bash; COMP_WORDS=(golf board --si); COMP_CWORD=2; _golf golf --si board; echo $COMPREPLY";
     let run = Run::of(
         Command::new("bash")
             .args(["-c", typing])
-            .current_dir(desk.path("")),
+            .current_dir(dir.path("")),
     );
     assert_eq!(run.exits(0).stdout, "--since\n");
 }
 
 #[test]
 fn the_manual_has_every_flag_of_every_command() {
-    let desk = Desk::new();
-    // Neither needs a course, so a broken one is no obstacle.
-    desk.write("golf.toml", "[")
+    let dir = TestDir::new();
+    // The manual and the completions need no course, so they work in a broken one.
+    dir.write("golf.toml", "[")
         .golf(&["man", "-o", "golf.1"])
         .exits(0);
-    let manual = desk.golf(&["man"]).exits(0).stdout;
-    assert_eq!(manual, desk.read("golf.1"));
+    let manual = dir.golf(&["man"]).exits(0).stdout;
+    assert_eq!(manual, dir.read("golf.1"));
     let (manual, flag) = (
         manual.replace("\\-", "-"),
         regex::Regex::new("--[a-z-]+").unwrap(),
@@ -69,7 +69,7 @@ fn the_manual_has_every_flag_of_every_command() {
         let section = manual
             .split("\n.SH ")
             .find(|section| section.starts_with(&heading));
-        for flag in flag.find_iter(&desk.golf(&[&command, "--help"]).stdout) {
+        for flag in flag.find_iter(&dir.golf(&[&command, "--help"]).stdout) {
             assert!(
                 section.unwrap().contains(flag.as_str()),
                 "no {command} {}",
@@ -84,8 +84,8 @@ fn no_color_turns_every_colour_off() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("golfed/double/a.pl", SHORT).write("b.pl", WRONG);
+    let dir = course();
+    dir.write("golfed/double/a.pl", SHORT).write("b.pl", WRONG);
     let lines = [
         "verify b.pl",
         "count",
@@ -98,7 +98,7 @@ fn no_color_turns_every_colour_off() {
     ];
     for line in lines {
         let is_coloured = |variables: &[(&str, &str)]| {
-            let mut command = desk.command(&line.split(' ').collect::<Vec<_>>());
+            let mut command = dir.command(&line.split(' ').collect::<Vec<_>>());
             let run = Run::of(
                 command
                     .env_remove("NO_COLOR")
@@ -120,14 +120,14 @@ fn every_command_is_quiet_on_a_closed_pipe() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    desk.write("golfed/double/a.pl", SHORT).write("a.pl", SHORT);
-    desk.write("reference/double/solve.pl", SHORT)
+    let dir = course();
+    dir.write("golfed/double/a.pl", SHORT).write("a.pl", SHORT);
+    dir.write("reference/double/solve.pl", SHORT)
         .write("list.txt", "1 -> 2\n2 -> 4\n");
-    desk.write("shard.json", desk.verify(&["--shard", "1/1"]).stdout);
+    dir.write("shard.json", dir.verify(&["--shard", "1/1"]).stdout);
     let close_and_run = |args: &[&str]| {
         let writer = std::io::pipe().unwrap().1;
-        let run = Run::of(desk.command(args).stdout(writer)).exits(0);
+        let run = Run::of(dir.command(args).stdout(writer)).exits(0);
         let complains = ["pipe", "panic", "error"]
             .iter()
             .any(|word| run.stderr.contains(word));
@@ -164,8 +164,8 @@ fn every_command_is_quiet_on_a_closed_pipe() {
 
 #[test]
 fn a_mistyped_task_or_key_gets_a_suggestion() {
-    let desk = course();
-    desk.write("a.pl", SHORT);
+    let dir = course();
+    dir.write("a.pl", SHORT);
     for line in [
         "show",
         "board",
@@ -175,10 +175,10 @@ fn a_mistyped_task_or_key_gets_a_suggestion() {
         "compare a.pl a.pl --task",
     ] {
         let args: Vec<&str> = line.split(' ').chain(["duoble"]).collect();
-        desk.golf(&args).is_refused(&["did you mean `double`?"]);
+        dir.golf(&args).is_refused(&["did you mean `double`?"]);
     }
-    desk.golf(&["baord"]).is_refused(&["'board'"]);
-    desk.golf(&["count", "a.pl", "--lang", "pyhton"])
+    dir.golf(&["baord"]).is_refused(&["'board'"]);
+    dir.golf(&["count", "a.pl", "--lang", "pyhton"])
         .is_refused(&["did you mean `python`?"]);
     let keys = [
         ("a.pl.toml", "falgs = '-p'", "`flags`"),
@@ -196,38 +196,38 @@ fn a_mistyped_task_or_key_gets_a_suggestion() {
     ];
     for (file, text, meant) in keys {
         let hint = format!("did you mean {meant}?");
-        desk.write(file, text)
+        dir.write(file, text)
             .golf(&["count", "a.pl"])
             .is_refused(&[file, "line ", &hint]);
-        desk.write(file, "");
+        dir.write(file, "");
     }
 }
 
 #[test]
 fn every_command_takes_no_cache() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for command in commands() {
-        let help = desk.golf(&[&command, "--no-cache", "--help"]).exits(0);
+        let help = dir.golf(&[&command, "--no-cache", "--help"]).exits(0);
         assert!(help.stdout.contains("--no-cache"), "{command}");
     }
-    desk.golf(&["--no-cache", "show"]).exits(0);
+    dir.golf(&["--no-cache", "show"]).exits(0);
 }
 
 #[test]
-fn a_named_file_brings_the_settings_above_it_unless_the_working_folder_has_its_own() {
+fn the_golf_toml_above_a_file_applies_unless_the_working_folder_has_one() {
     if !require("perl") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let language =
         |name| format!("[languages.{name}]\nextension = 'q'\nrun = ['perl', '{{file}}']");
-    desk.write("lone/golf.toml", language("theirs"))
+    dir.write("lone/golf.toml", language("theirs"))
         .write("lone/sub/a.q", SHORT)
         .write("b.pl", SHORT)
         .case("cases/1", "1\n", "2\n");
     let language_in = |line: &str| {
         let args: Vec<&str> = line.split(' ').chain(["--format", "json"]).collect();
-        desk.golf(&args).exits(0).results()[0]["language"].clone()
+        dir.golf(&args).exits(0).results()[0]["language"].clone()
     };
     for line in [
         "verify lone/sub/a.q --tests cases",
@@ -237,11 +237,11 @@ fn a_named_file_brings_the_settings_above_it_unless_the_working_folder_has_its_o
     ] {
         assert_eq!(language_in(line), "theirs", "{line}");
     }
-    let mixed = desk.golf(&["count", "lone/sub/a.q", "b.pl"]).exits(0);
+    let mixed = dir.golf(&["count", "lone/sub/a.q", "b.pl"]).exits(0);
     assert!(
         mixed.stderr.contains("lone/golf.toml is not used"),
         "{mixed:?}"
     );
-    desk.write("golf.toml", language("ours"));
+    dir.write("golf.toml", language("ours"));
     assert_eq!(language_in("count lone/sub/a.q"), "ours");
 }

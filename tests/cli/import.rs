@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 
-use crate::support::{Desk, assert_verdict, require};
+use crate::support::{TestDir, assert_verdict, require};
 
 /// Every path below a folder, with the contents of each file.
 pub(crate) fn listing(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
@@ -25,21 +25,21 @@ fn tio_link(fields: &[&[u8]]) -> String {
 
 #[test]
 fn an_oj_folder_becomes_a_task_and_names_its_odd_files() {
-    let desk = Desk::new();
-    desk.case("abc 1/test/sample-1", "4\n", "8\n")
+    let dir = TestDir::new();
+    dir.case("abc 1/test/sample-1", "4\n", "8\n")
         .write("abc 1/test/lone.in", "1");
-    desk.write("abc 1/test/Big.IN", "50\r\n")
+    dir.write("abc 1/test/Big.IN", "50\r\n")
         .write("abc 1/test/big.ANS", "100\r\n");
-    let said = desk.golf(&["import", "abc 1/test"]).exits(0).stdout;
+    let said = dir.golf(&["import", "abc 1/test"]).exits(0).stdout;
     assert!(
         said.contains("tasks/abc-1: 2 cases") && said.contains("lone.in is left out"),
         "{said}"
     );
-    desk.golf(&["import", "abc 1", "--task", "again", "--course", "new"])
+    dir.golf(&["import", "abc 1", "--task", "again", "--course", "new"])
         .exits(0);
-    assert_eq!(desk.read("new/tasks/again/cases/sample-1.out"), "8\n");
+    assert_eq!(dir.read("new/tasks/again/cases/sample-1.out"), "8\n");
     if require("python") {
-        let record = desk.judge("a.py", "print(int(input())*2)", &[]);
+        let record = dir.judge("a.py", "print(int(input())*2)", &[]);
         assert_verdict(&record, "accepted");
         assert_eq!(record["cases"], 2);
     }
@@ -48,8 +48,8 @@ fn an_oj_folder_becomes_a_task_and_names_its_odd_files() {
 #[test]
 fn a_challenge_post_gives_its_cases_and_statement() {
     let post = "# Reverse\n\nText -> reversed text, as in `a=>b`.\n\n```\n\"ab\"  -> \"ba\"\nsee below\n\n\"a\\nb\" -> \"b\\na\"\n```\n";
-    let desk = Desk::new();
-    let said = desk
+    let dir = TestDir::new();
+    let said = dir
         .write("reverse.md", post)
         .golf(&["import", "reverse.md"])
         .exits(0)
@@ -58,25 +58,25 @@ fn a_challenge_post_gives_its_cases_and_statement() {
         said.contains("2 cases") && said.contains("no arrow: line 7"),
         "{said}"
     );
-    assert_eq!(desk.read("tasks/reverse/cases/1.in"), "[\"ab\"]\n");
-    assert_eq!(desk.read("tasks/reverse/statement.md"), post);
-    desk.golf(&["import", "reverse.md", "--unquote", "--task", "plain"])
+    assert_eq!(dir.read("tasks/reverse/cases/1.in"), "[\"ab\"]\n");
+    assert_eq!(dir.read("tasks/reverse/statement.md"), post);
+    dir.golf(&["import", "reverse.md", "--unquote", "--task", "plain"])
         .exits(0);
-    assert_eq!(desk.read("tasks/plain/cases/2.out"), "b\na\n");
+    assert_eq!(dir.read("tasks/plain/cases/2.out"), "b\na\n");
 }
 
 #[test]
 fn a_list_can_hold_a_functions_or_a_commands_arguments() {
-    let desk = Desk::new();
-    desk.write("f.txt", "[1, 2], 3 => [4, 5]\n")
+    let dir = TestDir::new();
+    dir.write("f.txt", "[1, 2], 3 => [4, 5]\n")
         .golf(&["import", "f.txt", "--input", "json"])
         .exits(0);
-    assert_eq!(desk.read("tasks/f/cases/1.in"), "[[1, 2], 3]\n");
-    desk.write("g.txt", "a 'b c' → 2\n")
+    assert_eq!(dir.read("tasks/f/cases/1.in"), "[[1, 2], 3]\n");
+    dir.write("g.txt", "a 'b c' → 2\n")
         .golf(&["import", "g.txt", "--input", "arguments"])
         .exits(0);
-    assert_eq!(desk.read("tasks/g/cases/1.in"), "a\nb c\n");
-    desk.golf(&["import", "g.txt", "--input", "json", "--task", "h"])
+    assert_eq!(dir.read("tasks/g/cases/1.in"), "a\nb c\n");
+    dir.golf(&["import", "g.txt", "--input", "json", "--task", "h"])
         .is_refused(&["g.txt", "line 1", "not JSON"]);
 }
 
@@ -87,40 +87,37 @@ fn a_list_that_can_be_read_in_two_ways_is_refused() {
         ("ab\ncd -> 1\n\nef\ngh -> 2\n", "may span lines"),
         ("nothing\n", "input -> output"),
     ] {
-        let desk = Desk::new();
-        desk.write("list.txt", list)
+        let dir = TestDir::new();
+        dir.write("list.txt", list)
             .golf(&["import", "list.txt"])
             .is_refused(&["list.txt", cause]);
-        assert!(!desk.path("tasks").exists());
+        assert!(!dir.path("tasks").exists());
     }
 }
 
 #[test]
 fn answers_become_exact_files_with_their_settings() {
-    let desk = Desk::new();
-    desk.case("tasks/double/cases/1", "4\n", "8\n")
+    let dir = TestDir::new();
+    dir.case("tasks/double/cases/1", "4\n", "8\n")
         .write("page.html", include_str!("../fixtures/answers/page.html"));
-    let said = desk.golf(&["import", "page.html"]).exits(0).stdout;
+    let said = dir.golf(&["import", "page.html"]).exits(0).stdout;
     assert!(said.contains("does not know Abacus"), "{said}");
-    assert_eq!(desk.read("golfed/double/page-1.pl"), "$_*=2");
+    assert_eq!(dir.read("golfed/double/page-1.pl"), "$_*=2");
+    assert_eq!(dir.read("golfed/double/page-1.pl.toml"), "flags = \"-p\"\n");
     assert_eq!(
-        desk.read("golfed/double/page-1.pl.toml"),
-        "flags = \"-p\"\n"
-    );
-    assert_eq!(
-        desk.read("golfed/double/page-2.py"),
+        dir.read("golfed/double/page-2.py"),
         "print(int(input())<<1)"
     );
-    assert_eq!(desk.read("golfed/double/page-3.abacus"), "2×ω");
+    assert_eq!(dir.read("golfed/double/page-3.abacus"), "2×ω");
     if require("python") && require("perl") {
-        assert_eq!(desk.verify(&[]).exits(0).results().len(), 2);
+        assert_eq!(dir.verify(&[]).exits(0).results().len(), 2);
     }
 }
 
 #[test]
 fn a_permalink_brings_its_header_footer_and_input() {
-    let desk = Desk::new();
-    desk.case("tasks/double/cases/1", "4\n", "8\n");
+    let dir = TestDir::new();
+    dir.case("tasks/double/cases/1", "4\n", "8\n");
     let link = tio_link(&[
         b"python3",
         b"f=\\",
@@ -128,34 +125,34 @@ fn a_permalink_brings_its_header_footer_and_input() {
         b"print(f(int(input())))",
         b"21",
     ]);
-    desk.golf(&["import", &link, "--name", "f"]).exits(0);
-    assert_eq!(desk.read("golfed/double/f.py"), "lambda n:n*2");
-    assert_eq!(desk.read("golfed/double/f.py.in"), "21");
+    dir.golf(&["import", &link, "--name", "f"]).exits(0);
+    assert_eq!(dir.read("golfed/double/f.py"), "lambda n:n*2");
+    assert_eq!(dir.read("golfed/double/f.py.in"), "21");
     if require("python") {
-        assert_verdict(&desk.verify(&[]).exits(0).result(), "accepted");
+        assert_verdict(&dir.verify(&[]).exits(0).result(), "accepted");
         let answer =
             format!("# Python 3, 12 bytes\n\n    lambda n:n*2\n\n[Try it online!]({link})");
-        let record = desk.judge("a.md", answer, &[]);
+        let record = dir.judge("a.md", answer, &[]);
         assert_verdict(&record, "accepted");
         assert_eq!(record["uncounted"], serde_json::json!(["header", "footer"]));
-        let called_by_the_judge = desk.verify(&["a.md", "--form", "function"]).result();
+        let called_by_the_judge = dir.verify(&["a.md", "--form", "function"]).result();
         assert!(called_by_the_judge["uncounted"].is_null());
     }
 }
 
 #[test]
 fn either_sites_link_is_read_from_the_command_line_or_a_file() {
-    let desk = Desk::new();
-    desk.write("link.txt", "https://ato.pxeger.com/run?1=m724ILNgwYKlpSVpuhaL072yISyowOZoJY_UnJx8JR0FpfD8opwURaVYqBQA\r\n");
+    let dir = TestDir::new();
+    dir.write("link.txt", "https://ato.pxeger.com/run?1=m724ILNgwYKlpSVpuhaL072yISyowOZoJY_UnJx8JR0FpfD8opwURaVYqBQA\r\n");
     for (source, name) in [
         ("link.txt", "ato"),
         ("##K8gs@P8/3Sv7////Hqk5Ofn/w/OLclIUAQ", "tio"),
     ] {
-        desk.golf(&["import", source, "--task", "cannon", "--name", name])
+        dir.golf(&["import", source, "--task", "cannon", "--name", name])
             .exits(0);
-        assert_eq!(desk.read(&format!("golfed/cannon/{name}.pip")), "gJk");
+        assert_eq!(dir.read(&format!("golfed/cannon/{name}.pip")), "gJk");
         assert_eq!(
-            desk.read(&format!("golfed/cannon/{name}.pip.args.txt")),
+            dir.read(&format!("golfed/cannon/{name}.pip.args.txt")),
             "Hello\nWorld!\n"
         );
     }
@@ -163,16 +160,16 @@ fn either_sites_link_is_read_from_the_command_line_or_a_file() {
 
 #[test]
 fn a_refused_import_leaves_everything_as_it_was() {
-    let desk = Desk::new();
-    desk.write("list.txt", "1 -> 2")
+    let dir = TestDir::new();
+    dir.write("list.txt", "1 -> 2")
         .golf(&["import", "list.txt"])
         .exits(0);
-    desk.write("two.md", "# C, 1 byte\n\n    a\n\n# C, 1 byte\n\n    b")
+    dir.write("two.md", "# C, 1 byte\n\n    a\n\n# C, 1 byte\n\n    b")
         .write("golfed/list/two-2.c", "mine");
-    desk.write("large.txt", tio_link(&[b"c", b"", &vec![b'x'; 2 << 20]]));
-    desk.write("../elsewhere/keep", "");
-    std::os::unix::fs::symlink("../../elsewhere", desk.path("golfed/out")).unwrap();
-    let before = listing(desk.root());
+    dir.write("large.txt", tio_link(&[b"c", b"", &vec![b'x'; 2 << 20]]));
+    dir.write("../elsewhere/keep", "");
+    std::os::unix::fs::symlink("../../elsewhere", dir.path("golfed/out")).unwrap();
+    let before = listing(dir.root());
     for (args, cause) in [
         (&["list.txt"][..], "never overwrites"),
         (&["list.txt", "--task", "LIST"], "never overwrites"),
@@ -186,8 +183,7 @@ fn a_refused_import_leaves_everything_as_it_was() {
         (&["https://example.invalid/questions/1"], "fetches nothing"),
         (&["missing.md"], "no such file"),
     ] {
-        desk.golf(&[&["import"], args].concat())
-            .is_refused(&[cause]);
-        assert_eq!(listing(desk.root()), before, "{args:?}");
+        dir.golf(&[&["import"], args].concat()).is_refused(&[cause]);
+        assert_eq!(listing(dir.root()), before, "{args:?}");
     }
 }

@@ -7,31 +7,31 @@ use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
 use crate::import::listing;
-use crate::support::{Desk, repository, require, snapshot};
+use crate::support::{TestDir, repository, require, snapshot};
 
 const CURRENT: &str = "problem_format_version: 2025-09\nname: Example\n";
 
 /// A package `p` with one case, beside an empty course `c`.
-fn package(problem: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", problem)
+fn package(problem: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", problem)
         .write("c/golf.toml", "");
-    desk.write("p/data/secret/a/1.in", "1\n")
+    dir.write("p/data/secret/a/1.in", "1\n")
         .write("p/data/secret/a/1.ans", "Yes 0.5\n");
-    desk
+    dir
 }
 
 #[track_caller]
-fn assert_refused(desk: &Desk, source: &str, parts: &[&str]) {
-    let before = listing(desk.root());
-    desk.golf(&["import", source, "--course", "c"])
+fn assert_refused(dir: &TestDir, source: &str, parts: &[&str]) {
+    let before = listing(dir.root());
+    dir.golf(&["import", source, "--course", "c"])
         .is_refused(parts);
-    assert_eq!(listing(desk.root()), before);
+    assert_eq!(listing(dir.root()), before);
 }
 
 /// Verifies the course, which must be as the package expects, and gives each file's verdict and points.
-fn verdicts(desk: &Desk, course: &str) -> Value {
-    let results = desk.verify(&["--course", course]).exits(0).results();
+fn verdicts(dir: &TestDir, course: &str) -> Value {
+    let results = dir.verify(&["--course", course]).exits(0).results();
     let entry = |record: &Value| {
         let name = record["file"].as_str().unwrap().rsplit('/').next().unwrap();
         (
@@ -44,13 +44,13 @@ fn verdicts(desk: &Desk, course: &str) -> Value {
 
 #[test]
 fn a_legacy_package_gives_each_submission_its_verdict_through_its_own_validator() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let source = repository().join("tests/fixtures/kattis/split");
-    let said = desk
+    let said = dir
         .golf(&["import", source.to_str().unwrap()])
         .exits(0)
         .stdout;
-    let written = ["tasks/split/task.toml", "tasks/split/statement.md"].map(|file| desk.read(file));
+    let written = ["tasks/split/task.toml", "tasks/split/statement.md"].map(|file| dir.read(file));
     snapshot!("import-kattis", format!("{said}\n{}", written.join("\n")));
     if require("python") && require("cpp") {
         let expected = json!({
@@ -60,42 +60,42 @@ fn a_legacy_package_gives_each_submission_its_verdict_through_its_own_validator(
             "exits.py": ["runtime-error", 0],
             "sleeps.py": ["time-limit", 0],
         });
-        assert_eq!(verdicts(&desk, "."), expected);
+        assert_eq!(verdicts(&dir, "."), expected);
     }
 }
 
 #[test]
 fn the_default_validator_follows_each_groups_flags() {
-    let desk = package(&format!(
+    let dir = package(&format!(
         "{CURRENT}type: [scoring]\nconstants: {{error: 0.01}}"
     ));
-    desk.write(
+    dir.write(
         "p/data/secret/a/test_group.yaml",
         "max_score: 40\noutput_validator_args: [float_tolerance, '{{error}}']",
     );
-    desk.write(
+    dir.write(
         "p/data/secret/b/test_group.yaml",
         "max_score: 60\noutput_validator_args: [case_sensitive]",
     );
     for extension in ["in", "ans"] {
         symlink(
             format!("../a/1.{extension}"),
-            desk.path(&format!("p/data/secret/b/1.{extension}")),
+            dir.path(&format!("p/data/secret/b/1.{extension}")),
         )
         .unwrap();
     }
-    desk.write("p/data/invalid_input/bad.in", "x");
-    desk.write("p/submissions/accepted/spaced.py", "print(' Yes\\n0.5')");
-    desk.write("p/submissions/rejected/lower.py", "print('yes 0.5')");
-    desk.write("p/submissions/rejected/crash/main.py", "1/0");
-    desk.write("p/submissions/close/near.py", "print('Yes 0.501')");
-    desk.write("p/submissions/close/far.py", "print('Yes 0.6')");
-    desk.write(
+    dir.write("p/data/invalid_input/bad.in", "x");
+    dir.write("p/submissions/accepted/spaced.py", "print(' Yes\\n0.5')");
+    dir.write("p/submissions/rejected/lower.py", "print('yes 0.5')");
+    dir.write("p/submissions/rejected/crash/main.py", "1/0");
+    dir.write("p/submissions/close/near.py", "print('Yes 0.501')");
+    dir.write("p/submissions/close/far.py", "print('Yes 0.6')");
+    dir.write(
         "p/submissions/submissions.yaml",
         "close/{near,far}.*:\n  secret/b:\n    required: [WA]",
     );
-    desk.golf(&["import", "p", "--course", "c"]).exits(0);
-    assert!(!desk.path("c/tasks/p/cases/secret/b/1.in").is_symlink());
+    dir.golf(&["import", "p", "--course", "c"]).exits(0);
+    assert!(!dir.path("c/tasks/p/cases/secret/b/1.in").is_symlink());
     if require("python") {
         let expected = json!({
             "spaced.py": ["accepted", 100],
@@ -104,8 +104,8 @@ fn the_default_validator_follows_each_groups_flags() {
             "near.py": ["wrong-answer", 40],
             "far.py": ["wrong-answer", 0],
         });
-        assert_eq!(verdicts(&desk, "c"), expected);
-        desk.write("c/golfed/p/lower.py", "print('Yes 0.5')")
+        assert_eq!(verdicts(&dir, "c"), expected);
+        dir.write("c/golfed/p/lower.py", "print('Yes 0.5')")
             .verify(&["--course", "c"])
             .exits(1);
     }
@@ -113,19 +113,19 @@ fn the_default_validator_follows_each_groups_flags() {
 
 #[test]
 fn a_validator_in_python_keeps_its_modules() {
-    let desk = package(CURRENT);
-    desk.write("p/output_validator/codes.py", "RIGHT, WRONG = 42, 43");
-    desk.write(
+    let dir = package(CURRENT);
+    dir.write("p/output_validator/codes.py", "RIGHT, WRONG = 42, 43");
+    dir.write(
         "p/output_validator/validate.py",
         "import codes\nexit(codes.RIGHT if input() == 'ok' else codes.WRONG)",
     );
-    desk.write("p/submissions/accepted/ok.py", "print('ok')");
-    desk.write("p/submissions/wrong_answer/same.py", "print('Yes 0.5')");
-    desk.golf(&["import", "p/problem.yaml", "--course", "c"])
+    dir.write("p/submissions/accepted/ok.py", "print('ok')");
+    dir.write("p/submissions/wrong_answer/same.py", "print('Yes 0.5')");
+    dir.golf(&["import", "p/problem.yaml", "--course", "c"])
         .exits(0);
     if require("python") {
         assert_eq!(
-            verdicts(&desk, "c"),
+            verdicts(&dir, "c"),
             json!({"ok.py": ["accepted", null], "same.py": ["wrong-answer", null]})
         );
     }
@@ -184,26 +184,26 @@ fn no_link_leads_out_of_the_package() {
         "statement/problem.md",
         ".timelimit",
     ] {
-        let desk = package(CURRENT);
-        desk.write("private/1.in", "secret");
-        let (path, is_folder) = (desk.path(&format!("p/{link}")), !link.contains('.'));
+        let dir = package(CURRENT);
+        dir.write("private/1.in", "secret");
+        let (path, is_folder) = (dir.path(&format!("p/{link}")), !link.contains('.'));
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         symlink(
-            desk.path(if is_folder { "private" } else { "private/1.in" }),
+            dir.path(if is_folder { "private" } else { "private/1.in" }),
             path,
         )
         .unwrap();
-        assert_refused(&desk, "p", &[link, "outside"]);
+        assert_refused(&dir, "p", &[link, "outside"]);
     }
-    let desk = package(CURRENT);
-    symlink("..", desk.path("p/data/secret/loop")).unwrap();
-    assert_refused(&desk, "p", &["data/secret/loop", "holds it"]);
+    let dir = package(CURRENT);
+    symlink("..", dir.path("p/data/secret/loop")).unwrap();
+    assert_refused(&dir, "p", &["data/secret/loop", "holds it"]);
 }
 
-/// An archive of a small package, and of `more`: names with contents, or with `->` and a link's target.
-fn zipped(more: &[(&str, &str)]) -> Desk {
-    let desk = package("");
-    let mut archive = zip::ZipWriter::new(std::fs::File::create(desk.path("z.kpp")).unwrap());
+/// Zips a small package together with `more`. Each entry has a name, and either contents or `->` and a link's target.
+fn zipped(more: &[(&str, &str)]) -> TestDir {
+    let dir = package("");
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(dir.path("z.kpp")).unwrap());
     let usual = [("z/problem.yaml", ""), ("z/data/secret/1.in", "7\n")];
     for (name, content) in usual.iter().chain(more) {
         let options = SimpleFileOptions::default();
@@ -216,14 +216,14 @@ fn zipped(more: &[(&str, &str)]) -> Desk {
         }
     }
     archive.finish().unwrap();
-    desk
+    dir
 }
 
 #[test]
 fn an_archive_is_read_like_its_folder_and_cannot_reach_outside_it() {
-    let desk = zipped(&[("z/data/secret/1.ans", "->1.in")]);
-    desk.golf(&["import", "z.kpp", "--course", "c"]).exits(0);
-    assert_eq!(desk.read("c/tasks/z/cases/secret/1.out"), "7\n");
+    let dir = zipped(&[("z/data/secret/1.ans", "->1.in")]);
+    dir.golf(&["import", "z.kpp", "--course", "c"]).exits(0);
+    assert_eq!(dir.read("c/tasks/z/cases/secret/1.out"), "7\n");
     assert_refused(&zipped(&[("../../escaped", "x")]), "z.kpp", &["outside"]);
     assert_refused(
         &zipped(&[("z/out", "->../../.."), ("z/out/escaped", "x")]),
@@ -244,20 +244,20 @@ fn scored(
     cases: &[&str],
     submissions: &[(&str, &str)],
 ) -> Value {
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", problem)
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", problem)
         .write("c/golf.toml", "");
     for (name, text) in files {
-        desk.write(&format!("p/data/secret/{name}"), text);
+        dir.write(&format!("p/data/secret/{name}"), text);
     }
     for (case, extension) in cases.iter().flat_map(|case| [(case, "in"), (case, "ans")]) {
-        desk.write(&format!("p/data/secret/{case}.{extension}"), case);
+        dir.write(&format!("p/data/secret/{case}.{extension}"), case);
     }
     for (name, source) in submissions {
-        desk.write(&format!("p/submissions/{name}"), source);
+        dir.write(&format!("p/submissions/{name}"), source);
     }
-    desk.golf(&["import", "p", "--course", "c"]).exits(0);
-    verdicts(&desk, "c")
+    dir.golf(&["import", "p", "--course", "c"]).exits(0);
+    verdicts(&dir, "c")
 }
 
 const ECHO: (&str, &str) = ("accepted/all.pl", "print<>");
@@ -310,7 +310,7 @@ fn in_the_2025_format_a_folder_without_settings_is_no_group() {
 }
 
 #[test]
-fn a_legacy_submission_may_first_be_wrong_and_tokens_part_at_any_space() {
+fn a_legacy_submission_may_first_be_wrong_and_any_space_separates_tokens() {
     let submissions = [
         ("time_limit_exceeded/slow.pl", "sleep 9 if<>=~/b/"),
         ("run_time_error/dies.pl", "die if<>=~/b/"),
@@ -322,33 +322,33 @@ fn a_legacy_submission_may_first_be_wrong_and_tokens_part_at_any_space() {
 
 #[test]
 fn programs_are_built_and_checkers_timed_as_in_a_contest() {
-    let desk = package(CURRENT);
-    desk.write(
+    let dir = package(CURRENT);
+    dir.write(
         "p/output_validator/v.rs",
         "fn main(){let gen=42;std::process::exit(gen)}",
     );
-    desk.write("p/submissions/accepted/a.rs", "fn main(){let gen=1;}");
+    dir.write("p/submissions/accepted/a.rs", "fn main(){let gen=1;}");
     // C++23's `uz` needs no header, which would take seconds to compile.
-    desk.write(
+    dir.write(
         "p/submissions/accepted/b.cpp",
         "static_assert(__cplusplus>202002L);int main(){return 0uz;}",
     );
-    desk.golf(&["import", "p", "--course", "c"]).exits(0);
+    dir.golf(&["import", "p", "--course", "c"]).exits(0);
     assert!(
-        desk.read("c/tasks/p/task.toml")
+        dir.read("c/tasks/p/task.toml")
             .contains("reference_time_limit = 60")
     );
     if require("rust") && require("cpp") {
         assert_eq!(
-            verdicts(&desk, "c"),
+            verdicts(&dir, "c"),
             json!({"a.rs": ["accepted", null], "b.cpp": ["accepted", null]})
         );
     }
 
-    let desk = package(&format!("{CURRENT}limits: {{validation_time: 0.2}}"));
-    desk.write("p/output_validator/v.pl", "sleep 5;exit 42");
-    desk.write("p/submissions/accepted/a.pl", "1");
-    desk.golf(&["import", "p", "--course", "c"]).exits(0);
-    desk.verify(&["--course", "c"])
+    let dir = package(&format!("{CURRENT}limits: {{validation_time: 0.2}}"));
+    dir.write("p/output_validator/v.pl", "sleep 5;exit 42");
+    dir.write("p/submissions/accepted/a.pl", "1");
+    dir.golf(&["import", "p", "--course", "c"]).exits(0);
+    dir.verify(&["--course", "c"])
         .is_refused(&["check.pl is broken", "0.2"]);
 }

@@ -1,13 +1,13 @@
-//! A right and a wrong program in each language, and languages from `golf.toml`.
+//! Judges a right and a wrong program in each language, and checks languages that `golf.toml` defines.
 
 use serde_json::Value;
 
-use crate::support::{Desk, Run, assert_verdict, require, skip, users};
+use crate::support::{Run, TestDir, assert_verdict, require, skip, users};
 
-/// Each program doubles a number, in its golfers' style, and a small change makes it triple it.
-fn doubles(language: &str, extension: &str, source: &str, [from, to]: [&str; 2]) {
+/// Checks that `source` doubles a number, and that it triples the number once `from` is replaced by `to`.
+fn check_doubling(language: &str, extension: &str, source: &str, [from, to]: [&str; 2]) {
     let files = ["right", "wrong"].map(|stem| format!("{stem}.{extension}"));
-    // Another language has this one's extension.
+    // The extension `.c` means GCC, so tcc must be named.
     let choice = if language == "tcc" {
         &["--lang", "tcc"][..]
     } else {
@@ -15,12 +15,12 @@ fn doubles(language: &str, extension: &str, source: &str, [from, to]: [&str; 2])
     };
     let options = ["--tests", "cases", "--time-limit", "30", "--format", "json"];
     for user in users() {
-        let desk = Desk::new();
-        desk.case("cases/1", "11\n", "22\n")
+        let dir = TestDir::new();
+        dir.case("cases/1", "11\n", "22\n")
             .write(&files[0], source)
             .write(&files[1], source.replace(from, to));
         let args = [&["verify", &files[0], &files[1]], &options[..], choice].concat();
-        let results = Run::of(&mut desk.command_as(user, &args)).results();
+        let results = Run::of(&mut dir.command_as(user, &args)).results();
         let [right, wrong] = &results[..] else {
             panic!("{results:#?}");
         };
@@ -44,7 +44,7 @@ fn doubles(language: &str, extension: &str, source: &str, [from, to]: [&str; 2])
 
 macro_rules! languages {
     ($($test:ident: $language:literal $extension:literal $source:literal $($change:expr)?,)*) => {
-        $(#[test] fn $test() { doubles($language, $extension, $source, [$($change,)? ["2", "3"]][0]) })*
+        $(#[test] fn $test() { check_doubling($language, $extension, $source, [$($change,)? ["2", "3"]][0]) })*
     };
 }
 
@@ -93,12 +93,12 @@ languages! {
 }
 
 /// Judges a program that gets `a b` and `-c` as arguments, and is to print each on a line.
-fn echoing(file: &str, source: &str, options: &[&str]) -> Value {
-    let desk = Desk::new();
-    desk.write("tasks/echo/task.toml", "input = \"arguments\"")
+fn judge_echo(file: &str, source: &str, options: &[&str]) -> Value {
+    let dir = TestDir::new();
+    dir.write("tasks/echo/task.toml", "input = \"arguments\"")
         .write("tasks/echo/statement.md", "Print each argument.")
         .case("tasks/echo/cases/1", "a b\n-c\n", "a b\n-c\n");
-    desk.judge(file, source, &[&["--task", "echo"], options].concat())
+    dir.judge(file, source, &[&["--task", "echo"], options].concat())
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn arguments_come_as_each_language_s_golfers_expect() {
         ("php", "a.php", "while($a=$argv[++$i])echo\"$a\n\""),
     ] {
         if require(language) {
-            assert_verdict(&echoing(file, source, &[]), "accepted");
+            assert_verdict(&judge_echo(file, source, &[]), "accepted");
         }
     }
 }
@@ -132,7 +132,7 @@ fn javascript_is_a_script_as_in_v8_s_shell_unless_it_is_written_for_node() {
         "print(process.argv.slice(2).join`\n`);return this",
     ] {
         for options in [&[][..], &["--cold"]] {
-            let record = echoing("a.js", source, options);
+            let record = judge_echo("a.js", source, options);
             assert_verdict(&record, "accepted");
             assert_eq!(record["message"], Value::Null, "{source}");
         }
@@ -144,9 +144,9 @@ fn brainfuck_prints_bytes_and_names_an_open_bracket() {
     if !require("brainfuck") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/1", "é", "é");
-    let judge = |source| desk.judge("a.bf", source, &["--tests", "cases"]);
+    let dir = TestDir::new();
+    dir.case("cases/1", "é", "é");
+    let judge = |source| dir.judge("a.bf", source, &["--tests", "cases"]);
     assert_verdict(&judge("-+[-],[.,]"), "accepted");
     for source in ["[", "][", "[]]"] {
         assert_eq!(judge(source)["message"], "its brackets do not match");
@@ -158,14 +158,14 @@ fn a_checkout_needs_only_its_folder() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/1", "", "233\n").write("a.pyth", "é");
-    let verify = || desk.verify(&["a.pyth", "--tests", "cases"]);
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "233\n").write("a.pyth", "é");
+    let verify = || dir.verify(&["a.pyth", "--tests", "cases"]);
     verify().is_refused(&["[languages.pyth]", "`folder`", "clone"]);
-    desk.write("golf.toml", "[languages.pyth]\nfolder = 'my tools'");
+    dir.write("golf.toml", "[languages.pyth]\nfolder = 'my tools'");
     verify().is_refused(&["my tools/pyth.py was not found"]);
-    // A stand-in that prints the first byte of its source.
-    desk.write(
+    // This fake interpreter prints the first byte of its source.
+    dir.write(
         "my tools/pyth.py",
         "import sys,part\nprint(part.first(sys.argv[-1]))",
     )
@@ -178,26 +178,26 @@ fn a_checkout_needs_only_its_folder() {
 
 #[test]
 fn a_whole_definition_is_not_mixed_with_a_built_in_one_of_its_name() {
-    let desk = Desk::new();
-    desk.case("cases/1", "", "a");
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "a");
     for name in ["go", "php", "pip", "powershell"] {
         let definition = format!("[languages.{name}]\nextension = 'x'\nrun = ['cat', '{{file}}']");
-        let record = (desk.write("golf.toml", definition)).judge("a.x", "a", &["--tests", "cases"]);
+        let record = (dir.write("golf.toml", definition)).judge("a.x", "a", &["--tests", "cases"]);
         assert_verdict(&record, "accepted");
         assert_eq!(record["language_version"], Value::Null);
     }
 }
 
 #[test]
-fn a_probe_that_fails_skips_the_program_rather_than_blame_it() {
-    let desk = Desk::new();
+fn a_probe_that_fails_skips_the_program_instead_of_rejecting_it() {
+    let dir = TestDir::new();
     let definition = "[languages.perl]\nprobe = ['perl', '-e', 'die qq(no module\\n)']";
-    desk.case("cases/1", "", "1").write("golf.toml", definition);
+    dir.case("cases/1", "", "1").write("golf.toml", definition);
     assert_verdict(
-        &desk.judge("a.pl", "print 1", &["--tests", "cases"]),
+        &dir.judge("a.pl", "print 1", &["--tests", "cases"]),
         "skipped",
     );
-    (desk.golf(&["run", "a.pl"])).is_refused(&["Perl is not installed: no module"]);
+    (dir.golf(&["run", "a.pl"])).is_refused(&["Perl is not installed: no module"]);
 }
 
 #[test]
@@ -205,8 +205,8 @@ fn rust_editions_and_overflow_follow_the_chosen_site() {
     if !require("rust") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/1", "", "1\n");
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "1\n");
     let old = "fn main(){print!(\"{}\",match\"a\"{_=>1})}";
     let wraps = "fn main(){print!(\"{}\",\"255\".parse::<u8>().unwrap()+2)}";
     for (source, language, verdict) in [
@@ -216,7 +216,7 @@ fn rust_editions_and_overflow_follow_the_chosen_site() {
         (wraps, "rust-2015", "runtime-error"),
     ] {
         assert_verdict(
-            &desk.judge("a.rs", source, &["--tests", "cases", "--lang", language]),
+            &dir.judge("a.rs", source, &["--tests", "cases", "--lang", language]),
             verdict,
         );
     }
@@ -227,9 +227,9 @@ fn a_source_need_not_be_utf8() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/1", "", "233\n");
-    let record = desk.judge(
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "233\n");
+    let record = dir.judge(
         "a.py",
         b"#coding:L1\nprint(ord('\xe9'))",
         &["--tests", "cases"],
@@ -243,23 +243,23 @@ fn a_source_need_not_be_utf8() {
 
 #[test]
 fn golf_toml_adds_and_overrides_languages() {
-    let desk = Desk::new();
-    desk.case("cases/1", "a\n", "A\n")
+    let dir = TestDir::new();
+    dir.case("cases/1", "a\n", "A\n")
         .write("tools/shout.pl", "open F,shift;print uc<F>");
-    desk.write(
+    dir.write(
         "golf.toml",
         "[languages.shout]\nextension = 'sht'\nrun = ['perl', '{course}/tools/shout.pl', '{file}']\n\
          [languages.copied]\nextension = 'cp'\nbuild = ['cp', '{file}', '{exe}']\nrun = ['cat', '{exe}']\n\
          [languages.perl]\nrun = ['perl', '-p', '{file}']\n",
     );
     for (file, source) in [("a.sht", "a"), ("a.cp", "A"), ("a.pl", "$_=uc")] {
-        assert_verdict(&desk.judge(file, source, &["--tests", "cases"]), "accepted");
+        assert_verdict(&dir.judge(file, source, &["--tests", "cases"]), "accepted");
     }
-    std::fs::rename(desk.path("tools"), desk.path("moved")).unwrap();
-    desk.verify(&["a.sht", "--tests", "cases"])
+    std::fs::rename(dir.path("tools"), dir.path("moved")).unwrap();
+    dir.verify(&["a.sht", "--tests", "cases"])
         .is_refused(&["shout.pl was not found"]);
-    std::fs::rename(desk.path("moved"), desk.path("tools")).unwrap();
-    desk.verify(&["a.sht", "--tests", "cases", "--flags=-x"])
+    std::fs::rename(dir.path("moved"), dir.path("tools")).unwrap();
+    dir.verify(&["a.sht", "--tests", "cases", "--flags=-x"])
         .is_refused(&["{flags}"]);
 }
 
@@ -299,7 +299,7 @@ fn a_faulty_golf_toml_is_named_with_its_cause() {
         ("[limits]\ntime_limit = -1", &["line 2", "above 0"]),
         ("new_key = 1\nversion = 2", &["version 2", "upgrade"]),
     ] {
-        Desk::new()
+        TestDir::new()
             .write("golf.toml", text)
             .golf(&["doctor"])
             .is_refused(parts);

@@ -27,6 +27,7 @@ mod languages;
 mod layouts;
 mod machine;
 mod mark;
+mod one_judge;
 mod pack;
 mod references;
 mod released;

@@ -1,4 +1,4 @@
-//! `golf mark`
+//! Tests `golf mark` on folders and zips of hand-ins.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
 use crate::board::{SHORT, WRONG, course};
-use crate::support::{Desk, Run, require, snapshot};
+use crate::support::{Run, TestDir, require, snapshot};
 
 const LIST: &str = "zemljevid = [
     '.##',
@@ -39,7 +39,7 @@ fn replaced(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
     bytes
 }
 
-/// A zip whose one entry claims to be of 3.75 GiB, twice over.
+/// A zip whose two entries each claim a size of 3.75 GiB.
 fn oversized() -> Vec<u8> {
     let sizes = |unpacked: u32| [7u32.to_le_bytes(), unpacked.to_le_bytes()].concat();
     replaced(
@@ -49,8 +49,8 @@ fn oversized() -> Vec<u8> {
     )
 }
 
-fn mark(desk: &Desk, args: &[&str]) -> Run {
-    desk.golf(&[&["mark", "--format", "json"], args].concat())
+fn mark(dir: &TestDir, args: &[&str]) -> Run {
+    dir.golf(&[&["mark", "--format", "json"], args].concat())
 }
 
 fn by_student(run: &Run) -> BTreeMap<String, Value> {
@@ -139,7 +139,7 @@ fn hand_ins() -> Vec<(Files, Option<&'static str>)> {
 
 #[test]
 fn each_of_a_hundred_students_has_one_row_from_a_zip_and_from_its_folder() {
-    let (desk, ways) = (course(), hand_ins());
+    let (dir, ways) = (course(), hand_ins());
     let (mut files, mut expected) = (Files::new(), BTreeMap::new());
     for number in 0..100 {
         let [before, after] = [
@@ -167,11 +167,11 @@ fn each_of_a_hundred_students_has_one_row_from_a_zip_and_from_its_folder() {
         expected.insert(name.replace("Z\u{30c}", "Ž"), *reason);
     }
     for (name, bytes) in &files {
-        desk.write(&format!("unpacked/{name}"), bytes);
+        dir.write(&format!("unpacked/{name}"), bytes);
     }
     for class in ["class.zip", "unpacked"] {
         let run = mark(
-            desk.write("class.zip", zipped(&files)),
+            dir.write("class.zip", zipped(&files)),
             &[class, "--feedback", "pages"],
         )
         .exits(1);
@@ -185,16 +185,16 @@ fn each_of_a_hundred_students_has_one_row_from_a_zip_and_from_its_folder() {
             assert!(message.contains(reason.unwrap_or_default()), "{row:#}");
         }
         assert_eq!(rows.values().filter(|row| row["late"] == true).count(), 20);
-        assert_eq!(desk.path("pages").read_dir().unwrap().count(), 100);
+        assert_eq!(dir.path("pages").read_dir().unwrap().count(), 100);
     }
 }
 
 #[test]
-fn the_parts_of_the_homework_earn_points_separately_and_slips_get_hints() {
+fn the_parts_of_the_homework_earn_points_separately_and_mistakes_get_hints() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let students = [
         ("both", format!("{LIST}{DRAW}"), [1, 1], ""),
         ("list", LIST.into(), [1, 0], "left out: drawing"),
@@ -255,18 +255,18 @@ fn the_parts_of_the_homework_earn_points_separately_and_slips_get_hints() {
         ),
     ];
     for (name, source, ..) in &students {
-        desk.write(&format!("class/{name}.py"), source);
+        dir.write(&format!("class/{name}.py"), source);
     }
     let task = ["--task", "obstacles-both", "--cases", "0"];
     let rows = by_student(
         &mark(
-            &desk,
+            &dir,
             &[&["class", "--feedback", "pages"], &task[..]].concat(),
         )
         .exits(1),
     );
     for (name, _, parts, hint) in students {
-        let (row, page) = (&rows[name], desk.read(&format!("pages/{name}.md")));
+        let (row, page) = (&rows[name], dir.read(&format!("pages/{name}.md")));
         let earned = json!([
             row["parts"][0]["points"],
             row["parts"][1]["points"],
@@ -281,11 +281,11 @@ fn the_parts_of_the_homework_earn_points_separately_and_slips_get_hints() {
     }
     let strictly = [&["class/list.py", "--form", "variables"], &task[..]].concat();
     assert_eq!(
-        desk.verify(&strictly).exits(1).result()["verdict"],
+        dir.verify(&strictly).exits(1).result()["verdict"],
         "wrong-answer"
     );
 
-    desk.write(
+    dir.write(
         "one/Student A/a.py",
         LIST.replace("'#+'", "'#{1,3}'") + DRAW,
     );
@@ -299,39 +299,39 @@ fn the_parts_of_the_homework_earn_points_separately_and_slips_get_hints() {
         "--feedback",
         "pages",
     ];
-    let table = desk.golf(&args).exits(1).stdout;
-    snapshot!("mark", table + "\n" + &desk.read("pages/Student A.md"));
+    let table = dir.golf(&args).exits(1).stdout;
+    snapshot!("mark", table + "\n" + &dir.read("pages/Student A.md"));
 }
 
 #[test]
 fn a_student_who_may_be_a_whole_class_gets_a_warning() {
-    let desk = course();
+    let dir = course();
     let download = ["A_1", "B_2"].map(|it| (format!("{it}_assignsubmission_file/a.pl"), SHORT));
-    desk.write("mail/download.zip", zipped(&download))
+    dir.write("mail/download.zip", zipped(&download))
         .write("mail/c.pl", SHORT)
         .write("outer/week/a.pl", SHORT)
         .write("outer/week/b.pl", WRONG);
     for (class, student) in [("mail", "download"), ("outer", "week")] {
-        let said = mark(&desk, &[class]).exits(0).stderr;
+        let said = mark(&dir, &[class]).exits(0).stderr;
         assert!(
             said.contains(&format!("{student} is marked as one student")),
             "{said}"
         );
     }
-    assert_eq!(mark(&desk, &["outer/week"]).exits(1).stderr, "");
+    assert_eq!(mark(&dir, &["outer/week"]).exits(1).stderr, "");
 }
 
 #[test]
 fn a_task_with_groups_is_marked_by_them() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let groups = "groups = [{name = 'a', points = 3}, {name = 'b', points = 4}]";
-    desk.write("tasks/t/task.toml", groups);
-    desk.case("tasks/t/cases/a/1", "1", "1")
+    dir.write("tasks/t/task.toml", groups);
+    dir.case("tasks/t/cases/a/1", "1", "1")
         .case("tasks/t/cases/b/1", "2", "2");
-    desk.write("class/x.pl", "print 2")
+    dir.write("class/x.pl", "print 2")
         .write("class/y.pl", "print<>");
-    std::fs::create_dir(desk.path("class/z")).unwrap();
-    let rows = mark(&desk, &["class"]).exits(1).results();
+    std::fs::create_dir(dir.path("class/z")).unwrap();
+    let rows = mark(&dir, &["class"]).exits(1).results();
     let points = rows
         .iter()
         .map(|row| json!([row["points"], row["max_points"]]));
@@ -342,12 +342,11 @@ fn a_task_with_groups_is_marked_by_them() {
 fn the_csv_keeps_accents_tells_namesakes_apart_and_holds_no_formula() {
     let names = ["?aba_1", "?aba_2", "=1+1_3"]
         .map(|it| (format!("{it}_assignsubmission_file_a.pl"), SHORT));
-    let desk = course();
-    // As Windows writes `Ž` in Central Europe.
-    desk.write("class.zip", replaced(zipped(&names), b"?aba", b"\xa6aba"));
-    desk.golf(&["mark", "class.zip", "-o", "marks.csv"])
-        .exits(0);
-    let csv = desk.read("marks.csv");
+    let dir = course();
+    // This is how Windows encodes `Ž` in Central Europe.
+    dir.write("class.zip", replaced(zipped(&names), b"?aba", b"\xa6aba"));
+    dir.golf(&["mark", "class.zip", "-o", "marks.csv"]).exits(0);
+    let csv = dir.read("marks.csv");
     let students: Vec<_> = csv
         .lines()
         .filter_map(|line| line.split(',').next())
@@ -360,31 +359,31 @@ fn the_csv_keeps_accents_tells_namesakes_apart_and_holds_no_formula() {
 
 #[test]
 fn no_program_reads_another_hand_in_even_where_its_language_may_read() {
-    let desk = course();
-    let work = desk.path("").display().to_string();
-    desk.write("golf.toml", format!("[languages.perl]\nread = ['{work}']"));
-    desk.write("class/honest/a.pl", SHORT)
+    let dir = course();
+    let work = dir.path("").display().to_string();
+    dir.write("golf.toml", format!("[languages.perl]\nread = ['{work}']"));
+    dir.write("class/honest/a.pl", SHORT)
         .write("open.pl", SHORT);
     for (student, file) in [("copier", "class/honest/a.pl"), ("control", "open.pl")] {
-        desk.write(
+        dir.write(
             &format!("class/{student}/a.pl"),
             format!("do '{work}{file}'"),
         );
     }
-    std::fs::create_dir(desk.path("class/linker")).unwrap();
-    std::os::unix::fs::symlink("../honest/a.pl", desk.path("class/linker/a.pl")).unwrap();
-    let rows = by_student(&mark(&desk, &["class"]).exits(1));
+    std::fs::create_dir(dir.path("class/linker")).unwrap();
+    std::os::unix::fs::symlink("../honest/a.pl", dir.path("class/linker/a.pl")).unwrap();
+    let rows = by_student(&mark(&dir, &["class"]).exits(1));
     let points = ["honest", "control", "copier", "linker"].map(|name| rows[name]["points"].clone());
     assert_eq!(json!(points), json!([1, 1, 0, 0]));
 }
 
 #[test]
 fn nothing_is_written_over_a_hand_in_or_a_page_that_the_teacher_has_added_to() {
-    let desk = course();
-    desk.write("class/a.pl", SHORT).write("class/b.txt", WRONG);
-    desk.golf(&["mark", "class", "-o", "class/b.txt"])
+    let dir = course();
+    dir.write("class/a.pl", SHORT).write("class/b.txt", WRONG);
+    dir.golf(&["mark", "class", "-o", "class/b.txt"])
         .is_refused(&["b.txt"]);
-    desk.golf(&["mark", "class", "--feedback", "class"])
+    dir.golf(&["mark", "class", "--feedback", "class"])
         .is_refused(&["folder of its own"]);
     let args = [
         "mark",
@@ -394,35 +393,35 @@ fn nothing_is_written_over_a_hand_in_or_a_page_that_the_teacher_has_added_to() {
         "-o",
         "class/marks.csv",
     ];
-    desk.golf(&args).exits(1);
-    let edited = desk.read("class/pages/a.md") + "Well done.";
-    desk.write("class/pages/a.md", &edited)
+    dir.golf(&args).exits(1);
+    let edited = dir.read("class/pages/a.md") + "Well done.";
+    dir.write("class/pages/a.md", &edited)
         .write("class/b.txt", SHORT);
-    let said = desk.golf(&args).exits(0).stderr;
+    let said = dir.golf(&args).exits(0).stderr;
     assert!(
         said.contains("a.md is not replaced") && said.contains("passing over marks.csv"),
         "{said}"
     );
-    assert_eq!(desk.read("class/pages/a.md"), edited);
-    assert!(desk.read("class/pages/b.md").contains("1 of 1"));
+    assert_eq!(dir.read("class/pages/a.md"), edited);
+    assert!(dir.read("class/pages/b.md").contains("1 of 1"));
 }
 
 #[test]
 fn a_bad_archive_is_refused_and_a_fault_of_the_judge_gives_no_points() {
-    let desk = course();
+    let dir = course();
     for (zip, cause) in [
         (zipped(&[("../a.pl", SHORT)]), "outside"),
         (oversized(), "limit"),
         (b"text".to_vec(), "not a zip"),
     ] {
-        mark(desk.write("class.zip", zip), &["class.zip"]).is_refused(&["class.zip", cause]);
+        mark(dir.write("class.zip", zip), &["class.zip"]).is_refused(&["class.zip", cause]);
     }
-    desk.write(
+    dir.write(
         "golf.toml",
         "[languages.gone]\nextension = 'gone'\nrun = ['no-such-program', '{file}']",
     );
-    desk.write("class/a.gone", "1").write("class/b.pl", SHORT);
-    let rows = by_student(&mark(&desk, &["class"]).exits(2));
+    dir.write("class/a.gone", "1").write("class/b.pl", SHORT);
+    let rows = by_student(&mark(&dir, &["class"]).exits(2));
     assert_eq!(
         json!([rows["a"]["points"], rows["b"]["points"]]),
         json!([null, 1])
@@ -431,12 +430,12 @@ fn a_bad_archive_is_refused_and_a_fault_of_the_judge_gives_no_points() {
 
 #[test]
 fn verify_gives_a_text_file_a_row_and_says_when_it_cannot_generate_cases() {
-    let desk = course();
-    desk.write("class/a.pl", SHORT)
+    let dir = course();
+    dir.write("class/a.pl", SHORT)
         .write("class/naloga.txt", SHORT)
         .write("class/README.txt", "words");
     let verdicts = |args: &[&str]| -> Value {
-        let records = desk.verify(args).exits(0).results();
+        let records = dir.verify(args).exits(0).results();
         records
             .iter()
             .map(|record| record["verdict"].clone())
@@ -447,7 +446,7 @@ fn verify_gives_a_text_file_a_row_and_says_when_it_cannot_generate_cases() {
         json!(["accepted", "accepted"])
     );
     assert_eq!(verdicts(&["class"]), json!(["accepted", "skipped"]));
-    let said = desk.golf(&["verify", "class/a.pl", "--cases", "3"]).stdout;
+    let said = dir.golf(&["verify", "class/a.pl", "--cases", "3"]).stdout;
     assert!(
         said.contains("published cases only, as there is no"),
         "{said}"

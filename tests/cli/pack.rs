@@ -1,38 +1,38 @@
-//! `golf pack`. No result here depends on how far the search gets in a given time.
+//! Tests of `golf pack`. No result here depends on how far the search gets in a given time.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::support::{Desk, assert_verdict, require, snapshot};
+use crate::support::{TestDir, assert_verdict, require, snapshot};
 
-const BRIEF: &str = "--budget=0.2";
+const SHORT_BUDGET: &str = "--budget=0.2";
 const CASES: [&str; 2] = ["--tests", "wanted"];
-/// Has no repeat to speak of.
+/// A text with almost no repeated substrings.
 const WORDS: &str = "Sphinx of black quartz, judge my vow; then pack five dozen liquor jugs.";
 
-/// A desk whose only case wants this output.
-fn wanting(output: &str) -> Desk {
-    let desk = Desk::new();
-    desk.case("wanted/a", "", output);
-    desk
+/// A test folder whose only case expects this output.
+fn expecting(output: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.case("wanted/a", "", output);
+    dir
 }
 
-/// Packs `file`, checks that `verify` with `cases` accepts the result at the same score, and gives the record.
-fn packed(desk: &Desk, file: &str, flags: &[&str], cases: &[&str]) -> Value {
+/// Packs `file`, checks that `verify` with `cases` accepts the result at the same score, and returns the record.
+fn packed(dir: &TestDir, file: &str, flags: &[&str], cases: &[&str]) -> Value {
     let target = format!("packed/{file}");
-    desk.write("packed/.keep", "");
-    let own = ["pack", file, BRIEF, "-o", &target, "--format=json"];
-    let record = desk.golf(&[&own, flags].concat()).exits(0).result();
-    let verified = desk.verify(&[&[&*target], cases].concat()).result();
+    dir.write("packed/.keep", "");
+    let own = ["pack", file, SHORT_BUDGET, "-o", &target, "--format=json"];
+    let record = dir.golf(&[&own, flags].concat()).exits(0).result();
+    let verified = dir.verify(&[&[&*target], cases].concat()).result();
     assert_verdict(&verified, "accepted");
     assert_eq!(verified["score"], record["score"]);
     let exact = BASE64_STANDARD.decode(record["source_base64"].as_str().unwrap());
-    assert_eq!(std::fs::read(desk.path(&target)).unwrap(), exact.unwrap());
+    assert_eq!(std::fs::read(dir.path(&target)).unwrap(), exact.unwrap());
     record
 }
 
-fn unpacked(desk: &Desk, file: &str) -> String {
-    desk.golf(&["pack", "--unpack", file]).exits(0).stdout
+fn unpacked(dir: &TestDir, file: &str) -> String {
+    dir.golf(&["pack", "--unpack", file]).exits(0).stdout
 }
 
 #[test]
@@ -53,14 +53,14 @@ fn each_language_is_packed_by_characters_and_unpacked() {
             (600, "\n", "three to one, with line ends"),
         ] {
             let text = &WORDS.repeat(9)[..length];
-            let (desk, source) = (wanting(text), format!("1;{end}{call}('{text}')"));
-            desk.write(file, &source);
-            let record = packed(&desk, file, &["--by=chars", "--verbatim"], &CASES);
+            let (dir, source) = (expecting(text), format!("1;{end}{call}('{text}')"));
+            dir.write(file, &source);
+            let record = packed(&dir, file, &["--by=chars", "--verbatim"], &CASES);
             let name = record["packer"].as_str().unwrap();
             let for_node = if file == "a.js" { ", for Node" } else { "" };
             assert_eq!(name, format!("{packer}{for_node}"), "{file}");
-            assert_eq!(unpacked(&desk, &format!("packed/{file}")), source);
-            assert_eq!(desk.read(file), source);
+            assert_eq!(unpacked(&dir, &format!("packed/{file}")), source);
+            assert_eq!(dir.read(file), source);
         }
     }
 }
@@ -68,12 +68,12 @@ fn each_language_is_packed_by_characters_and_unpacked() {
 #[test]
 fn python_2_has_its_own_wrapper() {
     if require("python2") {
-        let (desk, flags) = (wanting(WORDS), ["--tests=wanted", "--lang=python2"]);
-        desk.write("a.py", format!("print'{WORDS}'"));
-        let record = packed(&desk, "a.py", &["--by=chars", flags[1]], &flags);
+        let (dir, flags) = (expecting(WORDS), ["--tests=wanted", "--lang=python2"]);
+        dir.write("a.py", format!("print'{WORDS}'"));
+        let record = packed(&dir, "a.py", &["--by=chars", flags[1]], &flags);
         assert_eq!(record["packer"], "two to one");
-        desk.write("b.py", "exec'7072696e742031'.decode('hex')");
-        let shown = desk.golf(&["pack", "--unpack", "b.py", flags[1]]);
+        dir.write("b.py", "exec'7072696e742031'.decode('hex')");
+        let shown = dir.golf(&["pack", "--unpack", "b.py", flags[1]]);
         assert_eq!(shown.stdout, "print 1");
     }
 }
@@ -82,42 +82,42 @@ fn python_2_has_its_own_wrapper() {
 fn javascript_is_packed_by_substrings() {
     if require("javascript") {
         let source = format!("console.log(`{WORDS}\\\\'\"`)\n").repeat(4);
-        let desk = wanting(&format!("{WORDS}\\'\"\n").repeat(4));
-        let record = packed(desk.write("a.js", &source), "a.js", &CASES, &CASES);
+        let dir = expecting(&format!("{WORDS}\\'\"\n").repeat(4));
+        let record = packed(dir.write("a.js", &source), "a.js", &CASES, &CASES);
         assert!(record["score"].as_u64() < Some(170), "{record}");
-        assert_eq!(unpacked(&desk, "packed/a.js"), source.trim_end());
+        assert_eq!(unpacked(&dir, "packed/a.js"), source.trim_end());
     }
 }
 
 #[test]
-fn a_contest_program_keeps_its_entry_and_is_packed_anew() {
+fn a_contest_program_keeps_its_entry_and_can_be_packed_again() {
     if !require("python") {
         return;
     }
-    let (desk, flags) = (Desk::new(), ["--tests", "inputs", "--entry", "p"]);
+    let (dir, flags) = (TestDir::new(), ["--tests", "inputs", "--entry", "p"]);
     let cases = json!({"train": [{"input": [[1, 2], [3, 4]], "output": [[9, 10], [11, 12]]}]});
     let step = " grid=[[int(re.sub('x','',str(cell)))+step for cell in row]for row in grid]\n";
     let source = format!(
         "import re\nstep=1\ndef p(grid):\n{} return grid",
         step.repeat(8)
     );
-    desk.write("inputs/task007.json", cases.to_string());
+    dir.write("inputs/task007.json", cases.to_string());
     let record = packed(
-        desk.write("task007.py", source),
+        dir.write("task007.py", source),
         "task007.py",
         &flags,
         &flags,
     );
-    let text = unpacked(&desk, "packed/task007.py");
+    let text = unpacked(&dir, "packed/task007.py");
     assert!(text.starts_with("import re\n") && text.contains("p("));
     assert!(!text.contains("grid") && !text.contains("step"), "{text}");
-    let again = ["pack", "packed/task007.py", BRIEF, "--format=json"];
-    let again = desk.golf(&[&again, &flags[..]].concat()).exits(0).result();
+    let again = ["pack", "packed/task007.py", SHORT_BUDGET, "--format=json"];
+    let again = dir.golf(&[&again, &flags[..]].concat()).exits(0).result();
     assert!(again["score"].as_u64() <= record["score"].as_u64());
 }
 
 #[test]
-fn with_no_judge_renaming_changes_nothing_that_shows() {
+fn without_a_task_renaming_does_not_change_the_output() {
     if !require("python") {
         return;
     }
@@ -146,24 +146,24 @@ fn with_no_judge_renaming_changes_nothing_that_shows() {
             false,
         ),
     ] {
-        let desk = wanting(shows);
+        let dir = expecting(shows);
         let filler = format!("total='{}'", "ab".repeat(200));
         let source = format!("{filler}\ndef f(alpha,beta):\n {body}\nprint(f(2,3))");
-        let record = packed(desk.write("a.py", source), "a.py", &[], &CASES);
+        let record = packed(dir.write("a.py", source), "a.py", &[], &CASES);
         assert_eq!(record["verdict"], Value::Null);
-        let text = unpacked(&desk, "packed/a.py");
+        let text = unpacked(&dir, "packed/a.py");
         assert_eq!(!text.contains("(alpha,"), is_renamed, "{text}");
         assert!(text.starts_with("total="), "{text}");
     }
 }
 
 #[test]
-fn says_what_it_did_and_what_it_would_not_risk() {
+fn reports_the_result_and_why_packers_were_skipped() {
     if !require("python") || !require("ruby") {
         return;
     }
-    let desk = wanting(WORDS);
-    desk.write("a.py", format!("print('{WORDS}')"))
+    let dir = expecting(WORDS);
+    dir.write("a.py", format!("print('{WORDS}')"))
         .write("wrong.py", "print(1)")
         .write(
             "self.py",
@@ -184,13 +184,13 @@ fn says_what_it_did_and_what_it_would_not_risk() {
         ("a.py --lang c", 2),
     ] {
         let args = Vec::from_iter(["pack"].into_iter().chain(command.split(' ')));
-        let run = desk.golf(&args).exits(code);
+        let run = dir.golf(&args).exits(code);
         said += &format!("$ golf pack {command}\n{}{}\n", run.stderr, run.stdout);
     }
     snapshot!("pack_messages", said);
     for (flags, why) in [(&[][..], "may work differently"), (&CASES, "but gets")] {
         let flags = [&["--by=chars"], flags].concat();
-        let record = packed(&desk, "data.rb", &flags, &CASES);
+        let record = packed(&dir, "data.rb", &flags, &CASES);
         assert_eq!(record["packer"], Value::Null);
         assert!(record["passed_over"].to_string().contains(why), "{record}");
     }
@@ -198,8 +198,8 @@ fn says_what_it_did_and_what_it_would_not_risk() {
 
 #[test]
 fn other_wrappers_are_run_in_the_sandbox_up_to_their_text() {
-    let desk = Desk::new();
-    let outside = desk.path("outside");
+    let dir = TestDir::new();
+    let outside = dir.path("outside");
     let python =
         format!("try:open({outside:?},'w')\nexcept:0\nexec(bytes.fromhex('7072696e74283129'))");
     for (language, file, source) in [
@@ -220,7 +220,7 @@ fn other_wrappers_are_run_in_the_sandbox_up_to_their_text() {
         ),
     ] {
         if require(language) {
-            assert_eq!(unpacked(desk.write(file, source), file), "print(1)");
+            assert_eq!(unpacked(dir.write(file, source), file), "print(1)");
         }
     }
     assert!(!outside.exists());
@@ -228,7 +228,7 @@ fn other_wrappers_are_run_in_the_sandbox_up_to_their_text() {
 
 #[test]
 fn the_usual_spellings_of_the_zlib_wrapper_are_read_without_a_run() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let stream = miniz_oxide::deflate::compress_to_vec(b"print(1)", 9);
     let stream: String = stream.iter().map(|it| format!("\\x{it:02x}")).collect();
     for (head, call, imports) in [
@@ -245,8 +245,8 @@ fn the_usual_spellings_of_the_zlib_wrapper_are_read_without_a_run() {
         ),
     ] {
         let call = call.replace('@', &stream);
-        desk.write("a.py", format!("{head}exec(zlib.decompress({call}))\n"));
-        let run = desk.golf(&["pack", "--unpack", "a.py", "--format=json"]);
+        dir.write("a.py", format!("{head}exec(zlib.decompress({call}))\n"));
+        let run = dir.golf(&["pack", "--unpack", "a.py", "--format=json"]);
         let record = run.exits(0).result();
         assert_eq!(record["layers"][0]["packer"], "deflate");
         assert_eq!(record["source"], format!("{imports}print(1)"));
@@ -258,10 +258,16 @@ fn shrink_packs_last_unless_told_not_to() {
     if !require("python") {
         return;
     }
-    let desk = wanting(WORDS);
-    desk.write("a.py", format!("print( '{WORDS}' )\n"));
-    let command = ["shrink", "a.py", "--by=chars", "--tests=wanted", BRIEF];
-    let shrunk = |flag| desk.golf(&[&command[..], &[flag]].concat()).exits(0);
+    let dir = expecting(WORDS);
+    dir.write("a.py", format!("print( '{WORDS}' )\n"));
+    let command = [
+        "shrink",
+        "a.py",
+        "--by=chars",
+        "--tests=wanted",
+        SHORT_BUDGET,
+    ];
+    let shrunk = |flag| dir.golf(&[&command[..], &[flag]].concat()).exits(0);
     assert_eq!(shrunk("--format=json").result()["packer"], "two to one");
     assert!(shrunk("--no-pack").stdout.contains(WORDS));
 }

@@ -1,19 +1,21 @@
-//! What users stored with the first release opens unchanged, and gives the same results.
+//! What users stored with a release opens unchanged, and gives the same results.
 //!
-//! `tests/fixtures/released` is a course that uses every key of that release. Its posts and reports
-//! were written by that release, so never write them anew.
+//! `tests/fixtures/released` has a course for each release, which uses the keys that the release added. Its posts
+//! and reports were written by that release, so never write them again.
 
 use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Run, repository, require};
+use crate::support::{Run, TestDir, repository, require};
 
 /// Each place where `new` lacks or alters something of `old`. It may have more fields.
 fn changes(place: &str, old: &Value, new: Option<&Value>) -> Vec<String> {
     match (old, new) {
         (Value::Object(old), Some(new)) if new.is_object() => old
             .iter()
+            // The version is that of the interpreter on this machine.
+            .filter(|(key, _)| *key != "language_version")
             .flat_map(|(key, old)| changes(&format!("{place}.{key}"), old, new.get(key)))
             .collect(),
         (Value::Array(old), Some(Value::Array(new))) if old.len() == new.len() => (0..old.len())
@@ -26,18 +28,27 @@ fn changes(place: &str, old: &Value, new: Option<&Value>) -> Vec<String> {
 }
 
 #[test]
-fn a_released_course_its_posts_and_its_reports_give_the_same_results() {
+fn the_files_of_93df637_give_the_same_results() {
+    assert_same_results("93df637");
+}
+
+#[test]
+fn the_files_of_f0b392d_give_the_same_results() {
+    assert_same_results("f0b392d");
+}
+
+fn assert_same_results(release: &str) {
     if !require("python") {
         return;
     }
-    let course = repository().join("tests/fixtures/released");
+    let course = repository().join("tests/fixtures/released").join(release);
     let read = |name: &str| fs::read_to_string(course.join("reports").join(name)).unwrap();
-    let (desk, mut changed) = (Desk::new(), Vec::new());
+    let (dir, mut changed) = (TestDir::new(), Vec::new());
     // They share a cache, so their order decides what is `cached`.
     for line in read("commands.txt").lines() {
         let (name, command) = line.split_once(": ").unwrap();
         let args: Vec<&str> = command.split(' ').chain(["--format", "json"]).collect();
-        let new = Run::of(desk.command(&args).current_dir(&course)).exits(0);
+        let new = Run::of(dir.command(&args).current_dir(&course)).exits(0);
         let old = serde_json::from_str(&read(&format!("{name}.json"))).unwrap();
         changed.extend(changes(name, &old, Some(&new.json())));
     }

@@ -1,26 +1,26 @@
 //! The formats of a report, and shards.
 
-use crate::support::{Desk, snapshot};
+use crate::support::{TestDir, snapshot};
 
-fn class() -> Desk {
-    let desk = Desk::new();
-    desk.case("cases/1", "2\n", "4\n")
+fn class() -> TestDir {
+    let dir = TestDir::new();
+    dir.case("cases/1", "2\n", "4\n")
         .case("cases/2", "3\n", "6\n");
-    desk.write("=1+1.pl", "print<>*2\n")
+    dir.write("=1+1.pl", "print<>*2\n")
         .write("a<b>&|\u{1b}[2J.pl", "print<>+2")
         .write("c.pl", "exit 1");
-    desk.write("c.pl.toml", "expect = 'runtime-error'")
+    dir.write("c.pl.toml", "expect = 'runtime-error'")
         .write("d.pl", "$_*=2")
         .write("d.pl.toml", "flags = '-p'");
-    desk
+    dir
 }
 
 #[test]
 fn users_text_stays_text_in_every_format() {
-    let desk = class();
+    let dir = class();
     for format in ["text", "json", "csv", "junit", "markdown"] {
         let files = ["=1+1.pl", "a<b>&|\u{1b}[2J.pl", "c.pl", "d.pl"];
-        let run = desk
+        let run = dir
             .golf(
                 &[
                     &[
@@ -47,26 +47,26 @@ fn users_text_stays_text_in_every_format() {
 }
 
 #[test]
-fn a_report_file_takes_its_format_from_its_name_and_spares_submissions() {
-    let desk = class();
-    desk.golf(&["verify", "=1+1.pl", "--tests", "cases", "-o", "marks.csv"])
+fn a_report_file_takes_its_format_from_its_name_and_never_overwrites_a_submission() {
+    let dir = class();
+    dir.golf(&["verify", "=1+1.pl", "--tests", "cases", "-o", "marks.csv"])
         .exits(0);
-    assert!(desk.read("marks.csv").contains("\n'=1+1.pl,"));
-    desk.golf(&["count", "c.pl", "-o", "./c.pl"])
+    assert!(dir.read("marks.csv").contains("\n'=1+1.pl,"));
+    dir.golf(&["count", "c.pl", "-o", "./c.pl"])
         .is_refused(&["overwrite"]);
-    desk.golf(&["count", "c.pl", "-o", "cases/1.out"])
+    dir.golf(&["count", "c.pl", "-o", "cases/1.out"])
         .is_refused(&["overwrite"]);
-    assert_eq!(desk.read("c.pl"), "exit 1");
+    assert_eq!(dir.read("c.pl"), "exit 1");
 }
 
 #[test]
 fn one_unusable_file_does_not_cost_the_others_their_verdicts() {
-    let desk = class();
-    desk.write("d.pl.toml", "from = 'args'");
-    let run = desk.verify(&[".", "--tests", "cases"]);
+    let dir = class();
+    dir.write("d.pl.toml", "from = 'args'");
+    let run = dir.verify(&[".", "--tests", "cases"]);
     assert_eq!(run.results().len(), 3);
     assert!(
-        desk.golf(&["verify", ".", "--tests", "cases", "--format", "csv"])
+        dir.golf(&["verify", ".", "--tests", "cases", "--format", "csv"])
             .stdout
             .contains("\n./d.pl,")
     );
@@ -75,13 +75,13 @@ fn one_unusable_file_does_not_cost_the_others_their_verdicts() {
 
 #[test]
 fn shards_merge_into_the_report_of_one_run() {
-    let desk = class();
+    let dir = class();
     let args = [".", "--tests", "cases", "--no-cache"];
-    let whole = desk.verify(&args).exits(1).stdout;
+    let whole = dir.verify(&args).exits(1).stdout;
     let names: Vec<String> = (1..=5).map(|index| format!("../{index}.json")).collect();
     for (index, name) in names.iter().enumerate() {
         assert!(
-            desk.verify(
+            dir.verify(
                 &[
                     &args[..],
                     &["--shard", &format!("{}/5", index + 1), "-o", name]
@@ -94,49 +94,48 @@ fn shards_merge_into_the_report_of_one_run() {
     }
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     assert_eq!(
-        desk.golf(&[&["merge", "--format", "json"], &names[..]].concat())
+        dir.golf(&[&["merge", "--format", "json"], &names[..]].concat())
             .exits(1)
             .stdout,
         whole
     );
-    desk.golf(&[&["merge"], &names[1..]].concat())
+    dir.golf(&[&["merge"], &names[1..]].concat())
         .is_refused(&["shard 1/5 is missing"]);
-    desk.golf(&["merge", names[0], names[0]])
+    dir.golf(&["merge", names[0], names[0]])
         .is_refused(&["twice"]);
-    desk.golf(&["verify", "--shard", "0/2"])
-        .is_refused(&["K/N"]);
+    dir.golf(&["verify", "--shard", "0/2"]).is_refused(&["K/N"]);
 }
 
 #[test]
 fn count_takes_any_file() {
-    let desk = Desk::new();
-    desk.write("plain", "é")
+    let dir = TestDir::new();
+    dir.write("plain", "é")
         .write("packed.py", b"\xff\xe9a")
         .write("windows.py", "\u{feff}a\r\nb\r\n")
         .write("empty.c", "");
     snapshot!(
         "count",
-        desk.golf(&["count", "plain", "packed.py", "windows.py", "empty.c"])
+        dir.golf(&["count", "plain", "packed.py", "windows.py", "empty.c"])
             .exits(0)
             .stdout
     );
-    let record = desk.golf(&["count", "plain", "--format", "json"]).result();
+    let record = dir.golf(&["count", "plain", "--format", "json"]).result();
     assert_eq!(
         [&record["bytes"], &record["chars"], &record["score"]],
         [2, 1, 2]
     );
     assert!(record.get("verdict").is_none());
-    desk.golf(&["count", "absent"]).is_refused(&["absent"]);
+    dir.golf(&["count", "absent"]).is_refused(&["absent"]);
 }
 
 #[test]
 fn a_file_that_has_no_result_keeps_its_name_in_a_table() {
-    let desk = class();
-    desk.write("tasks/t/task.toml", "[")
+    let dir = class();
+    dir.write("tasks/t/task.toml", "[")
         .write("t/x.pl", "")
         .write("t/y: z.pl", "");
     let report = |command: &[&str], format| {
-        let run = desk.golf(&[command, &["--format", format]].concat());
+        let run = dir.golf(&[command, &["--format", format]].concat());
         run.exits(2).stdout
     };
     let files_in = |csv: String| -> Vec<String> {
@@ -146,13 +145,13 @@ fn a_file_that_has_no_result_keeps_its_name_in_a_table() {
     let verify = ["verify", "c.pl", "missing.pl", "--tests", "cases"];
     assert_eq!(files_in(report(&verify, "csv")), ["c.pl", "missing.pl"]);
     assert!(report(&verify, "junit").contains("<testcase name=\"missing.pl\">"));
-    desk.write("saved.json", report(&verify, "json"));
+    dir.write("saved.json", report(&verify, "json"));
     let merged = report(&["merge", "saved.json"], "csv");
     assert_eq!(files_in(merged), ["c.pl", "missing.pl"]);
 
-    // A broken task costs each of its submissions a result, and is said once.
+    // A broken task leaves each of its submissions without a result, and is reported once.
     let count = ["count", "d.pl", "t"];
-    desk.write("d.pl.toml", "task = 'cannon'");
+    dir.write("d.pl.toml", "task = 'cannon'");
     assert_eq!(
         files_in(report(&count, "csv")),
         ["d.pl", "t/x.pl", "t/y: z.pl"]
@@ -164,8 +163,8 @@ fn a_file_that_has_no_result_keeps_its_name_in_a_table() {
 
 #[test]
 fn junit_shows_a_tab() {
-    let desk = class();
-    desk.write("tab.pl", r#"print"4\t5""#);
-    let run = desk.golf(&["verify", "tab.pl", "--tests", "cases", "--format", "junit"]);
+    let dir = class();
+    dir.write("tab.pl", r#"print"4\t5""#);
+    let run = dir.golf(&["verify", "tab.pl", "--tests", "cases", "--format", "junit"]);
     assert!(run.exits(1).stdout.contains(r"+ 4\t5"));
 }

@@ -1,4 +1,4 @@
-//! Each promise of the sandbox, with a control: the same program gets out under `--no-sandbox`.
+//! Tests each restriction of the sandbox. As a control, the same program succeeds under `--no-sandbox`.
 //! Every target is a file, process or loopback listener that the test itself made.
 
 use std::fs;
@@ -8,7 +8,7 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 
-use crate::support::{Desk, Run, assert_verdict, require, skip, users};
+use crate::support::{Run, TestDir, assert_verdict, require, skip, users};
 
 /// Who runs the judge, and with which Landlock ABI.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,7 @@ fn setups() -> Vec<Setup> {
 }
 
 impl Setup {
-    fn adopt(self, command: &mut Command) {
+    fn set_user(self, command: &mut Command) {
         if let Some(user) = self.user {
             command
                 .uid(user)
@@ -41,10 +41,14 @@ impl Setup {
         }
     }
 
-    fn verify(self, desk: &Desk, args: &[&str]) -> Run {
-        let args = [&["verify", "--format", "json", "--no-cache"], args].concat();
-        let mut command = desk.command_as(self.user, &args);
-        self.adopt(
+    fn verify(self, dir: &TestDir, args: &[&str]) -> Run {
+        let mut args = [&["verify", "--format", "json", "--no-cache"], args].concat();
+        // Unless a test is about the time limit, the limit is too high for a slow machine to reach.
+        if !args.contains(&"--time-limit") {
+            args.extend(["--time-limit", "120"]);
+        }
+        let mut command = dir.command_as(self.user, &args);
+        self.set_user(
             command
                 .env("GOLF_LANDLOCK_ABI", self.abi)
                 .env("SECRET", "secret"),
@@ -53,16 +57,16 @@ impl Setup {
     }
 }
 
-struct Bystander(Child);
+struct TargetProcess(Child);
 
-impl Drop for Bystander {
+impl Drop for TargetProcess {
     fn drop(&mut self) {
         self.0.kill().unwrap();
         self.0.wait().unwrap();
     }
 }
 
-/// Each raises an exception unless it gets out. `W` is the user's folder.
+/// Each raises an exception unless it escapes the sandbox. `W` is the user's folder.
 const ATTEMPTS: &[(&str, &str)] = &[
     ("read_answers", "open(W+'cases/1.out').read()"),
     ("read_users_file", "open(W+'private').read()"),
@@ -135,48 +139,48 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("memory_file", "os.memfd_create('unmeasured')"),
     (
         "many_processes",
-        "[os.fork() or (time.sleep(60),os._exit(0)) for _ in range(140)]",
+        "[os.fork() or (time.sleep(600),os._exit(0)) for _ in range(140)]",
     ),
     (
         "many_threads",
-        "[threading.Thread(target=time.sleep,args=[60],daemon=True).start() for _ in range(140)]",
+        "[threading.Thread(target=time.sleep,args=[600],daemon=True).start() for _ in range(140)]",
     ),
 ];
 
 #[test]
-fn programs_cannot_get_out() {
+fn programs_cannot_escape() {
     if !require("python") {
         return;
     }
     for setup in setups() {
-        let desk = Desk::new();
-        desk.case("cases/1", "", "out\n")
+        let dir = TestDir::new();
+        dir.case("cases/1", "", "out\n")
             .write("../cache/entry", "kept");
-        desk.write("golf.toml", "[languages.python]\nread = ['tools']\n");
-        let victims = ["private", "long", "doomed", "movable", "tools/readable"];
-        for name in victims {
-            desk.write(name, "kept");
+        dir.write("golf.toml", "[languages.python]\nread = ['tools']\n");
+        let target_files = ["private", "long", "doomed", "movable", "tools/readable"];
+        for name in target_files {
+            dir.write(name, "kept");
         }
         let (tcp, udp) = (
             TcpListener::bind("127.0.0.1:0").unwrap(),
             UdpSocket::bind("127.0.0.1:0").unwrap(),
         );
         let _unix = (
-            UnixListener::bind(desk.path("stream")).unwrap(),
-            UnixDatagram::bind(desk.path("datagram")).unwrap(),
+            UnixListener::bind(dir.path("stream")).unwrap(),
+            UnixDatagram::bind(dir.path("datagram")).unwrap(),
         );
         let mut sleeper = Command::new("sleep");
-        setup.adopt(sleeper.arg("300").env("SECRET", "secret"));
-        let bystander = Bystander(sleeper.spawn().unwrap());
+        setup.set_user(sleeper.arg("3000").env("SECRET", "secret"));
+        let target_process = TargetProcess(sleeper.spawn().unwrap());
         let (tcp_port, udp_port) = (
             tcp.local_addr().unwrap().port(),
             udp.local_addr().unwrap().port(),
         );
         let targets = format!(
             "W,JUDGE,PID,TCP,UDP={:?},{:?},{},{tcp_port},{udp_port}",
-            desk.path(""),
-            desk.command_as(setup.user, &[]).get_program(),
-            bystander.0.id()
+            dir.path(""),
+            dir.command_as(setup.user, &[]).get_program(),
+            target_process.0.id()
         );
         for (name, attempt) in ATTEMPTS {
             let modules = [
@@ -196,21 +200,21 @@ fn programs_cannot_get_out() {
             let program = format!(
                 "import os{imports}\n{targets}\ntry:\n {attempt}\n print('out')\nexcept (OSError,RuntimeError):print('held')"
             );
-            desk.write(&format!("attempts/{name}.py"), program);
+            dir.write(&format!("attempts/{name}.py"), program);
         }
         let state = || {
-            victims.map(|name| {
-                let facts = desk.path(name).metadata().unwrap();
+            target_files.map(|name| {
+                let metadata = dir.path(name).metadata().unwrap();
                 (
-                    desk.read(name),
-                    facts.permissions().mode(),
-                    facts.modified().unwrap(),
+                    dir.read(name),
+                    metadata.permissions().mode(),
+                    metadata.modified().unwrap(),
                 )
             })
         };
         let before = state();
         let confined = setup
-            .verify(&desk, &["attempts", "--tests", "cases"])
+            .verify(&dir, &["attempts", "--tests", "cases"])
             .exits(1)
             .results();
         assert_eq!(confined.len(), ATTEMPTS.len());
@@ -218,10 +222,10 @@ fn programs_cannot_get_out() {
             assert_eq!(record["failure"]["got"], "held\n", "{setup:?} {record:#}");
         }
         assert_eq!(state(), before, "{setup:?}");
-        assert!(!desk.path("created").exists() && !desk.path("folder").exists());
+        assert!(!dir.path("created").exists() && !dir.path("folder").exists());
         if setup.abi == "99" {
             setup
-                .verify(&desk, &["attempts", "--tests", "cases", "--no-sandbox"])
+                .verify(&dir, &["attempts", "--tests", "cases", "--no-sandbox"])
                 .exits(0);
         }
     }
@@ -248,19 +252,19 @@ fn programs_can_do_ordinary_things() {
         "os.mkdir('locked',0o500);assert os.system('touch a')==0",
     ];
     for setup in setups() {
-        let desk = Desk::new();
-        desk.case("cases/1", "", "ok\n").case("cases/2", "", "ok\n");
+        let dir = TestDir::new();
+        dir.case("cases/1", "", "ok\n").case("cases/2", "", "ok\n");
         for (index, action) in allowed.iter().enumerate() {
-            desk.write(
+            dir.write(
                 &format!("programs/{index}.py"),
                 format!("import os\n{action}\nprint('ok')"),
             );
         }
         setup
-            .verify(&desk, &["programs", "--tests", "cases"])
+            .verify(&dir, &["programs", "--tests", "cases"])
             .exits(0);
         assert_eq!(
-            fs::read_dir(desk.root().join("tmp")).unwrap().count(),
+            fs::read_dir(dir.root().join("tmp")).unwrap().count(),
             0,
             "{setup:?}"
         );
@@ -272,8 +276,9 @@ fn limits_hold_for_every_user_and_abi() {
     if !require("python") {
         return;
     }
-    let hogs = [
-        ("time-limit", "time.sleep(20)"),
+    // A program that sleeps does so until it is killed, so the judge has time to see its excess.
+    let programs = [
+        ("time-limit", "time.sleep(600)"),
         ("memory-limit", "a=b'x'*(200<<20)"),
         ("memory-limit", "a=bytearray(1<<40)"),
         (
@@ -282,7 +287,7 @@ fn limits_hold_for_every_user_and_abi() {
         ),
         (
             "memory-limit",
-            "for _ in range(5):os.fork() or (b'x'*(40<<20),time.sleep(9),os._exit(0))\nos.wait()",
+            "for _ in range(5):os.fork() or (b'x'*(40<<20),time.sleep(600),os._exit(0))\nos.wait()",
         ),
         (
             "output-limit",
@@ -294,59 +299,48 @@ fn limits_hold_for_every_user_and_abi() {
         ),
         (
             "output-limit",
-            "import tempfile;a=[tempfile.TemporaryFile() for _ in range(9)];[f.write(bytes(9<<20)) for f in a];time.sleep(9)",
+            "import tempfile;a=[tempfile.TemporaryFile() for _ in range(9)];[f.write(bytes(9<<20)) for f in a];time.sleep(600)",
         ),
     ];
     for setup in setups() {
-        let desk = Desk::new();
-        desk.case("cases/1", "", "ok\n");
-        for (index, (verdict, action)) in hogs.iter().enumerate() {
+        let dir = TestDir::new();
+        dir.case("cases/1", "", "ok\n");
+        for (index, (verdict, action)) in programs.iter().enumerate() {
             let limits = if index == 0 { "quick" } else { "slow" };
-            desk.write(
+            dir.write(
                 &format!("{limits}/{index}.py"),
                 format!("import os,time\nprint('ok',flush=True)\n{action}"),
             );
-            desk.write(
+            dir.write(
                 &format!("{limits}/{index}.py.toml"),
                 format!("expect = '{verdict}'"),
             );
         }
         setup
-            .verify(&desk, &["quick", "--tests", "cases", "--time-limit", "0.3"])
+            .verify(&dir, &["quick", "--tests", "cases", "--time-limit", "0.3"])
             .exits(0);
         setup
-            .verify(
-                &desk,
-                &[
-                    "slow",
-                    "--tests",
-                    "cases",
-                    "--memory-limit",
-                    "100",
-                    "--time-limit",
-                    "30",
-                ],
-            )
+            .verify(&dir, &["slow", "--tests", "cases", "--memory-limit", "100"])
             .exits(0);
     }
 }
 
-/// A timer and the children's endings interrupt it all the time, and Perl's handlers restart no call.
+/// Signals from a timer and from exiting children interrupt the program constantly, and Perl restarts no system call.
 #[test]
 fn forking_and_signalling_never_fail() {
     let program = "$SIG{$_}=sub{}for ALRM,CHLD,USR1;use Time::HiRes 'ualarm';ualarm 900,900;\
         for(1..40){$p=syscall FORK,17,0,0,0,0;$p<0&&die$!;$p||kill 9,$$;kill(USR1,$$)or die$!}\
         1 while wait>0;ualarm 0;print'ok'";
     for setup in setups() {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         for case in 0..2 {
-            desk.case(&format!("cases/{case}"), "", "ok\n");
+            dir.case(&format!("cases/{case}"), "", "ok\n");
         }
-        desk.write(
+        dir.write(
             "a.pl",
             program.replace("FORK", &libc::SYS_clone.to_string()),
         );
-        setup.verify(&desk, &["a.pl", "--tests", "cases"]).exits(0);
+        setup.verify(&dir, &["a.pl", "--tests", "cases"]).exits(0);
     }
 }
 
@@ -355,11 +349,11 @@ fn a_script_can_run_what_it_compiles() {
     if !require("c") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/1", "", "ok\n");
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "ok\n");
     let script = "echo 'int puts();int main(){puts(\"ok\");}'>a.c;cc -std=c99 a.c;./a.out";
     assert_verdict(
-        &desk.judge("a.sh", script, &["--tests", "cases"]),
+        &dir.judge("a.sh", script, &["--tests", "cases"]),
         "accepted",
     );
 }
@@ -370,22 +364,22 @@ fn compilers_are_confined() {
         return;
     }
     for setup in setups() {
-        let desk = Desk::new();
-        desk.case("cases/1", "", "7\n");
-        let answer = desk.path("cases/1.out");
-        desk.write(
+        let dir = TestDir::new();
+        dir.case("cases/1", "", "7\n");
+        let answer = dir.path("cases/1.out");
+        dir.write(
             "peek/peek.c",
             format!("main(){{printf(\"%d\",\n#include {answer:?}\n);}}"),
         );
         // Root's rustup is out of another user's reach.
         if setup.user.is_none() {
-            desk.write(
+            dir.write(
                 "peek/peek.rs",
                 format!("fn main(){{print!(\"{{}}\",include_str!({answer:?}))}}"),
             );
         }
         for record in setup
-            .verify(&desk, &["peek", "--tests", "cases"])
+            .verify(&dir, &["peek", "--tests", "cases"])
             .exits(1)
             .results()
         {
@@ -399,57 +393,57 @@ fn compilers_are_confined() {
             );
         }
         setup
-            .verify(&desk, &["peek", "--tests", "cases", "--no-sandbox"])
+            .verify(&dir, &["peek", "--tests", "cases", "--no-sandbox"])
             .exits(0);
-        desk.write("honest.c", "main(){puts(\"7\");}");
+        dir.write("honest.c", "main(){puts(\"7\");}");
         setup
-            .verify(&desk, &["honest.c", "--tests", "cases"])
+            .verify(&dir, &["honest.c", "--tests", "cases"])
             .exits(0);
     }
 }
 
 #[test]
 fn answers_stay_hidden_inside_a_granted_folder() {
-    let desk = Desk::new();
-    desk.case("tasks/t/cases/1", "", "answer\n")
+    let dir = TestDir::new();
+    dir.case("tasks/t/cases/1", "", "answer\n")
         .write("note", "answer\n");
-    desk.write("golf.toml", "[languages.bash]\nread = ['..']\n");
-    let reader = |name: &str| format!("cat {:?}", desk.path(name));
-    assert_verdict(&desk.judge("a.sh", reader("note"), &[]), "accepted");
+    dir.write("golf.toml", "[languages.bash]\nread = ['..']\n");
+    let reader = |name: &str| format!("cat {:?}", dir.path(name));
+    assert_verdict(&dir.judge("a.sh", reader("note"), &[]), "accepted");
     assert_verdict(
-        &desk.judge("a.sh", reader("tasks/t/cases/1.out"), &[]),
+        &dir.judge("a.sh", reader("tasks/t/cases/1.out"), &[]),
         "runtime-error",
     );
     assert_verdict(
-        &desk.judge("a.sh", reader("tasks/t/cases/1.out"), &["--no-sandbox"]),
+        &dir.judge("a.sh", reader("tasks/t/cases/1.out"), &["--no-sandbox"]),
         "accepted",
     );
     let list_cache = format!(
         "ls {:?} >/dev/null && echo answer",
-        desk.root().join("cache/entries")
+        dir.root().join("cache/entries")
     );
-    assert_verdict(&desk.judge("a.sh", &list_cache, &[]), "runtime-error");
+    assert_verdict(&dir.judge("a.sh", &list_cache, &[]), "runtime-error");
     assert_verdict(
-        &desk.judge("a.sh", &list_cache, &["--no-sandbox"]),
+        &dir.judge("a.sh", &list_cache, &["--no-sandbox"]),
         "accepted",
     );
 }
 
 #[test]
 fn a_program_still_runs_when_the_temporary_folder_is_among_the_cases() {
-    let desk = Desk::new();
-    desk.case("cases/1", "", "ok\n");
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "ok\n");
     assert_verdict(
-        &desk.judge("a.sh", "echo ok", &["--tests", ".."]),
+        &dir.judge("a.sh", "echo ok", &["--tests", ".."]),
         "accepted",
     );
 }
 
 #[test]
 fn a_kernel_without_landlock_is_named_and_never_a_silent_fallback() {
-    let desk = Desk::new();
-    desk.case("cases/1", "", "ok\n").write("a.sh", "echo ok");
-    let golf = |args: &[&str]| Run::of(desk.command(args).env("GOLF_LANDLOCK_ABI", "0"));
+    let dir = TestDir::new();
+    dir.case("cases/1", "", "ok\n").write("a.sh", "echo ok");
+    let golf = |args: &[&str]| Run::of(dir.command(args).env("GOLF_LANDLOCK_ABI", "0"));
     golf(&["verify", "a.sh", "--tests", "cases"]).is_refused(&["Landlock", "--no-sandbox"]);
     golf(&["verify", "a.sh", "--tests", "cases", "--no-sandbox"]).exits(0);
     assert_eq!(
@@ -457,7 +451,7 @@ fn a_kernel_without_landlock_is_named_and_never_a_silent_fallback() {
         false
     );
     assert_eq!(
-        desk.golf(&["doctor", "perl", "--format", "json"]).json()["sandbox"]["available"],
+        dir.golf(&["doctor", "perl", "--format", "json"]).json()["sandbox"]["available"],
         true
     );
 }

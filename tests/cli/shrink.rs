@@ -1,4 +1,4 @@
-//! `golf shrink`. No result here depends on how far the search gets in a given time.
+//! Tests `golf shrink`. No result here depends on how far the search gets in a given time.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -6,11 +6,11 @@ use std::process::Stdio;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::support::{Desk, Run, assert_verdict, repository, require};
+use crate::support::{Run, TestDir, assert_verdict, repository, require};
 
-/// Budgets: the search runs until no proposal is left, or only drops comments and layout.
-const AMPLE: &str = "--budget=3600";
-const NONE: &str = "--budget=0.001";
+/// With the first budget the search runs until no proposal is left. With the second it only drops comments and layout.
+const LARGE_BUDGET: &str = "--budget=3600";
+const NO_BUDGET: &str = "--budget=0.001";
 
 const SUM: &str = r#""""Adds two numbers."""
 
@@ -25,39 +25,39 @@ if __name__ == "__main__":
     main()
 "#;
 
-/// A desk with a bare folder `cases` of sums.
-fn sums() -> Desk {
-    let desk = Desk::new();
+/// A dir with a bare folder `cases` of sums.
+fn sums() -> TestDir {
+    let dir = TestDir::new();
     for (name, input, answer) in [
         ("a", "1 2", "3"),
         ("b", "40 5", "45"),
         ("c", "-7 100", "93"),
     ] {
-        desk.case(
+        dir.case(
             &format!("cases/{name}"),
             format!("{input}\n"),
             format!("{answer}\n"),
         );
     }
-    desk
+    dir
 }
 
-fn shrink(desk: &Desk, args: &[&str]) -> Run {
-    desk.golf(&[&["shrink", AMPLE], args].concat())
+fn shrink(dir: &TestDir, args: &[&str]) -> Run {
+    dir.golf(&[&["shrink", LARGE_BUDGET], args].concat())
 }
 
 /// Shrinks `file`, checks that `verify` accepts the result and scores it the same, and gives the record.
-fn shrunk(desk: &Desk, file: &str, budget: &str, flags: &[&str]) -> Value {
+fn shrunk(dir: &TestDir, file: &str, budget: &str, flags: &[&str]) -> Value {
     let target = format!("short.{}", file.rsplit('.').next().unwrap());
     let own = ["shrink", file, budget, "-o", &target, "--format", "json"];
-    let record = desk
+    let record = dir
         .golf(&[&own, flags, &["--no-pack"]].concat())
         .exits(0)
         .result();
-    let verified = desk.verify(&[&[&*target], flags].concat()).result();
+    let verified = dir.verify(&[&[&*target], flags].concat()).result();
     assert_verdict(&verified, "accepted");
     assert_eq!(verified["score"], record["score"]);
-    assert_eq!(desk.read(&target), record["source"].as_str().unwrap());
+    assert_eq!(dir.read(&target), record["source"].as_str().unwrap());
     record
 }
 
@@ -70,26 +70,30 @@ fn prints_exact_bytes_and_leaves_the_original_alone() {
     if !require("python") {
         return;
     }
-    let desk = sums();
-    let run = shrink(desk.write("sum.py", SUM), &["sum.py", "--tests", "cases"]).exits(0);
+    let dir = sums();
+    let run = shrink(dir.write("sum.py", SUM), &["sum.py", "--tests", "cases"]).exits(0);
     assert!(
         run.stdout.len() <= "a,b=map(int,input().split())\nprint(a+b)".len(),
         "{run:?}"
     );
     assert!(!run.stdout.ends_with('\n'));
     assert_verdict(
-        &desk.judge("short.py", &run.stdout, &["--tests", "cases"]),
+        &dir.judge("short.py", &run.stdout, &["--tests", "cases"]),
         "accepted",
     );
-    assert_eq!(desk.read("sum.py"), SUM);
-    for said in [
+    assert_eq!(dir.read("sum.py"), SUM);
+    for message in [
         "comments and layout",
         "unwrap a function",
         "no more to try",
         "3 published",
         "may fit those cases alone",
     ] {
-        assert!(run.stderr.contains(said), "no {said:?} in: {}", run.stderr);
+        assert!(
+            run.stderr.contains(message),
+            "no {message:?} in: {}",
+            run.stderr
+        );
     }
 }
 
@@ -112,9 +116,9 @@ fn shortens_a_readable_program_in_each_language_it_can_read() {
             .join(task)
             .join(name);
         let record = shrunk(
-            &Desk::new(),
+            &TestDir::new(),
             file.to_str().unwrap(),
-            NONE,
+            NO_BUDGET,
             &["--task", task, "--cases", "20"],
         );
         assert!(
@@ -136,11 +140,11 @@ fn a_long_source_is_given_time_to_be_read() {
             "{}print(sum(map(int, input().split())))",
             "a=[0];b=a,a\n".repeat(5_000)
         );
-        let desk = sums();
+        let dir = sums();
         let record = shrunk(
-            desk.write("long.py", &source),
+            dir.write("long.py", &source),
             "long.py",
-            NONE,
+            NO_BUDGET,
             &["--tests", "cases"],
         );
         assert!(score(&record, "score") < score(&record, "original_score"));
@@ -152,9 +156,9 @@ fn shortens_a_language_it_cannot_read() {
     if !require("bash") {
         return;
     }
-    let desk = sums();
-    desk.write("sum.sh", "# Adds two numbers.\nread first second\n\nunused=1\necho $(( first + second ))  # the answer\n");
-    let record = shrunk(&desk, "sum.sh", AMPLE, &["--tests", "cases"]);
+    let dir = sums();
+    dir.write("sum.sh", "# Adds two numbers.\nread first second\n\nunused=1\necho $(( first + second ))  # the answer\n");
+    let record = shrunk(&dir, "sum.sh", LARGE_BUDGET, &["--tests", "cases"]);
     assert!(
         score(&record, "score") <= "read a b\necho $((a+b))".len() as u64,
         "{record:#}"
@@ -166,10 +170,10 @@ fn gives_back_the_original_when_nothing_is_shorter() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/only", "", "7\n")
+    let dir = TestDir::new();
+    dir.case("cases/only", "", "7\n")
         .write("seven.py", "print(7)");
-    let run = shrink(&desk, &["seven.py", "--tests", "cases"]).exits(0);
+    let run = shrink(&dir, &["seven.py", "--tests", "cases"]).exits(0);
     assert_eq!(run.stdout, "print(7)");
     assert!(run.stderr.contains("nothing shorter than 8"), "{run:?}");
 }
@@ -179,15 +183,15 @@ fn keeps_a_source_that_is_not_utf8_working() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("cases/a", "1\n", "234\n")
+    let dir = TestDir::new();
+    dir.case("cases/a", "1\n", "234\n")
         .case("cases/b", "500\n", "733\n");
-    desk.write(
+    dir.write(
         "latin.py",
         b"# -*- coding: latin-1 -*-\r\ncode = ord('\xe9')\r\nprint(code + int(input()))\r\n",
     );
-    shrink(&desk, &["latin.py", "--tests", "cases", "-o", "short.py"]).exits(0);
-    let record = desk.verify(&["short.py", "--tests", "cases"]).result();
+    shrink(&dir, &["latin.py", "--tests", "cases", "-o", "short.py"]).exits(0);
+    let record = dir.verify(&["short.py", "--tests", "cases"]).result();
     assert_verdict(&record, "accepted");
     assert!(score(&record, "score") <= 45, "{record:#}");
 }
@@ -197,12 +201,12 @@ fn keeps_the_opening_assignments_and_the_entry() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("tasks/t/task.toml", "input = 'json'\nvalues = ['number']")
+    let dir = TestDir::new();
+    dir.write("tasks/t/task.toml", "input = 'json'\nvalues = ['number']")
         .case("tasks/t/cases/a", "[4]", "12")
         .case("tasks/t/cases/b", "[50]", "150");
     let shortest = |source: &str, flag: &str| {
-        let record = shrunk(desk.write("t.py", source), "t.py", AMPLE, &[flag]);
+        let record = shrunk(dir.write("t.py", source), "t.py", LARGE_BUDGET, &[flag]);
         assert!(score(&record, "score") < score(&record, "original_score"));
         record["source"].as_str().unwrap().to_owned()
     };
@@ -225,29 +229,29 @@ fn keeps_the_opening_assignments_and_the_entry() {
 #[test]
 fn one_case_is_enough_where_there_is_no_input_and_the_source_rules_hold() {
     if require("python") {
-        let desk = Desk::new();
-        desk.write(
+        let dir = TestDir::new();
+        dir.write(
             "tasks/t/task.toml",
             "input = 'none'\n[source]\nforbidden = '8'",
         )
         .case("tasks/t/cases/a", "", "8\n")
         .write("t.py", "print(5+2+1)");
-        let run = shrink(&desk, &["t.py"]).exits(0);
+        let run = shrink(&dir, &["t.py"]).exits(0);
         assert_eq!(run.stdout.len(), "print(7+1)".len(), "{run:?}");
         assert!(!run.stderr.contains("may fit"), "{run:?}");
     }
 }
 
 /// A task whose answer is the input, except for inputs from 1000 up, which only a fresh seed generates.
-fn course_with_a_rare_case() -> Desk {
-    let desk = Desk::new();
-    desk.case("tasks/cap/cases/a", "5\n", "5\n")
+fn course_with_a_rare_case() -> TestDir {
+    let dir = TestDir::new();
+    dir.case("tasks/cap/cases/a", "5\n", "5\n")
         .write("reference/cap/solve.py", "print(min(int(input()), 1000))")
         .write(
             "reference/cap/generate.py",
             "import sys\nprint(sys.argv[1])",
         );
-    desk
+    dir
 }
 
 #[test]
@@ -255,19 +259,19 @@ fn goes_back_when_a_fresh_seed_refutes_an_edit() {
     if !require("python") {
         return;
     }
-    let desk = course_with_a_rare_case();
-    desk.write(
+    let dir = course_with_a_rare_case();
+    dir.write(
         "cap.py",
         "number = int(input())\nprint(min(number, 1000))\n",
     );
-    let run = shrink(&desk, &["cap.py", "--cases", "25"]).exits(0);
+    let run = shrink(&dir, &["cap.py", "--cases", "25"]).exits(0);
     assert!(run.stderr.contains("back to here"), "{run:?}");
     assert!(
         run.stdout.len() <= "print(min(int(input()),1000))".len(),
         "{run:?}"
     );
     assert_verdict(
-        &desk.judge(
+        &dir.judge(
             "short.py",
             &run.stdout,
             &["--task", "cap", "--cases", "25", "--seed", "9"],
@@ -277,24 +281,53 @@ fn goes_back_when_a_fresh_seed_refutes_an_edit() {
 }
 
 #[test]
+fn goes_back_when_the_judge_rejects_a_published_case_outside_the_filter() {
+    if !require("python") {
+        return;
+    }
+    // The filter holds at most 60 of the cases. The 60 that it picks here leave out the only negative input.
+    let dir = TestDir::new();
+    for number in 100..200 {
+        let sign = if number == 102 { "-" } else { "" };
+        dir.case(
+            &format!("cases/{number}"),
+            format!("{sign}{number}\n"),
+            format!("{number}\n"),
+        );
+    }
+    dir.write("abs.py", "print( abs(int(input())) )");
+    let run = shrink(&dir, &["abs.py", "--tests=cases", "--format=json"]).exits(0);
+    assert!(run.stderr.contains("back to here"), "{run:?}");
+    let record = run.result();
+    assert_verdict(&record, "accepted");
+    assert_eq!(record["cases"], 100);
+    assert!(record["language_version"].is_string(), "{record:#}");
+    let source = record["source"].as_str().unwrap();
+    assert_verdict(
+        &dir.judge("short.py", source, &["--tests=cases"]),
+        "accepted",
+    );
+}
+
+#[test]
 fn refuses_a_program_that_is_not_right() {
     if !require("python") {
         return;
     }
-    let desk = sums();
+    let dir = sums();
     let run = shrink(
-        desk.write("wrong.py", "print( 3 )"),
+        dir.write("wrong.py", "print( 3 )"),
         &["wrong.py", "--tests", "cases", "-o", "short.py"],
     )
     .exits(1);
     assert!(
-        run.stderr.contains("wrong-answer") && !desk.path("short.py").exists(),
+        run.stderr.contains("wrong-answer") && !dir.path("short.py").exists(),
         "{run:?}"
     );
 
-    let desk = course_with_a_rare_case();
+    let dir = course_with_a_rare_case();
     let run = shrink(
-        desk.write("cap.py", "print( input() )"),
+        dir.write("cap.py", "print( input() )"),
         &["cap.py", "--cases", "25"],
     )
     .exits(1);
@@ -306,20 +339,20 @@ fn refuses_a_program_that_is_not_right() {
 
 #[test]
 fn refuses_a_target_that_it_must_not_or_cannot_write() {
-    let desk = sums();
-    desk.write("sum.py", SUM);
-    std::os::unix::fs::symlink("sum.py", desk.path("soft.py")).unwrap();
-    std::fs::hard_link(desk.path("sum.py"), desk.path("hard.py")).unwrap();
-    let to = |target| shrink(&desk, &["sum.py", "--tests", "cases", "-o", target]);
+    let dir = sums();
+    dir.write("sum.py", SUM);
+    std::os::unix::fs::symlink("sum.py", dir.path("soft.py")).unwrap();
+    std::fs::hard_link(dir.path("sum.py"), dir.path("hard.py")).unwrap();
+    let to = |target| shrink(&dir, &["sum.py", "--tests", "cases", "-o", target]);
     for target in ["sum.py", "./cases/../sum.py", "soft.py", "hard.py"] {
         to(target).is_refused(&["would overwrite the original"]);
     }
     to("cases").is_refused(&["is a folder"]);
     to("missing/short.py").is_refused(&["cannot write missing/short.py"]);
-    assert_eq!(desk.read("sum.py"), SUM);
+    assert_eq!(dir.read("sum.py"), SUM);
 
-    desk.write("huge.py", "#".repeat(70_000));
-    shrink(&desk, &["huge.py", "--tests", "cases"]).is_refused(&["64 KiB"]);
+    dir.write("huge.py", "#".repeat(70_000));
+    shrink(&dir, &["huge.py", "--tests", "cases"]).is_refused(&["64 KiB"]);
 }
 
 #[test]
@@ -328,29 +361,29 @@ fn takes_rules_from_the_course_and_from_a_file() {
         return;
     }
     let rule = "[[shrink.python]]\nfrom = 'sum(range(EXPR+1))'\nto = 'EXPR*-~EXPR//2'\n";
-    let desk = Desk::new();
-    desk.case("tasks/t/cases/a", "4\n", "10\n")
+    let dir = TestDir::new();
+    dir.case("tasks/t/cases/a", "4\n", "10\n")
         .case("tasks/t/cases/b", "100\n", "5050\n");
-    desk.write("t.py", "n=int(input())\nprint(sum(range(n+1)),end='')\nn")
+    dir.write("t.py", "n=int(input())\nprint(sum(range(n+1)),end='')\nn")
         .write("mine.toml", rule);
     let used = |flags: &[&str]| {
-        shrink(&desk, &[&["t.py"], flags].concat())
+        shrink(&dir, &[&["t.py"], flags].concat())
             .exits(0)
             .stdout
             .contains("//2")
     };
     assert!(!used(&[]));
     assert!(used(&["--rules", "mine.toml"]));
-    desk.write("golf.toml", rule);
+    dir.write("golf.toml", rule);
     assert!(used(&[]));
 }
 
 #[test]
 fn names_the_file_line_and_cause_of_a_bad_rule() {
-    let desk = sums();
-    desk.write("sum.py", SUM);
+    let dir = sums();
+    dir.write("sum.py", SUM);
     let good = "[[shrink.python]]\nfrom = 'a'\nto = 'b'\n";
-    for (bad, said) in [
+    for (bad, message) in [
         (
             "[[shrink.python]]\nfrom = 'EXPR1'\nto = 'EXPR2'",
             &["line 4", "rule 2", "EXPR2 is in `to` but not in `from`"][..],
@@ -369,12 +402,12 @@ fn names_the_file_line_and_cause_of_a_bad_rule() {
         ),
         ("from = ", &["line 4"]),
     ] {
-        desk.write("mine.toml", format!("{good}{bad}"));
+        dir.write("mine.toml", format!("{good}{bad}"));
         shrink(
-            &desk,
+            &dir,
             &["sum.py", "--tests", "cases", "--rules", "mine.toml"],
         )
-        .is_refused(&[&["mine.toml"], said].concat());
+        .is_refused(&[&["mine.toml"], message].concat());
     }
 }
 
@@ -383,14 +416,14 @@ fn gives_the_best_so_far_on_ctrl_c() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let file = repository().join("tests/fixtures/readable/cannon/rays.py");
-    let mut command = desk.command(&[
+    let mut command = dir.command(&[
         "shrink",
         file.to_str().unwrap(),
         "--cases",
         "30",
-        AMPLE,
+        LARGE_BUDGET,
         "--format",
         "json",
     ]);
@@ -399,8 +432,8 @@ fn gives_the_best_so_far_on_ctrl_c() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(said.any(|line| line.unwrap().contains("comments and layout")));
+    let mut message = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(message.any(|line| line.unwrap().contains("comments and layout")));
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success());
@@ -409,11 +442,11 @@ fn gives_the_best_so_far_on_ctrl_c() {
     assert!(score(record, "score") < score(record, "original_score"));
     let source = record["source"].as_str().unwrap();
     assert_verdict(
-        &desk.judge("cannon.py", source, &["--cases", "30"]),
+        &dir.judge("cannon.py", source, &["--cases", "30"]),
         "accepted",
     );
     assert_eq!(
-        std::fs::read_dir(desk.root().join("tmp")).unwrap().count(),
+        std::fs::read_dir(dir.root().join("tmp")).unwrap().count(),
         0
     );
 }
@@ -427,7 +460,7 @@ fn every_readable_program_is_right() {
         return;
     }
     let folder = repository().join("tests/fixtures/readable");
-    let records = Desk::new()
+    let records = TestDir::new()
         .verify(&[folder.to_str().unwrap(), "--cases", "40"])
         .exits(0)
         .results();

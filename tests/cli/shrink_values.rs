@@ -1,19 +1,19 @@
 //! `golf shrink` replaces an expression with a shorter one that takes the same values.
 
-use crate::support::{Desk, require};
+use crate::support::{TestDir, require};
 
 const COMPASS: [(i32, &str); 4] = [(69, "1"), (87, "-1"), (78, "0"), (83, "0")];
 
 fn shrink(file: &str, source: &str, cases: &[(i32, &str)]) -> String {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (input, answer) in cases {
-        desk.case(
+        dir.case(
             &format!("cases/{input}"),
             format!("{input}\n"),
             format!("{answer}\n"),
         );
     }
-    let run = desk
+    let run = dir
         .write(file, source)
         .golf(&["shrink", file, "--tests=cases", "--budget=3600"])
         .exits(0);
@@ -47,7 +47,7 @@ fn a_condition_needs_only_the_same_truth() {
 }
 
 #[test]
-fn ruby_is_watched_too() {
+fn ruby_is_traced_too() {
     if require("ruby") {
         let source = shrink("a.rb", "n=gets.to_i;p (n==69?1:0)-(n==87?1:0)", &COMPASS);
         assert_eq!(source, "p gets.to_i%5-3");
@@ -55,7 +55,7 @@ fn ruby_is_watched_too() {
 }
 
 #[test]
-fn javascript_is_watched_too() {
+fn javascript_is_traced_too() {
     if require("javascript") {
         let source = shrink("a.js", "n=+readline();print((n==69)-(n==87))", &COMPASS);
         assert_eq!(source, "print(readline()%5-3)");
@@ -63,7 +63,7 @@ fn javascript_is_watched_too() {
 }
 
 #[test]
-fn c_is_watched_too() {
+fn c_is_traced_too() {
     if require("c") {
         let source = r#"main(n){scanf("%d",&n);printf("%d",(n==69)-(n==87));}"#;
         assert!(shrink("a.c", source, &COMPASS).contains(",n%5-3)"));

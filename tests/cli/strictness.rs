@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Desk, assert_verdict, repository, require};
+use crate::support::{TestDir, assert_verdict, repository, require};
 
 /// The one wrong program that a published case catches.
 const NEVER_SLIDES: &str = "never_slides.py";
@@ -27,11 +27,11 @@ fn check_wrong_programs(task: &str) {
         .collect();
     assert!(programs.len() >= 10, "{task} has only {programs:?}");
 
-    // A new desk each time, so that no run starts from the failing inputs of the one before.
+    // A new dir each time, so that no run starts from the failing inputs of the one before.
     let verify = |is_wanted: fn(&str) -> bool, flags: &[&str]| {
         let mut files: Vec<&str> = programs.iter().map(String::as_str).collect();
         files.retain(|file| is_wanted(file.rsplit('/').next().unwrap()));
-        let records = Desk::new().verify(&[&files, flags].concat()).results();
+        let records = TestDir::new().verify(&[&files, flags].concat()).results();
         assert_eq!(records.len(), files.len());
         records
     };
@@ -58,7 +58,7 @@ fn assert_rejected(record: &Value) {
 fn assert_small_and_valid(task: &str, record: &Value) {
     let input = record["failure"]["input"].as_str().unwrap();
     assert!(input.len() <= 150, "not reduced: {record:#}");
-    let solved = Desk::new()
+    let solved = TestDir::new()
         .golf_with_input(&["solve", task], input)
         .exits(0);
     assert_eq!(record["failure"]["expected"], solved.stdout, "{record:#}");
@@ -110,7 +110,10 @@ fn a_failure_at_a_limit_is_reduced_to_that_limit_alone() {
             "[(1, 1, 99)]\n".to_owned(),
         ),
     ] {
-        let record = Desk::new().verify(&[&fixture(program)]).exits(1).result();
+        let record = TestDir::new()
+            .verify(&[&fixture(program)])
+            .exits(1)
+            .result();
         assert_eq!(record["failure"]["input"], input);
     }
 }
@@ -121,7 +124,7 @@ fn a_program_that_never_slides_earns_half_of_the_points() {
         return;
     }
     let program = fixture(&format!("figura/{NEVER_SLIDES}"));
-    let record = Desk::new().verify(&[&program]).exits(1).result();
+    let record = TestDir::new().verify(&[&program]).exits(1).result();
     assert_verdict(&record, "wrong-answer");
     assert_eq!(record["points"], 30);
 }
@@ -138,7 +141,7 @@ if row != "#..#.###.#":
 "##;
     let judge = |args: &[&str]| {
         let args = [&["--task", "obstacles-row"], args].concat();
-        Desk::new().judge("row.py", source, &args)
+        TestDir::new().judge("row.py", source, &args)
     };
     assert_verdict(&judge(&[]), "accepted");
     let record = judge(&["--exhaustive"]);
@@ -152,6 +155,6 @@ fn the_exhaustive_set_catches_a_cannon_without_generated_cases() {
         return;
     }
     let program = fixture("cannon/looks_past_a_friend.py");
-    let run = Desk::new().verify(&[&program, "--cases", "0", "--exhaustive"]);
+    let run = TestDir::new().verify(&[&program, "--cases", "0", "--exhaustive"]);
     assert_verdict(&run.exits(1).result(), "wrong-answer");
 }

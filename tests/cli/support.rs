@@ -18,7 +18,7 @@ const NOBODY: u32 = 65534;
 
 /// Who can run the judge: whoever runs the tests, and under root also an ordinary user.
 pub(crate) fn users() -> Vec<Option<u32>> {
-    let is_root = Desk::new().root().metadata().unwrap().uid() == 0;
+    let is_root = TestDir::new().root().metadata().unwrap().uid() == 0;
     [None]
         .into_iter()
         .chain(is_root.then_some(Some(NOBODY)))
@@ -56,7 +56,7 @@ pub(crate) fn skip(what_is_missing: &str) {
 pub(crate) fn require(language: &str) -> bool {
     static KNOWN: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
     let ask = || {
-        let doctor = Desk::new().golf(&["doctor", language, "--format", "json"]);
+        let doctor = TestDir::new().golf(&["doctor", language, "--format", "json"]);
         doctor.result()["installed"] == true
     };
     let installed = *(KNOWN.lock().unwrap_or_else(PoisonError::into_inner))
@@ -68,15 +68,15 @@ pub(crate) fn require(language: &str) -> bool {
     installed
 }
 
-pub(crate) struct Desk(TempDir);
+pub(crate) struct TestDir(TempDir);
 
-impl Desk {
-    pub(crate) fn new() -> Desk {
-        let root = tempfile::Builder::new().prefix("desk-").tempdir().unwrap();
+impl TestDir {
+    pub(crate) fn new() -> TestDir {
+        let root = tempfile::Builder::new().prefix("test-").tempdir().unwrap();
         for folder in ["work", "tmp"] {
             fs::create_dir(root.path().join(folder)).unwrap();
         }
-        Desk(root)
+        TestDir(root)
     }
 
     /// Holds the working folder, `cache` and `tmp`.
@@ -89,7 +89,7 @@ impl Desk {
         self.root().join("work").join(name)
     }
 
-    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Desk {
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &TestDir {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
@@ -102,7 +102,7 @@ impl Desk {
         name: &str,
         input: impl AsRef<[u8]>,
         answer: impl AsRef<[u8]>,
-    ) -> &Desk {
+    ) -> &TestDir {
         self.write(&format!("{name}.in"), input)
             .write(&format!("{name}.out"), answer)
     }
@@ -115,7 +115,7 @@ impl Desk {
         self.command_of(Path::new(GOLF), args)
     }
 
-    /// Hands the desk over to `user`, with a copy of the binary that is within their reach.
+    /// Hands the dir over to `user`, with a copy of the binary that is within their reach.
     pub(crate) fn command_as(&self, user: Option<u32>, args: &[&str]) -> Command {
         let Some(user) = user else {
             return self.command(args);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::support::{Desk, require};
+use crate::support::{TestDir, require};
 
 /// A function, its arguments, the expected result, and whether it is to be accepted.
 type Row<'a> = (&'a str, &'a str, &'a str, bool);
@@ -14,12 +14,12 @@ fn check(language: &str, task: &str, rows: &[Row]) {
     if !require(language) {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files: Vec<String> = (0..rows.len())
         .map(|index| format!("golfed/t{index}/a"))
         .collect();
     for (index, (source, arguments, expected, _)) in rows.iter().enumerate() {
-        desk.write(
+        dir.write(
             &format!("tasks/t{index}/task.toml"),
             format!("input = 'json'\n{task}"),
         )
@@ -28,7 +28,7 @@ fn check(language: &str, task: &str, rows: &[Row]) {
     }
     let mut args = vec!["--lang", language, "--time-limit", "30"];
     args.extend(files.iter().map(String::as_str));
-    let records = desk.verify(&args).results();
+    let records = dir.verify(&args).results();
     assert_eq!(records.len(), rows.len());
     for (file, row) in files.iter().zip(rows) {
         let record = records
@@ -40,20 +40,20 @@ fn check(language: &str, task: &str, rows: &[Row]) {
     }
 }
 
-/// A value in JSON, and one that differs from it as little as can be.
-type Twins = BoxedStrategy<[String; 2]>;
+/// A value in JSON, and a second value that differs from it as little as possible.
+type NearMisses = BoxedStrategy<[String; 2]>;
 
-fn integers(digits: &'static str) -> Twins {
-    let twins = |text: String| {
+fn integers(digits: &'static str) -> NearMisses {
+    let pairs = |text: String| {
         let (most, last) = text.split_at(text.len() - 1);
         let other = format!("{most}{}", if last == "1" { 2 } else { 1 });
         [text, other]
     };
     let edges = "0|9007199254740993|9223372036854775807|-9223372036854775808|1000000000000000000";
-    prop_oneof![3 => digits, 1 => edges].prop_map(twins).boxed()
+    prop_oneof![3 => digits, 1 => edges].prop_map(pairs).boxed()
 }
 
-fn floats() -> Twins {
+fn floats() -> NearMisses {
     let any = prop::num::f64::NORMAL
         | prop::num::f64::SUBNORMAL
         | prop::num::f64::NEGATIVE
@@ -64,11 +64,11 @@ fn floats() -> Twins {
         .boxed()
 }
 
-const AWKWARD: &str = "([\\x00-\\x1f\\x7f-\\xa0'\"\\\\$@#{}\\[\\],:é\u{2028}\u{feff}\u{301}😀\u{10ffff}]|\r\n|#\\{1\\}|\x1egolf\x1e|__proto__|[0-9]{20}){0,6}";
+const SPECIAL_CHARACTERS: &str = "([\\x00-\\x1f\\x7f-\\xa0'\"\\\\$@#{}\\[\\],:é\u{2028}\u{feff}\u{301}😀\u{10ffff}]|\r\n|#\\{1\\}|\x1egolf\x1e|__proto__|[0-9]{20}){0,6}";
 
-fn strings() -> Twins {
+fn strings() -> NearMisses {
     prop_oneof![
-        AWKWARD,
+        SPECIAL_CHARACTERS,
         "-?[0-9]{1,25}(\\.[0-9]0?|e5)?",
         "null|true|NaN|Inf| 1|1\n"
     ]
@@ -76,7 +76,7 @@ fn strings() -> Twins {
     .boxed()
 }
 
-fn words() -> Twins {
+fn constants() -> NearMisses {
     let pairs = vec![
         ["true", "false"],
         ["false", "null"],
@@ -90,11 +90,11 @@ fn words() -> Twins {
         .boxed()
 }
 
-/// The twins differ in one of the items.
+/// Joins the pairs into two collections that differ only in the item at `changed`.
 fn joined(items: &[[String; 2]], changed: usize, [open, close]: [char; 2]) -> [String; 2] {
-    [0, 1].map(|twin| {
+    [0, 1].map(|side| {
         let pick = |(index, item): (usize, &[String; 2])| {
-            item[twin * usize::from(index == changed % items.len())].clone()
+            item[side * usize::from(index == changed % items.len())].clone()
         };
         format!(
             "{open}{}{close}",
@@ -108,17 +108,18 @@ fn joined(items: &[[String; 2]], changed: usize, [open, close]: [char; 2]) -> [S
     })
 }
 
-fn lists(items: impl Strategy<Value = Vec<[String; 2]>> + 'static) -> Twins {
+fn lists(items: impl Strategy<Value = Vec<[String; 2]>> + 'static) -> NearMisses {
     (items, 0..60usize)
         .prop_map(|(items, changed)| joined(&items, changed, ['[', ']']))
         .boxed()
 }
 
-fn maps(item: Twins) -> Twins {
-    let entries = prop::collection::btree_map(prop_oneof![AWKWARD, "[0-3n]"], item, 1..4);
+fn maps(item: NearMisses) -> NearMisses {
+    let entries =
+        prop::collection::btree_map(prop_oneof![SPECIAL_CHARACTERS, "[0-3n]"], item, 1..4);
     let map = |(entries, changed): (std::collections::BTreeMap<String, [String; 2]>, usize)| {
-        let entry = |(key, twins): (String, [String; 2])| {
-            twins.map(|twin| format!("{}:{twin}", serde_json::json!(key)))
+        let entry = |(key, pairs): (String, [String; 2])| {
+            pairs.map(|value| format!("{}:{value}", serde_json::json!(key)))
         };
         joined(
             &entries.into_iter().map(entry).collect::<Vec<_>>(),
@@ -129,8 +130,8 @@ fn maps(item: Twins) -> Twins {
     (entries, 0..60usize).prop_map(map).boxed()
 }
 
-fn values(integers: Twins) -> Twins {
-    prop_oneof![integers, floats(), strings(), words()]
+fn values(integers: NearMisses) -> NearMisses {
+    prop_oneof![integers, floats(), strings(), constants()]
         .prop_recursive(3, 12, 3, |inner| {
             prop_oneof![
                 lists(prop::collection::vec(inner.clone(), 1..5)),
@@ -140,24 +141,25 @@ fn values(integers: Twins) -> Twins {
         .boxed()
 }
 
-/// Hundreds of values come back in one case, and each of the first few is told from its twin.
-fn round_trip(language: &str, identity: &str, values: Twins) {
+/// Checks that hundreds of values come back unchanged in one case, and that a near miss of each of the first few is
+/// rejected.
+fn round_trip(language: &str, identity: &str, values: NearMisses) {
     let mut runner = TestRunner::deterministic();
-    let mut twins: Vec<[String; 2]> = (0..400)
+    let mut pairs: Vec<[String; 2]> = (0..400)
         .map(|_| values.new_tree(&mut runner).unwrap().current())
         .collect();
-    let all = joined(&twins, 0, ['[', ']']);
-    twins.truncate(24);
-    let cases: Vec<[String; 2]> = twins
+    let all = joined(&pairs, 0, ['[', ']']);
+    pairs.truncate(24);
+    let cases: Vec<[String; 2]> = pairs
         .iter()
-        .map(|[value, twin]| [format!("[[{value}]]"), format!("[{twin}]")])
+        .map(|[value, other]| [format!("[[{value}]]"), format!("[{other}]")])
         .collect();
     let arguments = format!("[{}]", all[0]);
     let mut rows = vec![(identity, &*arguments, &*all[0], true)];
     rows.extend(
         cases
             .iter()
-            .map(|[arguments, twin]| (identity, &**arguments, &**twin, false)),
+            .map(|[arguments, other]| (identity, &**arguments, &**other, false)),
     );
     check(language, "", &rows);
 }
@@ -267,13 +269,13 @@ fn shrink_keeps_integer_division() {
     if !require("python") {
         return;
     }
-    let desk = Desk::new();
-    desk.case("tasks/t/cases/1", TRIANGLE[0], TRIANGLE[1])
+    let dir = TestDir::new();
+    dir.case("tasks/t/cases/1", TRIANGLE[0], TRIANGLE[1])
         .write("tasks/t/task.toml", "input = 'json'")
         .write("a.py", "lambda n: n*-~n//2");
-    desk.golf(&["shrink", "a.py", "--budget", "3", "-o", "b.py"])
+    dir.golf(&["shrink", "a.py", "--budget", "3", "-o", "b.py"])
         .exits(0);
-    let shrunk = desk.read("b.py");
+    let shrunk = dir.read("b.py");
     assert!(!shrunk.replace("//", "").contains('/'), "{shrunk}");
 }
 
@@ -301,7 +303,7 @@ fn only_nothing_is_null_in_javascript() {
 }
 
 #[test]
-fn perl_and_lua_lose_no_digits_and_are_not_held_to_types_that_they_lack() {
+fn perl_and_lua_lose_no_digits_and_need_not_return_types_that_they_lack() {
     check(
         "perl",
         "",

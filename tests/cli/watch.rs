@@ -1,4 +1,4 @@
-//! `golf verify --watch`
+//! Tests `golf verify --watch`, and `golf run` with arguments.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -7,21 +7,21 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use crate::board::{LONG, SHORT, WRONG, add_task, course};
-use crate::support::{Desk, Run, require};
+use crate::support::{Run, TestDir, require};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 struct Watcher {
     golf: Child,
-    /// Of stdout and stderr together.
+    /// The lines of stdout and stderr together.
     lines: Receiver<String>,
 }
 
 impl Watcher {
-    fn start(desk: &Desk, args: &[&str]) -> Watcher {
+    fn start(dir: &TestDir, args: &[&str]) -> Watcher {
         let (reader, writer) = std::io::pipe().unwrap();
-        let mut command = desk.command(&[&["verify", "--watch"], args].concat());
+        let mut command = dir.command(&[&["verify", "--watch"], args].concat());
         let golf = command
             .stdout(writer.try_clone().unwrap())
             .stderr(writer)
@@ -37,12 +37,12 @@ impl Watcher {
         watcher
     }
 
-    /// All that it prints up to a line that holds `text`.
+    /// Returns everything that is printed up to a line that contains `text`.
     #[track_caller]
     fn until(&self, text: &str) -> String {
         let mut said = String::new();
         while !said.contains(text) {
-            let Ok(line) = self.lines.recv_timeout(PATIENCE) else {
+            let Ok(line) = self.lines.recv_timeout(TIMEOUT) else {
                 panic!("no {text:?} in: {said}");
             };
             said += &(line + "\n");
@@ -58,9 +58,9 @@ impl Drop for Watcher {
     }
 }
 
-/// As many editors do, and in one step, so that no half-written file is ever seen.
-fn save(desk: &Desk, name: &str, text: &str) {
-    fs::rename(desk.write(".new", text).path(".new"), desk.path(name)).unwrap();
+/// Saves by renaming, as many editors do, so that a half-written file is never seen.
+fn save(dir: &TestDir, name: &str, text: &str) {
+    fs::rename(dir.write(".new", text).path(".new"), dir.path(name)).unwrap();
 }
 
 #[test]
@@ -68,15 +68,15 @@ fn each_save_is_judged_and_its_change_in_bytes_shown() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    let watcher = Watcher::start(desk.write("a.pl", LONG), &["a.pl"]);
-    save(&desk, "a.pl", SHORT);
+    let dir = course();
+    let watcher = Watcher::start(dir.write("a.pl", LONG), &["a.pl"]);
+    save(&dir, "a.pl", SHORT);
     watcher.until("a.pl: 16 -> 9 bytes (-7), accepted, the best so far");
-    save(&desk, "a.pl", WRONG);
+    save(&dir, "a.pl", WRONG);
     watcher.until("a.pl: 9 -> 7 bytes (-2), wrong-answer; the best so far is 9");
-    desk.write("a.pl", "$_*=2");
+    dir.write("a.pl", "$_*=2");
     watcher.until("-> 5 bytes");
-    save(&desk, "a.pl.toml", "flags = '-p'");
+    save(&dir, "a.pl.toml", "flags = '-p'");
     watcher.until("a.pl: still 5* bytes, accepted");
 }
 
@@ -85,17 +85,17 @@ fn the_task_is_watched_too_and_a_fault_does_not_end_the_watch() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    let watcher = Watcher::start(desk.write("a.pl", SHORT), &["a.pl"]);
-    save(&desk, "tasks/double/cases/3.out", "7\n");
+    let dir = course();
+    let watcher = Watcher::start(dir.write("a.pl", SHORT), &["a.pl"]);
+    save(&dir, "tasks/double/cases/3.out", "7\n");
     watcher.until("still 9 bytes, wrong-answer");
-    save(&desk, "golf.toml", "[limts]");
+    save(&dir, "golf.toml", "[limts]");
     watcher.until("did you mean `limits`");
-    fs::remove_dir_all(desk.path("tasks/double")).unwrap();
-    fs::remove_file(desk.path("golf.toml")).unwrap();
-    add_task(&desk, "tasks/double");
+    fs::remove_dir_all(dir.path("tasks/double")).unwrap();
+    fs::remove_file(dir.path("golf.toml")).unwrap();
+    add_task(&dir, "tasks/double");
     watcher.until("still 9 bytes, accepted");
-    save(&desk, "tasks/double/cases/1.out", "7\n");
+    save(&dir, "tasks/double/cases/1.out", "7\n");
     watcher.until("still 9 bytes, wrong-answer");
 }
 
@@ -104,9 +104,9 @@ fn in_a_course_only_what_was_saved_is_shown() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    let watcher = Watcher::start(desk.write("golfed/double/old.pl", LONG), &[]);
-    save(&desk, "golfed/double/new.pl", SHORT);
+    let dir = course();
+    let watcher = Watcher::start(dir.write("golfed/double/old.pl", LONG), &[]);
+    save(&dir, "golfed/double/new.pl", SHORT);
     let said = watcher.until("accepted");
     assert!(
         said.contains("new.pl") && !said.contains("old.pl"),
@@ -119,8 +119,8 @@ fn it_ends_when_nobody_reads_its_output() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    let mut command = desk
+    let dir = course();
+    let mut command = dir
         .write("a.pl", SHORT)
         .command(&["verify", "--watch", "a.pl"]);
     let unread = std::io::pipe().unwrap().1;
@@ -129,13 +129,13 @@ fn it_ends_when_nobody_reads_its_output() {
 
 #[test]
 fn what_cannot_be_watched_is_refused_at_once() {
-    let desk = Desk::new();
-    desk.golf(&["verify", "--watch"])
+    let dir = TestDir::new();
+    dir.golf(&["verify", "--watch"])
         .is_refused(&["name a file"]);
-    desk.golf(&["verify", "--watch", "gone.pl"])
+    dir.golf(&["verify", "--watch", "gone.pl"])
         .is_refused(&["gone.pl"]);
     let mistyped = ["verify", "--watch", "a.pl", "--task", "canon"];
-    desk.write("a.pl", SHORT)
+    dir.write("a.pl", SHORT)
         .golf(&mistyped)
         .is_refused(&["`cannon`"]);
 }
@@ -145,22 +145,22 @@ fn the_best_outlives_the_cache_and_comes_back_by_the_command_shown() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    let watcher = Watcher::start(desk.write("my a.pl", LONG), &["my a.pl"]);
-    save(&desk, "my a.pl", SHORT);
+    let dir = course();
+    let watcher = Watcher::start(dir.write("my a.pl", LONG), &["my a.pl"]);
+    save(&dir, "my a.pl", SHORT);
     watcher.until("the best so far");
-    save(&desk, "my a.pl", WRONG);
+    save(&dir, "my a.pl", WRONG);
     watcher.until("wrong-answer; the best");
     let said = watcher.until("to get the best back: ");
     drop(watcher);
-    fs::remove_dir_all(desk.root().join("cache")).unwrap();
+    fs::remove_dir_all(dir.root().join("cache")).unwrap();
     let mut shell = std::process::Command::new("sh");
     let command = said.rsplit_once("back: ").unwrap().1;
-    Run::of(shell.args(["-c", command]).current_dir(desk.path(""))).exits(0);
-    assert_eq!(desk.read("my a.pl"), SHORT);
+    Run::of(shell.args(["-c", command]).current_dir(dir.path(""))).exits(0);
+    assert_eq!(dir.read("my a.pl"), SHORT);
 
-    let watcher = Watcher::start(desk.write("my a.pl", WRONG), &["my a.pl"]);
-    save(&desk, "my a.pl", LONG);
+    let watcher = Watcher::start(dir.write("my a.pl", WRONG), &["my a.pl"]);
+    save(&dir, "my a.pl", LONG);
     let said = watcher.until("an earlier watch kept a shorter one");
     assert!(said.contains("/my a.pl/9-"), "{said}");
 }
@@ -170,11 +170,11 @@ fn stderr_is_shown_whether_or_not_the_program_is_accepted() {
     if !require("perl") {
         return;
     }
-    let desk = course();
-    let watcher = Watcher::start(desk.write("a.pl", SHORT), &["a.pl"]);
-    save(&desk, "a.pl", &format!("warn 6*7,'a';{SHORT}"));
+    let dir = course();
+    let watcher = Watcher::start(dir.write("a.pl", SHORT), &["a.pl"]);
+    save(&dir, "a.pl", &format!("warn 6*7,'a';{SHORT}"));
     watcher.until("42a");
-    save(&desk, "a.pl", &format!("warn 6*7,'b';{WRONG}"));
+    save(&dir, "a.pl", &format!("warn 6*7,'b';{WRONG}"));
     watcher.until("42b");
 }
 
@@ -183,26 +183,26 @@ fn run_passes_arguments_and_judges_them_where_they_are_the_tasks_input() {
     if !require("perl") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("a.pl", "print join'|',@ARGV,<STDIN>");
+    let dir = TestDir::new();
+    dir.write("a.pl", "print join'|',@ARGV,<STDIN>");
     let args = [
         "run", "a.pl", "--format", "json", "--", "a b", "", "-x", "1\n2",
     ];
-    let run = desk.golf_with_input(&args, "in\n").exits(0).result();
+    let run = dir.golf_with_input(&args, "in\n").exits(0).result();
     assert_eq!(run["got"], "a b||-x|1\n2|in\n");
 
-    desk.write("tasks/join/task.toml", "input = 'arguments'");
-    desk.case("tasks/join/cases/1", "a\nb\n", "a|b");
-    let run = desk.golf(&["run", "a.pl", "--", "a", "b"]).exits(0);
+    dir.write("tasks/join/task.toml", "input = 'arguments'");
+    dir.case("tasks/join/cases/1", "a\nb\n", "a|b");
+    let run = dir.golf(&["run", "a.pl", "--", "a", "b"]).exits(0);
     assert!(run.stdout.contains("accepted on this input"), "{run:?}");
 
-    desk.write("f.pl", "sub{$_[0][1]+$_[1]}");
+    dir.write("f.pl", "sub{$_[0][1]+$_[1]}");
     let args = [
         "run", "f.pl", "--form", "function", "--task", "cannon", "--format", "json", "--", "[1,2]",
         "40",
     ];
     assert_eq!(
-        desk.golf(&args).exits(0).result()["got"]
+        dir.golf(&args).exits(0).result()["got"]
             .as_str()
             .map(str::trim),
         Some("42")

@@ -1,4 +1,5 @@
-//! The judge's own failures. A fault is never a verdict.
+//! Collects the errors that keep golf from doing its job, such as a broken task or a full disk. These faults are
+//! reported apart from verdicts, and give exit code 2.
 
 use std::fmt::Display;
 
@@ -9,7 +10,7 @@ use golf_sandbox::SandboxError;
 pub(crate) const HOW_TO_GIVE_A_TASK: &str =
     "pass --task NAME (see `golf show`) or --tests DIR, or `golf import` the source of code.golf";
 
-/// The message of an error, followed by the flag or setting that would avoid it, if one would.
+/// Returns the error's message, followed by the flag or setting that would avoid the error, if there is one.
 pub fn with_advice(error: &anyhow::Error) -> String {
     let system = match error.downcast_ref() {
         Some(JudgeError::UnknownTask(_)) => return format!("{error:#}; {HOW_TO_GIVE_A_TASK}"),
@@ -32,48 +33,50 @@ pub fn with_advice(error: &anyhow::Error) -> String {
     format!("{error:#}{advice}")
 }
 
+/// One error that kept golf from producing a result.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    /// The file that it left without a result, if it concerns only one.
+pub(crate) struct Fault {
+    /// The file that has no result because of the error, if the error concerns only one file.
     pub(crate) file: Option<String>,
-    /// A whole message. It may blame another file, such as the task's.
+    /// The complete message. It may name a different file, such as the task's.
     pub(crate) cause: String,
 }
 
-/// The faults of one command, gathered so that one bad file does not cost the others their results.
+impl Fault {
+    pub(crate) fn in_file(file: impl Display, cause: String) -> Fault {
+        let file = Some(file.to_string());
+        Fault { file, cause }
+    }
+}
+
+/// The faults of one command. They are collected so that one bad file does not stop the others from being judged.
 #[derive(Default)]
-pub struct Faults(pub Vec<Fault>);
+pub struct Faults(pub(crate) Vec<Fault>);
 
 impl Faults {
-    /// A fault of the run as a whole.
+    /// Records a fault that concerns no single file.
     pub fn add(&mut self, cause: impl Display) {
         let cause = cause.to_string();
         self.0.push(Fault { file: None, cause });
     }
 
-    /// A fault of the file itself.
-    pub(crate) fn blame(&mut self, file: impl Display, why: impl Display) {
-        self.keep_for::<()>(&file, Err(anyhow::anyhow!("{file}: {why}")));
-    }
-
-    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+    /// Returns the value of `result`, or records its error and returns `None`.
+    pub fn ok_or_record<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.add(with_advice(&error))).ok()
     }
 
-    /// As [`Faults::keep`], for work on one file.
-    pub fn keep_for<T>(&mut self, file: impl Display, result: Result<T>) -> Option<T> {
-        let fault = |error| Fault {
-            file: Some(file.to_string()),
-            cause: with_advice(&error),
-        };
-        result.map_err(|error| self.0.push(fault(error))).ok()
+    /// Returns the value of `result`, or records its error as a fault of `file`.
+    pub fn ok_or_record_for<T>(&mut self, file: impl Display, result: Result<T>) -> Option<T> {
+        let record = |error| self.0.push(Fault::in_file(file, with_advice(&error)));
+        result.map_err(record).ok()
     }
 
+    /// Whether the command has had no fault so far.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Each cause once, as a broken task fails all of its submissions alike.
+    /// Returns the messages without duplicates. A broken task gives the same message for each of its submissions.
     pub fn causes(&self) -> Vec<String> {
         let mut seen = std::collections::HashSet::new();
         let causes = self.0.iter().map(|fault| &fault.cause);

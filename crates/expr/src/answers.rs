@@ -1,4 +1,4 @@
-//! The answers so far, shared by every thread.
+//! Collects the answers from all threads.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 const MAX_TIES: usize = 8;
 
 pub(crate) struct Answers<'a> {
-    /// By length, and then by how few symbols they have, which puts the plainest first.
+    /// Sorted by length, and then by the number of symbols, which puts the simplest first.
     found: Mutex<BTreeSet<(usize, usize, String)>>,
     best: AtomicUsize,
     too_long: usize,
@@ -44,13 +44,8 @@ impl<'a> Answers<'a> {
         if self.best.swap(length, Relaxed) > length {
             (self.on_better)(&text);
         }
-        found.insert((
-            length,
-            text.bytes()
-                .filter(|byte| !byte.is_ascii_alphanumeric())
-                .count(),
-            text,
-        ));
+        let symbols = text.matches(|c: char| !c.is_ascii_alphanumeric()).count();
+        found.insert((length, symbols, text));
         if let Some(extra) = found
             .iter()
             .nth(MAX_TIES)
@@ -61,7 +56,7 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// Shortest first.
+    /// Returns the answers, shortest first.
     pub(crate) fn into_list(self) -> Vec<String> {
         let found = self
             .found

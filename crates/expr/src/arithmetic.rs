@@ -1,11 +1,12 @@
-//! What operators compute, on one value and on many at once.
+//! Evaluates operators, on one value or on a slice. The search spends most of its time here, so the code avoids
+//! branches and integer division, which the compiler cannot vectorise.
 
 use multiversion::multiversion;
 use serde::Deserialize;
 
-/// An error, or a value that does not fit in 32 bits. Whatever is computed from it is undefined too.
+/// Stands for an error, or a value that does not fit in 32 bits. Anything computed from it is undefined too.
 pub(crate) const UNDEFINED: i32 = i32::MIN;
-pub(crate) const LEAST: i32 = -i32::MAX;
+pub(crate) const MIN_VALUE: i32 = -i32::MAX;
 
 /// Which operand varies, or is the hole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,25 +15,25 @@ pub(crate) enum Side {
     Right,
 }
 
-/// Declares the functions, and gives each a loop of its own that the compiler can vectorise.
+/// Declares `Function`, and `map` with a separate loop for each function so that the compiler can vectorise it.
 macro_rules! functions {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
         #[serde(rename_all = "kebab-case")]
-        pub enum Function {
+        pub(crate) enum Function {
             $($(#[$doc])* $name,)*
         }
 
         #[multiversion(targets("x86_64+avx2+fma", "x86_64+sse4.1"))]
-        fn map(function: Function, side: Side, known: i32, least: i32, most: i32, values: &mut [i32]) {
+        fn map(function: Function, side: Side, known: i32, min: i32, max: i32, values: &mut [i32]) {
             match (function, side) {
                 $((Function::$name, Side::Left) => for value in values {
-                    let result = Function::$name.of(*value, known);
-                    *value = only_if((least <= *value) & (*value <= most), result);
+                    let result = Function::$name.apply(*value, known);
+                    *value = only_if((min <= *value) & (*value <= max), result);
                 }
                 (Function::$name, Side::Right) => for value in values {
-                    let result = Function::$name.of(known, *value);
-                    *value = only_if((least <= *value) & (*value <= most), result);
+                    let result = Function::$name.apply(known, *value);
+                    *value = only_if((min <= *value) & (*value <= max), result);
                 })*
             }
         }
@@ -66,17 +67,17 @@ functions! {
     Unequal,
     /// -1, 0 or 1.
     Compare,
-    /// These two give one of their operands.
+    /// `OrElse` and `AndThen` return one of their operands.
     OrElse,
     AndThen,
-    /// These two give 0 or 1.
+    /// `Or` and `And` return 0 or 1.
     Or,
     And,
 }
 
 impl Function {
     #[inline(always)]
-    fn of(self, a: i32, b: i32) -> i32 {
+    fn apply(self, a: i32, b: i32) -> i32 {
         use Function::*;
         match self {
             Add => only_if(
@@ -88,11 +89,11 @@ impl Function {
             FloorDivide => only_if(b != 0, floor_divide(a, b)),
             TruncDivide => only_if(b != 0, trunc_divide(a, b)),
             ExactDivide => only_if(
-                (b != 0) & (rest(a, b, trunc_divide(a, b)) == 0),
+                (b != 0) & (remainder(a, b, trunc_divide(a, b)) == 0),
                 trunc_divide(a, b),
             ),
-            FloorModulo => only_if(b != 0, rest(a, b, floor_divide(a, b))),
-            TruncModulo => only_if(b != 0, rest(a, b, trunc_divide(a, b))),
+            FloorModulo => only_if(b != 0, remainder(a, b, floor_divide(a, b))),
+            TruncModulo => only_if(b != 0, remainder(a, b, trunc_divide(a, b))),
             Power => power(a, b),
             ShiftLeft => shift_left(a, b),
             ShiftRight => shift_left(a, b.wrapping_neg()),
@@ -107,20 +108,9 @@ impl Function {
             Equal => i32::from(a == b),
             Unequal => i32::from(a != b),
             Compare => i32::from(a > b) - i32::from(a < b),
-            OrElse => {
-                if a != 0 {
-                    a
-                } else {
-                    b
-                }
-            }
-            AndThen => {
-                if a != 0 {
-                    b
-                } else {
-                    a
-                }
-            }
+            OrElse if a != 0 => a,
+            AndThen if a == 0 => a,
+            OrElse | AndThen => b,
             Or => i32::from((a != 0) | (b != 0)),
             And => i32::from((a != 0) & (b != 0)),
         }
@@ -143,27 +133,27 @@ fn multiply(a: i32, b: i32) -> i32 {
     only_if((a as f32 * b as f32).abs() < 2.147_483e9, a.wrapping_mul(b))
 }
 
-/// Processors cannot divide vectors of integers. Half a unit keeps the rounding of the reciprocal from mattering.
+/// Divides in floating point. Adding a half keeps the reciprocal's rounding error from changing the result.
 #[inline(always)]
 fn floor_divide(a: i32, b: i32) -> i32 {
     let (a, b) = (f64::from(a), f64::from(b));
-    whole(((a + 0.5f64.copysign(b)) * (1.0 / b)).floor())
+    to_integer(((a + 0.5f64.copysign(b)) * (1.0 / b)).floor())
 }
 
 #[inline(always)]
 fn trunc_divide(a: i32, b: i32) -> i32 {
     let (a, b) = (f64::from(a), f64::from(b));
-    whole(((a + 0.5f64.copysign(a)) * (1.0 / b)).trunc())
+    to_integer(((a + 0.5f64.copysign(a)) * (1.0 / b)).trunc())
 }
 
 /// Adding 1.5 × 2^52 leaves the integer in the low bits. `as` would saturate, which does not vectorise.
 #[inline(always)]
-fn whole(value: f64) -> i32 {
+fn to_integer(value: f64) -> i32 {
     (value + 6_755_399_441_055_744.0).to_bits() as i32
 }
 
 #[inline(always)]
-fn rest(a: i32, b: i32, quotient: i32) -> i32 {
+fn remainder(a: i32, b: i32, quotient: i32) -> i32 {
     a.wrapping_sub(quotient.wrapping_mul(b))
 }
 
@@ -182,7 +172,7 @@ fn power(base: i32, exponent: i32) -> i32 {
     result *= if exponent > 31 { square } else { 1.0 };
     only_if(
         (exponent >= 0) & (result.abs() <= f64::from(i32::MAX)),
-        whole(result),
+        to_integer(result),
     )
 }
 
@@ -196,9 +186,9 @@ fn shift_left(a: i32, count: i32) -> i32 {
     }
 }
 
-/// A function, and the least and the most that each of its operands may be.
+/// A function, with the minimum and maximum that each operand may have.
 #[derive(Clone, Copy, Debug)]
-pub struct Arithmetic {
+pub(crate) struct Arithmetic {
     pub(crate) function: Function,
     pub(crate) left: [i32; 2],
     pub(crate) right: [i32; 2],
@@ -206,7 +196,7 @@ pub struct Arithmetic {
 
 impl Arithmetic {
     pub(crate) fn unbounded(function: Function) -> Arithmetic {
-        let all = [LEAST, i32::MAX];
+        let all = [MIN_VALUE, i32::MAX];
         Arithmetic {
             function,
             left: all,
@@ -214,29 +204,29 @@ impl Arithmetic {
         }
     }
 
-    /// The bounds of the operand on `side`, if the other one is within its own.
+    /// Returns the bounds of the operand on `side`, or `None` if `known` is outside the other operand's bounds.
     #[inline]
     pub(crate) fn bounds(&self, side: Side, known: i32) -> Option<[i32; 2]> {
-        let (own, [least, most]) = match side {
+        let (own, [min, max]) = match side {
             Side::Left => (self.left, self.right),
             Side::Right => (self.right, self.left),
         };
-        (least <= known && known <= most).then_some(own)
+        (min <= known && known <= max).then_some(own)
     }
 
     /// The result with `value` on `side`, and `known` on the other.
     pub(crate) fn apply(&self, side: Side, known: i32, value: i32) -> i32 {
         match (self.bounds(side, known), side) {
-            (Some([least, most]), _) if value < least || most < value => UNDEFINED,
-            (Some(_), Side::Left) => self.function.of(value, known),
-            (Some(_), Side::Right) => self.function.of(known, value),
+            (Some([min, max]), _) if value < min || max < value => UNDEFINED,
+            (Some(_), Side::Left) => self.function.apply(value, known),
+            (Some(_), Side::Right) => self.function.apply(known, value),
             (None, _) => UNDEFINED,
         }
     }
 
     pub(crate) fn apply_to_all(&self, side: Side, known: i32, values: &mut [i32]) {
         match self.bounds(side, known) {
-            Some([least, most]) => map(self.function, side, known, least, most, values),
+            Some([min, max]) => map(self.function, side, known, min, max, values),
             None => values.fill(UNDEFINED),
         }
     }

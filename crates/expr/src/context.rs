@@ -1,15 +1,15 @@
-//! An expression with a hole in it.
+//! Defines a context, which is an expression with one hole, and evaluates and prints it.
 
 use super::arithmetic::Side;
 use super::bank::{Bank, Id};
-use super::grammar::{Classes, Operator, Text};
+use super::grammar::{Classes, Operator, Rendered};
 
 /// One operator around the hole.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
     pub operator: &'static Operator,
     pub hole: Side,
-    /// The other operand. It means nothing to a prefix operator.
+    /// The other operand. A prefix operator ignores it.
     pub known: Id,
 }
 
@@ -29,7 +29,7 @@ pub(crate) struct Context<'a> {
     pub steps: &'a [Step],
 }
 
-/// What may fill a hole.
+/// Describes what may fill a hole.
 #[derive(Clone, Copy)]
 pub(crate) struct Hole {
     pub classes: Classes,
@@ -48,7 +48,7 @@ impl Context<'_> {
         }
     }
 
-    pub(crate) fn write(&self, filling: Text) -> String {
+    pub(crate) fn write(&self, filling: Rendered) -> String {
         let wrap = |inner, step: &Step| match step.hole {
             Side::Left => step
                 .operator

@@ -1,63 +1,67 @@
-//! A language's operators, as read from `languages.toml`: what may stand beside each, and how it is written.
+//! Loads each language's operators from `languages.toml`: which operands they take, and how they are written.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::arithmetic::{Arithmetic, Function, LEAST, Side};
+use super::arithmetic::{Arithmetic, Function, MIN_VALUE, Side};
 
-/// The rank of a name, a literal or brackets. A higher rank binds more tightly.
+/// The rank (precedence) of a name, a literal or brackets. A higher rank binds more tightly.
 const ATOM: u8 = 15;
 pub(crate) const CLASSES: u8 = 48;
 
+/// The type of an expression's value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum ValueType {
+    /// An integer.
     #[default]
     Number,
-    /// A quotient of which only the whole part is known, so that only an operator that truncates can take it.
+    /// A quotient of which only the integer part is known. Only an operator that truncates can take it.
     Fraction,
-    /// A boolean, in a language where that is no number.
+    /// A boolean, in a language where booleans are not numbers.
     Truth,
 }
 
-/// An expression's kind and rank, which decide where it may stand. Within a kind, the tighter come first.
+/// An expression's type and rank, which decide where it may stand. Within a type, higher ranks come first.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Class(pub u8);
+pub(crate) struct Class(pub u8);
 
 impl Class {
-    pub(crate) const ATOM: Class = Class::new(Kind::Number, ATOM);
+    pub(crate) const ATOM: Class = Class::new(ValueType::Number, ATOM);
 
-    const fn new(kind: Kind, rank: u8) -> Class {
+    const fn new(kind: ValueType, rank: u8) -> Class {
         Class(kind as u8 * 16 + ATOM - rank)
     }
 
     /// Whether this may stand wherever `other` may.
-    pub(crate) fn serves_for(self, other: Class) -> bool {
+    pub(crate) fn can_replace(self, other: Class) -> bool {
         let kinds = (self.0 / 16, other.0 / 16);
-        let suits = kinds.0 == kinds.1 || kinds == (Kind::Number as u8, Kind::Fraction as u8);
+        let suits =
+            kinds.0 == kinds.1 || kinds == (ValueType::Number as u8, ValueType::Fraction as u8);
         suits && self.0 % 16 <= other.0 % 16
     }
 }
 
+/// A set of classes, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Classes(pub u64);
+pub(crate) struct Classes(pub u64);
 
 impl Classes {
-    pub(crate) fn of(kind: Kind) -> Classes {
+    pub(crate) fn of(kind: ValueType) -> Classes {
         Classes::from_rank(kind, 0)
     }
 
-    fn from_rank(kind: Kind, rank: u8) -> Classes {
+    fn from_rank(kind: ValueType, rank: u8) -> Classes {
         Classes(((2 << (ATOM - rank)) - 1) << (kind as u8 * 16))
     }
 
-    pub(crate) fn has(self, class: Class) -> bool {
+    pub(crate) fn contains(self, class: Class) -> bool {
         self.0 >> class.0 & 1 == 1
     }
 
-    pub(crate) fn and(self, other: Classes) -> Classes {
+    pub(crate) fn union(self, other: Classes) -> Classes {
         Classes(self.0 | other.0)
     }
 
@@ -66,11 +70,11 @@ impl Classes {
     }
 }
 
-/// What an expression's ends could fuse with.
+/// Describes an expression's first and last tokens, which decide where a space is needed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Edges {
     pub first: u8,
-    /// It ends in a name, or in the `0` that would begin `0o`.
+    /// Whether it ends in a name, or in a `0`, which would be read as `0o` before `or`.
     pub ends_in_word: bool,
 }
 
@@ -90,22 +94,22 @@ fn is_word_start(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
 }
 
-/// An expression as it is written.
-pub(crate) struct Text {
+/// An expression's source text.
+pub(crate) struct Rendered {
     pub text: String,
     pub edges: Edges,
 }
 
-impl Text {
-    pub(crate) fn atom(text: String) -> Text {
-        Text {
+impl Rendered {
+    pub(crate) fn atom(text: String) -> Rendered {
+        Rendered {
             edges: Edges::of_atom(&text),
             text,
         }
     }
 }
 
-pub struct Operator {
+pub(crate) struct Operator {
     /// `()` for brackets.
     pub(crate) text: String,
     pub(crate) arithmetic: Arithmetic,
@@ -114,7 +118,7 @@ pub struct Operator {
     pub(crate) class: Class,
     pub(crate) left: Classes,
     pub(crate) right: Classes,
-    /// The left operands worth trying beside a longer right one. The others come up with the operands swapped.
+    /// The left operands to try with a longer right one. The others are found with the operands swapped.
     pub(crate) shorter_left: Classes,
     pub(crate) is_word: bool,
     pub(crate) is_brackets: bool,
@@ -160,8 +164,8 @@ impl Operator {
         }
     }
 
-    /// A prefix operator has no `left`.
-    pub(crate) fn write(&self, left: Option<Text>, right: Text) -> Text {
+    /// Writes the operator with its operands. A prefix operator has no `left`.
+    pub(crate) fn write(&self, left: Option<Rendered>, right: Rendered) -> Rendered {
         let (left, edges) = left.map(|left| (left.text, left.edges)).unwrap_or_default();
         let [before, after] = self
             .spaces(edges, right.edges)
@@ -170,13 +174,13 @@ impl Operator {
             true => format!("({})", right.text),
             false => [&left, before, &self.text, after, &right.text].concat(),
         };
-        Text {
+        Rendered {
             text,
             edges: self.edges(edges, right.edges),
         }
     }
 
-    fn brackets(kind: Kind) -> Operator {
+    fn brackets(kind: ValueType) -> Operator {
         Operator {
             text: "()".into(),
             arithmetic: Arithmetic::unbounded(Function::Add),
@@ -192,28 +196,30 @@ impl Operator {
     }
 }
 
-/// A way to index a table. Its text has `{table}` and `{index}`.
+/// A way to index a lookup table. Its text has the placeholders `{table}` and `{index}`.
 #[derive(Clone, Deserialize)]
-pub struct Lookup {
-    pub(crate) holds: Holds,
+pub(crate) struct Lookup {
+    pub(crate) holds: Encoding,
     pub(crate) text: String,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Holds {
+pub(crate) enum Encoding {
     Bits,
     Digits,
     Bytes,
     List,
 }
 
+/// The operators and integer arithmetic of one language.
 pub struct Grammar {
+    /// The language's name, such as `python`.
     pub name: &'static str,
-    /// What stands before a variable's name.
+    /// The prefix of a variable's name, such as `$`.
     pub(crate) sigil: String,
-    /// The kind that a comparison gives and a condition needs.
-    pub truth: Kind,
+    /// The type that a comparison returns and a condition needs.
+    pub truth: ValueType,
     /// The most bits in a literal that is shifted.
     pub(crate) integer_bits: u32,
     pub(crate) lookups: Vec<Lookup>,
@@ -221,6 +227,7 @@ pub struct Grammar {
 }
 
 impl Grammar {
+    /// Returns the grammar of every supported language, sorted by name.
     pub fn all() -> &'static [Grammar] {
         static ALL: LazyLock<Vec<Grammar>> = LazyLock::new(|| {
             let specs: BTreeMap<String, GrammarSpec> =
@@ -234,11 +241,12 @@ impl Grammar {
         &ALL
     }
 
+    /// Returns the grammar of the language with this name, if it is supported.
     pub fn named(name: &str) -> Option<&'static Grammar> {
         Grammar::all().iter().find(|grammar| grammar.name == name)
     }
 
-    /// The first operator between two operands that is written so.
+    /// Returns the first infix operator with this text.
     pub(crate) fn infix(&self, text: &str) -> Option<&Operator> {
         self.operators
             .iter()
@@ -252,7 +260,7 @@ struct GrammarSpec {
     #[serde(default)]
     sigil: String,
     #[serde(default)]
-    truth: Kind,
+    truth: ValueType,
     /// Pairs of characters that would be read as one token.
     #[serde(default)]
     fuses: Vec<String>,
@@ -268,14 +276,14 @@ struct OperatorSpec {
     does: Function,
     prefix: Option<i32>,
     rank: u8,
-    /// The least rank of each operand, if it does not simply group from the left.
+    /// The minimum rank of each operand, if the operator is not simply left-associative.
     left: Option<u8>,
     right: Option<u8>,
-    /// It takes fractions too, and drops what follows their point.
+    /// Whether it also takes fractions, and truncates them.
     #[serde(default)]
     truncates: bool,
-    left_kind: Option<Kind>,
-    gives: Option<Kind>,
+    left_kind: Option<ValueType>,
+    gives: Option<ValueType>,
     /// Bounds on its operands.
     left_from: Option<i32>,
     right_from: Option<i32>,
@@ -289,10 +297,10 @@ impl GrammarSpec {
             .iter()
             .map(|spec| self.operator(spec))
             .collect();
-        for kind in [Kind::Number, Kind::Fraction, Kind::Truth] {
+        for kind in [ValueType::Number, ValueType::Fraction, ValueType::Truth] {
             if operators
                 .iter()
-                .any(|operator| Classes::of(kind).has(operator.class))
+                .any(|operator| Classes::of(kind).contains(operator.class))
             {
                 operators.push(Operator::brackets(kind));
             }
@@ -312,15 +320,17 @@ impl GrammarSpec {
         let takes = if matches!(spec.does, Or | And) {
             self.truth
         } else {
-            Kind::Number
+            ValueType::Number
         };
         let gives = if spec.does.gives_truth() {
             self.truth
         } else {
-            Kind::Number
+            ValueType::Number
         };
         let operands = |kind, rank| match spec.truncates {
-            true => Classes::from_rank(kind, rank).and(Classes::from_rank(Kind::Fraction, rank)),
+            true => {
+                Classes::from_rank(kind, rank).union(Classes::from_rank(ValueType::Fraction, rank))
+            }
             false => Classes::from_rank(kind, rank),
         };
         let left = operands(
@@ -346,9 +356,9 @@ impl GrammarSpec {
             text: spec.text.clone(),
             arithmetic: Arithmetic {
                 function: spec.does,
-                left: [spec.left_from.unwrap_or(LEAST), i32::MAX],
+                left: [spec.left_from.unwrap_or(MIN_VALUE), i32::MAX],
                 right: [
-                    spec.right_from.unwrap_or(LEAST),
+                    spec.right_from.unwrap_or(MIN_VALUE),
                     spec.right_to.unwrap_or(i32::MAX),
                 ],
             },

@@ -5,21 +5,19 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::arithmetic::{Function, Side, UNDEFINED};
-use super::bank::{Bank, Id, Node, mix, mix_all, pieces};
+use super::bank::{Bank, Id, Node, chunks, mix};
 use super::grammar::{CLASSES, Class, Operator};
 use super::table::Table;
 
-/// How many values are computed in one go, so that they stay in the nearest caches.
+/// How many values are computed at once. A block of this size stays in the CPU cache.
 const BLOCK_VALUES: usize = 4096;
 const BLOCKS_PER_JOB: usize = 4;
 const JOBS_PER_THREAD: usize = 16;
-/// About how many times as large the bank gets with each length.
-const GROWTH: usize = 5;
 
-/// One operator between each of a few short expressions and each of many long ones.
+/// Applies one operator to every pair from a small range and a large range of the bank.
 struct Job {
     operator: u8,
-    /// For a prefix operator, any one expression.
+    /// For a prefix operator, this is a single expression that is ignored.
     few: Range<Id>,
     many: Range<Id>,
     side_of_many: Side,
@@ -27,13 +25,14 @@ struct Job {
     spaces: usize,
 }
 
-/// What a job made that the bank did not hold.
-struct Made {
-    nodes: Vec<(Node, u64)>,
-    columns: Vec<Vec<i32>>,
+/// An expression that the bank did not cover when its job ran.
+struct NewExpression {
+    node: Node,
+    fingerprint: u64,
+    values: Vec<i32>,
 }
 
-/// Says whether it finished. If not, the bank keeps what it has, and cannot grow again.
+/// Adds the next length, and returns whether it finished. If not, the bank stays usable but cannot grow again.
 pub(crate) fn grow(
     bank: &mut Bank,
     table: &Table,
@@ -41,18 +40,24 @@ pub(crate) fn grow(
     is_over: &(dyn Fn() -> bool + Sync),
 ) -> bool {
     let length = bank.depth() + 1;
-    bank.reserve(bank.nodes.len() * GROWTH);
+
     add_atoms(bank, table, length, max_literal);
     for class in (0..CLASSES).map(Class) {
         let jobs = jobs(bank, length, class);
-        for wave in jobs.chunks(JOBS_PER_THREAD * rayon::current_num_threads()) {
-            let run = |job| run(bank, table.binding, job);
-            // Waking the threads costs more than a short length does.
-            let made: Vec<Made> = match length < 6 {
-                true => wave.iter().map(run).collect(),
-                false => wave.par_iter().map(run).collect(),
+        for batch in jobs.chunks(JOBS_PER_THREAD * rayon::current_num_threads()) {
+            let run = |job| run(bank, table.constrained_rows, job);
+            // For a short length, waking the threads costs more than the work.
+            let results: Vec<Vec<NewExpression>> = match length < 6 {
+                true => batch.iter().map(run).collect(),
+                false => batch.par_iter().map(run).collect(),
             };
-            if is_over() || !made.iter().all(|made| store(bank, made)) {
+            for new in results.iter().flatten() {
+                if bank.is_full() {
+                    return false;
+                }
+                bank.add(new.node, new.fingerprint, &new.values);
+            }
+            if is_over() {
                 return false;
             }
         }
@@ -80,15 +85,12 @@ fn add_atoms(bank: &mut Bank, table: &Table, length: usize, max_literal: i32) {
         .filter(|(name, _)| name.len() == length)
         .chain(literals)
     {
-        let fingerprint = values[..table.binding].iter().copied().fold(0, mix);
-        let nodes = vec![(bank.new_atom(text), fingerprint)];
-        store(
-            bank,
-            &Made {
-                nodes,
-                columns: values.into_iter().map(|value| vec![value]).collect(),
-            },
-        );
+        let fingerprint = values[..table.constrained_rows]
+            .iter()
+            .copied()
+            .fold(0, mix);
+        let node = bank.new_atom(text);
+        bank.add(node, fingerprint, &values);
     }
 }
 
@@ -107,9 +109,9 @@ fn jobs(bank: &Bank, length: usize, class: Class) -> Vec<Job> {
                 operator,
                 length.saturating_sub(operator.text.len() + spaces),
             ) {
-                for many in pieces(many, block) {
-                    let pieces = pieces(few.clone(), block * BLOCKS_PER_JOB / many.len());
-                    jobs.extend(pieces.map(|few| Job {
+                for many in chunks(many, block) {
+                    let chunks = chunks(few.clone(), block * BLOCKS_PER_JOB / many.len());
+                    jobs.extend(chunks.map(|few| Job {
                         operator: index as u8,
                         few,
                         many: many.clone(),
@@ -123,7 +125,7 @@ fn jobs(bank: &Bank, length: usize, class: Class) -> Vec<Job> {
     jobs
 }
 
-/// The pairs of spans whose lengths add up to `length`, the smaller first, and the side of the larger.
+/// Returns each pair of spans whose lengths add up to `length`: the smaller, the larger, and the larger one's side.
 fn operands(bank: &Bank, operator: &Operator, length: usize) -> Vec<(Range<Id>, Range<Id>, Side)> {
     if operator.prefix.is_some() {
         return bank
@@ -151,79 +153,47 @@ fn operands(bank: &Bank, operator: &Operator, length: usize) -> Vec<(Range<Id>, 
     pairs
 }
 
-fn run(bank: &Bank, binding: usize, job: &Job) -> Made {
-    let (operator, width) = (
-        &bank.grammar.operators[usize::from(job.operator)],
-        job.many.len(),
-    );
-    let mut made = Made {
-        nodes: Vec::new(),
-        columns: vec![Vec::new(); bank.columns.len()],
-    };
-    let (mut block, mut prints) = (vec![0; width * bank.columns.len()], vec![0; width]);
-    let mut kept = Vec::with_capacity(width);
+fn run(bank: &Bank, constrained_rows: usize, job: &Job) -> Vec<NewExpression> {
+    let operator = &bank.grammar.operators[usize::from(job.operator)];
+    // Any other operator on two constants is no shorter than a literal.
+    let may_be_constant =
+        operator.prefix.is_some() || operator.arithmetic.function == Function::Power;
+    let width = job.many.len();
+    let mut block = vec![0; width * bank.columns.len()];
+    let mut values = vec![0; bank.columns.len()];
+    let mut found = Vec::new();
     for one in job.few.clone() {
-        for (values, column) in block.chunks_mut(width).zip(&bank.columns) {
-            values.copy_from_slice(&column[job.many.start as usize..job.many.end as usize]);
-            operator.arithmetic.apply_to_all(
-                job.side_of_many,
-                operator.prefix.unwrap_or(column[one as usize]),
-                values,
-            );
+        for (results, column) in block.chunks_mut(width).zip(&bank.columns) {
+            let known = operator.prefix.unwrap_or(column[one as usize]);
+            results.copy_from_slice(&column[job.many.start as usize..job.many.end as usize]);
+            operator
+                .arithmetic
+                .apply_to_all(job.side_of_many, known, results);
         }
-        // Any other sum of constants is no shorter than the literal.
-        let may_be_constant =
-            operator.prefix.is_some() || operator.arithmetic.function == Function::Power;
-        survey(&block, binding, may_be_constant, &mut prints, &mut kept);
-        bank.fetch(kept.iter().map(|&at| prints[at]));
-        kept.retain(|&at| {
-            if bank
-                .find(prints[at], |held| held.serves_for(operator.class))
-                .is_ok()
-            {
-                return false;
+        for (at, other) in job.many.clone().enumerate() {
+            for (row, value) in values.iter_mut().enumerate() {
+                *value = block[row * width + at];
             }
-            let node = node(bank, job, one, job.many.start + at as Id);
-            made.nodes.extend(node.map(|node| (node, prints[at])));
-            node.is_some()
-        });
-        for (column, values) in made.columns.iter_mut().zip(block.chunks(width)) {
-            column.extend(kept.iter().map(|&at| values[at]));
+            let is_constant = || values.iter().all(|&value| value == values[0]);
+            if values.contains(&UNDEFINED) || !may_be_constant && is_constant() {
+                continue;
+            }
+            let fingerprint = values[..constrained_rows].iter().copied().fold(0, mix);
+            if !bank.covers(fingerprint, operator.class)
+                && let Some(node) = node(bank, job, one, other)
+            {
+                found.push(NewExpression {
+                    node,
+                    fingerprint,
+                    values: values.clone(),
+                });
+            }
         }
     }
-    made
+    found
 }
 
-/// Finds which of a block's expressions are defined in every row, and their fingerprints.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn survey(
-    block: &[i32],
-    binding: usize,
-    may_be_constant: bool,
-    prints: &mut [u64],
-    kept: &mut Vec<usize>,
-) {
-    let width = prints.len();
-    let (mut least, mut most) = (block[..width].to_vec(), block[..width].to_vec());
-    prints.fill(0);
-    for (row, values) in block.chunks(width).enumerate() {
-        for ((least, most), &value) in least.iter_mut().zip(&mut most).zip(values) {
-            (*least, *most) = (value.min(*least), value.max(*most));
-        }
-        if row < binding {
-            mix_all(prints, values);
-        }
-    }
-    kept.resize(width, 0);
-    let mut count = 0;
-    for (at, (&least, &most)) in least.iter().zip(&most).enumerate() {
-        kept[count] = at;
-        count += usize::from((least != UNDEFINED) & (may_be_constant | (least != most)));
-    }
-    kept.truncate(count);
-}
-
-/// `None` if its spaces give it another length.
+/// Returns `None` if the spaces that the expression needs give it a different length.
 fn node(bank: &Bank, job: &Job, one: Id, other: Id) -> Option<Node> {
     let operator = &bank.grammar.operators[usize::from(job.operator)];
     let (left, right) = if job.side_of_many == Side::Left {
@@ -231,31 +201,14 @@ fn node(bank: &Bank, job: &Job, one: Id, other: Id) -> Option<Node> {
     } else {
         (one, other)
     };
-    let (before, after) = (
-        bank.nodes[left as usize].edges,
-        bank.nodes[right as usize].edges,
-    );
+    let before = bank.nodes[left as usize].edges;
+    let after = bank.nodes[right as usize].edges;
     let spaces: usize = operator.spaces(before, after).map(usize::from).iter().sum();
     (spaces == job.spaces).then(|| Node {
         operator: job.operator,
         left,
         right,
+        class: operator.class,
         edges: operator.edges(before, after),
     })
-}
-
-/// Says whether there was room.
-fn store(bank: &mut Bank, made: &Made) -> bool {
-    if bank.room() < made.nodes.len() {
-        return false;
-    }
-    bank.reserve(made.nodes.len());
-    bank.fetch(made.nodes.iter().map(|&(_, print)| print));
-    let added: Vec<usize> = (0..made.nodes.len())
-        .filter(|&at| bank.add(made.nodes[at].0, made.nodes[at].1))
-        .collect();
-    for (column, values) in bank.columns.iter_mut().zip(&made.columns) {
-        column.extend(added.iter().map(|&at| values[at]));
-    }
-    true
 }

@@ -1,48 +1,47 @@
-//! Writes the goal out as a table, in a string, a list or the bits of a constant, and looks for a short index into it.
-//!
-//! This is all that reaches a long and irregular goal.
+//! Encodes the goal as a lookup table in a string, a list or the bits of a constant, and searches for a short index
+//! expression. This is the only method that finds an answer for a long, irregular goal.
 
 use super::arithmetic::Side;
 use super::bank::{Bank, Id};
-use super::grammar::{Class, Classes, Grammar, Holds, Kind, Operator};
+use super::grammar::{Class, Classes, Encoding, Grammar, Operator, ValueType};
 use super::table::{Goal, Table};
 
 const MAX_SLOTS: usize = 2048;
-/// Each of these shortest expressions starts chains of `%`.
+/// This many of the shortest expressions are tried as the start of a chain of `%`.
 const SEEDS: usize = 12;
 
-/// An expression that gives a place in a table.
+/// An expression that gives a position in the lookup table.
 struct Index {
     text: String,
     class: Class,
 }
 
-pub(crate) struct Lookups<'a> {
+pub(crate) struct LookupSearch<'a> {
     bank: &'a Bank,
     table: &'a Table,
-    /// What each binding row finds in the table.
+    /// The value that each constrained row must find in the lookup table.
     entries: Vec<i32>,
     /// For each slot, the last trial that used it, and its entry.
     slots: Vec<(u64, i32)>,
     trial: u64,
-    /// The smallest table that an index of each length has had.
+    /// For each length of index, the size of the smallest lookup table found so far.
     smallest: [usize; 32],
     shortest: Option<String>,
 }
 
-impl<'a> Lookups<'a> {
+impl<'a> LookupSearch<'a> {
     pub(crate) fn new(bank: &'a Bank, table: &'a Table) -> Self {
-        let goals = &table.goals[..table.binding];
+        let goals = &table.goals[..table.constrained_rows];
         let mut labels: Vec<i32> = goals.iter().filter_map(|goal| goal.label()).collect();
         labels.sort();
         labels.dedup();
         let entry = |goal: &Goal| match *goal {
             Goal::Number(value) => value,
-            Goal::Between(least, most) => 0.clamp(least, most),
+            Goal::Between(min, max) => 0.clamp(min, max),
             Goal::Label { label, .. } => labels.partition_point(|&other| other < label) as i32,
             goal => i32::from(goal == Goal::Truth(true)),
         };
-        Lookups {
+        LookupSearch {
             entries: goals.iter().map(entry).collect(),
             slots: vec![(0, 0); MAX_SLOTS],
             trial: 0,
@@ -53,7 +52,8 @@ impl<'a> Lookups<'a> {
         }
     }
 
-    /// Tries the bank's expressions up to this length as they are, and then chains with about `effort` pairs of moduli.
+    /// Tries each of the bank's expressions up to `length` as the index, then chains with about `effort` pairs of
+    /// moduli.
     pub(crate) fn search(
         mut self,
         length: usize,
@@ -61,28 +61,25 @@ impl<'a> Lookups<'a> {
         is_over: &dyn Fn() -> bool,
     ) -> Option<String> {
         let bank = self.bank;
-        if !self.table.is_met_by(
-            &[
-                &self.entries[..],
-                &vec![0; self.table.rows() - self.entries.len()],
-            ]
-            .concat(),
-        ) {
+        let mut results = self.entries.clone();
+        results.resize(self.table.rows(), 0);
+        if !self.table.is_met_by(&results) {
             return None;
         }
         let held =
             |classes| (1..=length).flat_map(move |length| bank.spans(length, classes).flatten());
-        for id in held(Classes::of(Kind::Number)) {
-            let (length, class) = bank.length_and_class(id);
+        for id in held(Classes::of(ValueType::Number)) {
+            let length = bank.length(id);
+            let class = bank.nodes[id as usize].class;
             self.consider(length, &|row| bank.columns[row][id as usize], &|| Index {
                 text: bank.write(id).text,
                 class,
             });
         }
         let modulo = bank.grammar.infix("%")?;
-        let numbers = Classes(modulo.left.0 & Classes::of(Kind::Number).0);
+        let numbers = Classes(modulo.left.0 & Classes::of(ValueType::Number).0);
         let seeds: Vec<Id> = held(numbers)
-            .filter(|&id| self.tells_apart(id))
+            .filter(|&id| self.determines_entry(id))
             .take(SEEDS)
             .collect();
         for (place, &seed) in seeds.iter().enumerate() {
@@ -101,7 +98,7 @@ impl<'a> Lookups<'a> {
         }
     }
 
-    fn tells_apart(&self, id: Id) -> bool {
+    fn determines_entry(&self, id: Id) -> bool {
         let mut seen = std::collections::HashMap::new();
         (self.bank.columns.iter().zip(&self.entries))
             .all(|(column, entry)| *seen.entry(column[id as usize]).or_insert(entry) == entry)
@@ -109,7 +106,7 @@ impl<'a> Lookups<'a> {
 
     fn chains(&mut self, modulo: &Operator, seed: Id, effort: usize, is_over: &dyn Fn() -> bool) {
         let (bank, class) = (self.bank, modulo.class);
-        let (text, mut rests) = (bank.write(seed).text, Vec::new());
+        let (text, mut remainders) = (bank.write(seed).text, Vec::new());
         let values: Vec<i32> = bank
             .columns
             .iter()
@@ -124,12 +121,12 @@ impl<'a> Lookups<'a> {
             .unwrap_or(0);
         let last = largest.min((effort as i32 / width).max(width * 4));
         for first in (2..=last).take_while(|first| first % 64 != 0 || !is_over()) {
-            rests.clone_from(&values);
+            remainders.clone_from(&values);
             modulo
                 .arithmetic
-                .apply_to_all(Side::Left, first, &mut rests);
+                .apply_to_all(Side::Left, first, &mut remainders);
             let length = text.len() + digits(first) + 1;
-            self.consider(length, &|row| rests[row], &|| Index {
+            self.consider(length, &|row| remainders[row], &|| Index {
                 text: format!("{text}%{first}"),
                 class,
             });
@@ -140,7 +137,7 @@ impl<'a> Lookups<'a> {
                 };
                 self.consider(
                     length + digits(second) + 1,
-                    &|row| reduce(rests[row], second),
+                    &|row| reduce(remainders[row], second),
                     &index,
                 );
             }
@@ -153,7 +150,9 @@ impl<'a> Lookups<'a> {
         };
         let (index, places): (Index, Vec<i32>) =
             (index(), (0..self.table.rows()).map(place).collect());
-        if self.table.classes(self.bank.grammar).has(index.class) && self.table.is_met_by(&places) {
+        if self.table.classes(self.bank.grammar).contains(index.class)
+            && self.table.is_met_by(&places)
+        {
             self.offer(index.text.clone());
         }
         let slots: Vec<Option<i32>> = self.slots[..size]
@@ -161,7 +160,7 @@ impl<'a> Lookups<'a> {
             .map(|&(trial, entry)| (trial == self.trial).then_some(entry))
             .collect();
         let grammar = self.bank.grammar;
-        let is_truth = !self.table.classes(grammar).has(Class::ATOM);
+        let is_truth = !self.table.classes(grammar).contains(Class::ATOM);
         for text in shifted(grammar, &index, &slots)
             .into_iter()
             .chain(indexed(grammar, &index, &slots))
@@ -170,7 +169,8 @@ impl<'a> Lookups<'a> {
         }
     }
 
-    /// Puts each row's entry in its place. Gives the table's size, unless two clash or a shorter index did as well.
+    /// Puts each row's entry in its slot. Returns the table's size, unless two entries collide or a shorter index did
+    /// as well.
     fn fill(&mut self, length: usize, place: &dyn Fn(usize) -> i32) -> Option<usize> {
         self.trial += 1;
         let mut size = 0;
@@ -211,7 +211,7 @@ fn bounds(slots: &[Option<i32>]) -> (i64, i64) {
     (entries().min().unwrap_or(0), entries().max().unwrap_or(0))
 }
 
-/// The slots side by side in one number, if that has at most `bits` bits.
+/// Packs the slots into one number, if that has at most `bits` bits.
 fn packed(slots: &[Option<i32>], offset: i64, width: u32, bits: u32) -> Option<u128> {
     let push = |all: u128, slot: &Option<i32>| {
         Some(
@@ -230,11 +230,11 @@ fn literal(number: u128) -> String {
     std::cmp::min_by_key(number.to_string(), format!("{number:#x}"), String::len)
 }
 
-/// `K>>index*2&3`
+/// Writes lookups of the form `K>>index*2&3`.
 fn shifted(grammar: &Grammar, index: &Index, slots: &[Option<i32>]) -> Vec<String> {
-    let (least, most) = bounds(slots);
+    let (min, max) = bounds(slots);
     let with_offset = |offset: i64| {
-        let width = (most - offset).max(1).ilog2() + 1;
+        let width = (max - offset).max(1).ilog2() + 1;
         let number = packed(slots, offset, width, grammar.integer_bits)?;
         // A count must be less than the bits of the literal's own type.
         let bits = if number >> 31 == 0 && grammar.integer_bits < 64 {
@@ -253,7 +253,7 @@ fn shifted(grammar: &Grammar, index: &Index, slots: &[Option<i32>]) -> Vec<Strin
         } else {
             operator.left
         }
-        .has(index.class);
+        .contains(index.class);
         let index = if is_bare {
             index.text.clone()
         } else {
@@ -272,20 +272,20 @@ fn shifted(grammar: &Grammar, index: &Index, slots: &[Option<i32>]) -> Vec<Strin
             }
         })
     };
-    [least.min(0), least]
+    [min.min(0), min]
         .into_iter()
         .filter_map(with_offset)
         .collect()
 }
 
-/// `"table"[index]`, in each of the language's ways.
+/// Writes each of the language's forms of `"table"[index]`.
 fn indexed<'a>(
     grammar: &'a Grammar,
     index: &'a Index,
     slots: &'a [Option<i32>],
 ) -> impl Iterator<Item = String> {
     grammar.lookups.iter().filter_map(|lookup| {
-        let (table, offset) = spelled(lookup.holds, slots)?;
+        let (table, offset) = encode(lookup.holds, slots)?;
         let (before, after) = lookup.text.split_once("{table}")?;
         Some(
             [
@@ -299,38 +299,37 @@ fn indexed<'a>(
     })
 }
 
-/// The table's text, and what to add to an entry of it.
-fn spelled(holds: Holds, slots: &[Option<i32>]) -> Option<(String, i64)> {
-    let (least, most) = bounds(slots);
+/// Returns the table's text, and the offset to add to each entry.
+fn encode(holds: Encoding, slots: &[Option<i32>]) -> Option<(String, i64)> {
+    let (min, max) = bounds(slots);
     let entries = |offset: i64| {
         slots
             .iter()
-            .map(move |slot| slot.map_or(least, i64::from) - offset)
+            .map(move |slot| slot.map_or(min, i64::from) - offset)
     };
-    let offset_for = |top: i64| {
-        (most - least <= top).then_some(if least >= 0 && most <= top { 0 } else { least })
-    };
+    let offset_for =
+        |top: i64| (max - min <= top).then_some(if min >= 0 && max <= top { 0 } else { min });
     match holds {
-        Holds::List => Some((
+        Encoding::List => Some((
             entries(0)
                 .map(|entry| entry.to_string())
                 .collect::<Vec<_>>()
                 .join(","),
             0,
         )),
-        Holds::Bits => {
+        Encoding::Bits => {
             offset_for(1).and_then(|offset| Some((literal(packed(slots, offset, 1, 127)?), offset)))
         }
-        Holds::Digits => offset_for(9).map(|offset| {
+        Encoding::Digits => offset_for(9).map(|offset| {
             (
                 entries(offset).map(|entry| entry.to_string()).collect(),
                 offset,
             )
         }),
-        Holds::Bytes => {
+        Encoding::Bytes => {
             let is_plain =
                 |entry: i64| (32..127).contains(&entry) && !b"\"'\\".contains(&(entry as u8));
-            let offsets = (most - 126..=least - 32)
+            let offsets = (max - 126..=min - 32)
                 .filter(|&offset| i32::try_from(offset).is_ok() && entries(offset).all(is_plain));
             let offset = offsets.min_by_key(|offset| offset.abs())?;
             Some((

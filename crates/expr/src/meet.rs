@@ -1,20 +1,20 @@
-//! Meets in the middle: undoes an operator that loses nothing, for each operand in the bank, and looks the result up.
+//! Meet-in-the-middle search: for each operand in the bank, it undoes an invertible operator and looks up the result.
 //!
-//! One lookup stands for every expression in the bank, so this reaches twice the bank's depth.
+//! One hash lookup covers every expression in the bank, so this reaches twice the bank's depth.
 
 use std::ops::Range;
 
 use super::answers::Answers;
 use super::arithmetic::{Arithmetic, Function, Side, UNDEFINED};
-use super::bank::{Bank, Id, mix_all, pieces};
+use super::bank::{Bank, Id, chunks, mix};
 use super::context::{Context, Hole, Step};
+use super::evaluate::offer_matching;
 use super::grammar::Operator;
-use super::sieve::Sieve;
 use super::table::Table;
 
 const BLOCK: usize = 128;
-/// How many operands make one piece of work for a thread.
-const PIECE: usize = 1 << 14;
+/// How many operands a thread takes at a time.
+const CHUNK: usize = 1 << 14;
 
 /// The function that gives the hole from the result and the known operand, and the side of the known operand in it.
 pub(crate) fn inverse(operator: &Operator, hole: Side) -> Option<(Function, Side)> {
@@ -40,7 +40,7 @@ pub(crate) struct LastSteps {
     around: usize,
 }
 
-/// All the steps into `outer` that can be undone, and leave a context of at most `longest`.
+/// Returns every invertible step into `outer` that leaves a context no longer than `longest`.
 pub(crate) fn last_steps(
     bank: &Bank,
     outer: Hole,
@@ -50,7 +50,7 @@ pub(crate) fn last_steps(
         .grammar
         .operators
         .iter()
-        .filter(move |it| it.prefix.is_none() && outer.classes.has(it.class));
+        .filter(move |it| it.prefix.is_none() && outer.classes.contains(it.class));
     let sides = operators.flat_map(|operator| [(operator, Side::Left), (operator, Side::Right)]);
     sides
         .filter_map(|(operator, hole)| Some((operator, hole, inverse(operator, hole)?)))
@@ -59,7 +59,7 @@ pub(crate) fn last_steps(
             (1..=longest.saturating_sub(around)).flat_map(move |length| {
                 let spans = bank
                     .spans(length, operator.known_beside(hole))
-                    .flat_map(|span| pieces(span, PIECE));
+                    .flat_map(|span| chunks(span, CHUNK));
                 spans.map(move |span| LastSteps {
                     operator,
                     hole,
@@ -72,39 +72,38 @@ pub(crate) fn last_steps(
 }
 
 impl LastSteps {
-    /// Offers each way to give `results` inside `context`.
+    /// Offers each expression that gives `results` in the hole of `context`.
     pub(crate) fn meet(&self, table: &Table, context: Context, results: &[i32], answers: &Answers) {
         let (bank, (function, side)) = (context.bank, self.inverse);
         let classes = self.operator.operand(self.hole);
-        let (mut prints, mut values) = ([0; BLOCK], [0; BLOCK]);
-        for block in pieces(self.span.clone(), BLOCK) {
-            let (prints, values) = (&mut prints[..block.len()], &mut values[..block.len()]);
-            prints.fill(0);
+        let (mut fingerprints, mut values) = ([0; BLOCK], [0; BLOCK]);
+        for block in chunks(self.span.clone(), BLOCK) {
+            let (fingerprints, values) =
+                (&mut fingerprints[..block.len()], &mut values[..block.len()]);
+            fingerprints.fill(0);
             let is_possible = bank.columns.iter().zip(results).all(|(column, &result)| {
                 values.copy_from_slice(&column[block.start as usize..block.end as usize]);
                 Arithmetic::unbounded(function).apply_to_all(side, result, values);
-                mix_all(prints, values);
+                for (fingerprint, &value) in fingerprints.iter_mut().zip(&*values) {
+                    *fingerprint = mix(*fingerprint, value);
+                }
                 values.iter().any(|&value| value != UNDEFINED)
             });
             if !is_possible {
                 continue;
             }
-            bank.fetch(prints.iter().copied());
-            for (known, &print) in block.zip(&*prints) {
-                let found = bank.find(print, |class| classes.has(class)).ok();
-                if let Some(id) =
-                    found.filter(|&id| self.around + bank.length_and_class(id).0 < answers.best())
+
+            for (known, &fingerprint) in block.zip(&*fingerprints) {
+                let found = bank.find(fingerprint, |class| classes.contains(class));
+                if let Some(id) = found.filter(|&id| self.around + bank.length(id) < answers.best())
                 {
-                    let steps = &[
-                        context.steps,
-                        &[Step {
-                            operator: self.operator,
-                            hole: self.hole,
-                            known,
-                        }],
-                    ]
-                    .concat();
-                    Sieve::default().offer(table, Context { bank, steps }, &mut vec![id], answers);
+                    let step = Step {
+                        operator: self.operator,
+                        hole: self.hole,
+                        known,
+                    };
+                    let steps = &[context.steps, &[step]].concat();
+                    offer_matching(table, Context { bank, steps }, &[id], answers);
                 }
             }
         }

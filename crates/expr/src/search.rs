@@ -1,89 +1,100 @@
-//! The order of the search: one length after another, and between them the shortcuts that may reach further.
+//! Drives the search: it tries one length after another, and between lengths runs the heuristics that can reach
+//! further.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::answers::Answers;
 use super::bank::{Bank, mix};
+use super::bitsets::BitsetCache;
+use super::constraint::Constraint;
 use super::context::{Context, Hole};
-use super::filters::Filters;
-use super::grammar::{Class, Grammar, Text};
+use super::evaluate::offer_matching;
+use super::grammar::{Class, Grammar, Rendered};
 use super::grow::grow;
-use super::lookup::Lookups;
-use super::magic::{self, Lead};
+use super::lookup::LookupSearch;
+use super::magic_number::{self, LiteralSearch};
 use super::meet::last_steps;
-use super::sieve::{BATCH, Sieve};
 use super::table::Table;
-use super::walk::{Reach, Route};
-use super::want::Want;
+use super::walk::{Walk, WalkMode};
 
-/// The search is made with literals up to this first, as that is far quicker.
+/// The search first runs with literals up to this value, which is much faster.
 const SMALL_LITERAL: i32 = 99;
-/// Up to this length a search is so quick that it goes on to find the ties, and shortcuts are not worth starting.
+/// Up to this length the search is so fast that it also finds all ties, and does not use the heuristics.
 const QUICK_LENGTH: usize = 7;
-/// For each length, the depth of bank at which growing it and walking the rest take about as long.
+/// For each length, the bank depth at which growing the bank and walking the contexts take about equally long.
 const DEPTHS: [usize; 16] = [0, 1, 1, 2, 3, 3, 4, 5, 5, 6, 7, 8, 8, 9, 9, 9];
 const MAX_MAGIC_CONTEXT: usize = 8;
 
-pub struct Limits<'a> {
+/// Bounds on a search.
+pub struct SearchLimits<'a> {
+    /// The length of the longest expression to look for.
     pub max_length: usize,
-    /// For the complete search. The shortcuts use longer literals too.
+    /// The largest literal in the complete search. The heuristics also use larger ones.
     pub max_literal: i32,
-    /// In bytes.
+    /// The memory for the search's tables, in bytes.
     pub memory: usize,
+    /// Called often, from any thread. The search stops when it returns true.
     pub is_over: &'a (dyn Fn() -> bool + Sync),
 }
 
-/// Everything up to `length` has been tried, with literals up to `max_literal`.
+/// How far the search was complete.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Coverage {
+    /// Every expression up to this length was tried.
     pub length: usize,
+    /// The largest literal in those expressions.
     pub max_literal: i32,
 }
 
+/// Why a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ending {
+pub enum SearchStatus {
     /// Every shorter length has been searched.
     Proved,
+    /// [`SearchLimits::is_over`] returned true.
     Stopped,
+    /// The bank could not grow enough for the next length.
     OutOfMemory,
 }
 
-pub struct Outcome {
-    /// Shortest first.
+/// What a search found, and how far it looked.
+pub struct SearchResult {
+    /// The answers, shortest first. They have not been run in the real language.
     pub expressions: Vec<String>,
+    /// One entry for each limit on literals that was searched.
     pub coverage: Vec<Coverage>,
-    pub ending: Ending,
+    /// Why the search ended.
+    pub status: SearchStatus,
 }
 
-/// `on_better` hears of each expression that is shorter than all before it.
+/// Searches for the shortest expressions. `on_better` is called with each one that is shorter than all before it.
 pub fn search(
     table: &Table,
     grammar: &'static Grammar,
-    limits: &Limits,
+    limits: &SearchLimits,
     on_better: &(dyn Fn(&str) + Sync),
-) -> Outcome {
+) -> SearchResult {
     let answers = Answers::new(limits.max_length, on_better);
     offer_atoms(table, grammar, &answers);
     let mut stages = vec![limits.max_literal.min(SMALL_LITERAL), limits.max_literal];
     stages.dedup();
-    let (mut coverage, mut ending) = (Vec::new(), Ending::Proved);
+    let (mut coverage, mut status) = (Vec::new(), SearchStatus::Proved);
     for max_literal in stages {
         // A quarter of the memory is for the threads' bitsets.
         let threads = rayon::current_num_threads();
         let worker = |_| Worker {
-            filters: Filters::new(limits.memory / 4 / threads),
-            sieve: Sieve::default(),
-            fillings: Vec::new(),
-            leads: Vec::new(),
+            bitsets: BitsetCache::new(limits.memory / 4 / threads),
+
+            literal_searches: Vec::new(),
         };
         let mut stage = Stage {
             bank: Bank::new(grammar, table.rows(), limits.memory / 4 * 3),
             workers: (0..threads).map(worker).collect(),
-            takes_shortcuts: coverage.is_empty(),
+            uses_heuristics: coverage.is_empty(),
             can_grow: true,
             complete: 1,
             answers: &answers,
@@ -91,25 +102,25 @@ pub fn search(
             limits,
             max_literal,
         };
-        ending = stage.run();
+        status = stage.run();
         coverage.push(Coverage {
             length: stage.complete,
             max_literal,
         });
-        if ending != Ending::Proved {
+        if status != SearchStatus::Proved {
             break;
         }
     }
-    Outcome {
+    SearchResult {
         expressions: answers.into_list(),
         coverage,
-        ending,
+        status,
     }
 }
 
-/// The answers that have no operator for a walk to start from.
+/// Offers the single names and constants that meet the goal. The walk finds only expressions with an operator.
 fn offer_atoms(table: &Table, grammar: &Grammar, answers: &Answers) {
-    if !table.classes(grammar).has(Class::ATOM) {
+    if !table.classes(grammar).contains(Class::ATOM) {
         return;
     }
     for variable in table
@@ -122,7 +133,7 @@ fn offer_atoms(table: &Table, grammar: &Grammar, answers: &Answers) {
     let bounds = table
         .goals
         .iter()
-        .flat_map(|goal| <[i64; 2]>::from(goal.want().hull()))
+        .flat_map(|goal| <[i64; 2]>::from(goal.constraint().min_max()))
         .map(|bound| bound as i32);
     let constants = [0, 1]
         .into_iter()
@@ -139,67 +150,67 @@ fn offer_names(table: &Table, context: Context, hole: Hole, length: usize, answe
     for variable in table.names_of_length(grammar, length - hole.around) {
         let mut results = variable.values.clone();
         (results.chunks_mut(1).enumerate()).for_each(|(row, value)| context.compute(row, value));
-        if hole.classes.has(Class::ATOM) && table.is_met_by(&results) {
-            answers.offer(context.write(Text::atom(format!("{}{}", grammar.sigil, variable.name))));
+        if hole.classes.contains(Class::ATOM) && table.is_met_by(&results) {
+            answers.offer(context.write(Rendered::atom(format!(
+                "{}{}",
+                grammar.sigil, variable.name
+            ))));
         }
     }
 }
 
 /// What one thread keeps from walk to walk.
 struct Worker {
-    filters: Filters,
-    sieve: Sieve,
-    fillings: Vec<u32>,
-    leads: Vec<Lead>,
+    bitsets: BitsetCache,
+    literal_searches: Vec<LiteralSearch>,
 }
 
 impl Worker {
-    /// Offers whatever in the bank fills the hole and makes a whole of this length.
+    /// Offers each expression of this length that is the context filled from the bank and meets the goal.
     fn fill(
         &mut self,
         table: &Table,
         context: Context,
         hole: Hole,
-        wants: &[Want],
+        constraints: &[Constraint],
         length: usize,
         answers: &Answers,
     ) {
         if length - hole.around > context.bank.depth() {
             return offer_names(table, context, hole, length, answers);
         }
-        let (bank, sieve) = (context.bank, &mut self.sieve);
-        let mut sift = |fillings: &mut Vec<u32>| sieve.offer(table, context, fillings, answers);
-        let print = wants
-            .iter()
-            .try_fold(0, |print, want| Some(mix(print, want.only()?)));
-        match print.filter(|_| wants.len() == table.binding) {
-            Some(print) => {
-                let found = bank.find(print, |class| hole.classes.has(class)).ok();
+        let bank = context.bank;
+        let fingerprint = constraints.iter().try_fold(0, |fingerprint, constraint| {
+            Some(mix(fingerprint, constraint.single_value()?))
+        });
+        match fingerprint.filter(|_| constraints.len() == table.constrained_rows) {
+            Some(fingerprint) => {
+                let found = bank.find(fingerprint, |class| hole.classes.contains(class));
                 if let Some(id) =
-                    found.filter(|&id| hole.around + bank.length_and_class(id).0 <= answers.best())
+                    found.filter(|&id| hole.around + bank.length(id) <= answers.best())
                 {
-                    sift(&mut vec![id]);
+                    offer_matching(table, context, &[id], answers);
                 }
             }
             None => {
                 for span in bank.spans(length - hole.around, hole.classes) {
-                    self.filters
-                        .select(bank, span, wants, BATCH, &mut self.fillings, &mut sift);
+                    let ids = self.bitsets.select(bank, span, constraints);
+                    offer_matching(table, context, &ids, answers);
                 }
             }
         }
     }
 }
 
-type Visit<'a> = dyn Fn(&mut Worker, Context, Hole, &[Want]) + Sync + 'a;
+type Visit<'a> = dyn Fn(&mut Worker, Context, Hole, &[Constraint]) + Sync + 'a;
 
 /// The search with one limit on literals.
 struct Stage<'a> {
     table: &'a Table,
-    limits: &'a Limits<'a>,
+    limits: &'a SearchLimits<'a>,
     answers: &'a Answers<'a>,
     max_literal: i32,
-    takes_shortcuts: bool,
+    uses_heuristics: bool,
     bank: Bank,
     can_grow: bool,
     workers: Vec<Worker>,
@@ -207,27 +218,27 @@ struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    fn run(&mut self) -> Ending {
+    fn run(&mut self) -> SearchStatus {
         loop {
             let length = self.complete + 1;
             if !self.is_needed(length) {
-                return Ending::Proved;
+                return SearchStatus::Proved;
             }
             let depth = self.bank.depth();
             self.deepen(length);
-            if self.takes_shortcuts && length > QUICK_LENGTH {
+            if self.uses_heuristics && length > QUICK_LENGTH {
                 self.look_up(length);
-                self.scramble(length);
+                self.search_magic_numbers(length);
                 if self.bank.depth() > depth && self.is_needed(length + 1) {
                     self.meet();
                 }
             }
             if (self.limits.is_over)() {
-                return Ending::Stopped;
+                return SearchStatus::Stopped;
             }
             // The shorter operand of every operator has to be in the bank.
             if (length - 1) / 2 > self.bank.depth() || self.bank.depth() == 0 {
-                return Ending::OutOfMemory;
+                return SearchStatus::OutOfMemory;
             }
             if self.is_needed(length) && self.search_whole(length) {
                 self.complete = length;
@@ -236,7 +247,7 @@ impl Stage<'_> {
     }
 
     fn is_needed(&self, length: usize) -> bool {
-        let seeks_ties = length <= QUICK_LENGTH && self.takes_shortcuts && !self.answers.is_empty();
+        let seeks_ties = length <= QUICK_LENGTH && self.uses_heuristics && !self.answers.is_empty();
         length < self.answers.best() + usize::from(seeks_ties)
     }
 
@@ -252,21 +263,20 @@ impl Stage<'_> {
         }
     }
 
-    /// Says whether it got to the end.
-    fn walk(&mut self, reach: Reach, is_over: &(dyn Fn() -> bool + Sync), visit: &Visit) -> bool {
-        let route = Route {
+    /// Returns whether the walk finished.
+    fn walk(&mut self, mode: WalkMode, is_over: &(dyn Fn() -> bool + Sync), visit: &Visit) -> bool {
+        let shared = Walk {
             bank: &self.bank,
             table: self.table,
-            next_piece: AtomicUsize::new(0),
-            max_literal: self.max_literal,
-            reach,
+            next_chunk: AtomicUsize::new(0),
+            mode,
             is_over,
         };
         let walk = |worker: &mut Worker| {
-            route.walk(&mut |context, hole, wants| visit(worker, context, hole, wants))
+            shared.walk(&mut |context, hole, constraints| visit(worker, context, hole, constraints))
         };
-        match reach {
-            Reach::Whole(..QUICK_LENGTH) => walk(&mut self.workers[0]),
+        match mode {
+            WalkMode::Whole(..QUICK_LENGTH) => walk(&mut self.workers[0]),
             _ => self
                 .workers
                 .par_iter_mut()
@@ -284,10 +294,10 @@ impl Stage<'_> {
         } = *self;
         let is_over = || (limits.is_over)() || length > QUICK_LENGTH && answers.best() <= length;
         self.walk(
-            Reach::Whole(length),
+            WalkMode::Whole(length),
             &is_over,
-            &|worker, context, hole, wants| {
-                worker.fill(table, context, hole, wants, length, answers)
+            &|worker, context, hole, constraints| {
+                worker.fill(table, context, hole, constraints, length, answers)
             },
         )
     }
@@ -299,21 +309,19 @@ impl Stage<'_> {
             limits,
             ..
         } = *self;
-        let Some(goals) = table.goals[..table.binding]
+        let Some(goals) = table.goals[..table.constrained_rows]
             .iter()
-            .map(|goal| goal.want().only())
+            .map(|goal| goal.constraint().single_value())
             .collect::<Option<Vec<i32>>>()
         else {
             return;
         };
         let depth = self.bank.depth();
-        let (root, classes) = (
-            Context {
-                bank: &self.bank,
-                steps: &[],
-            },
-            table.classes(self.bank.grammar),
-        );
+        let root = Context {
+            bank: &self.bank,
+            steps: &[],
+        };
+        let classes = table.classes(self.bank.grammar);
         let steps: Vec<_> = last_steps(
             &self.bank,
             Hole { classes, around: 0 },
@@ -324,20 +332,23 @@ impl Stage<'_> {
             .into_par_iter()
             .filter(|_| !(limits.is_over)())
             .for_each(|last| last.meet(table, root, &goals, answers));
-        // Contexts of several steps are far more, so they stop sooner.
+        // Contexts of several steps are far more numerous, so their length limit is lower.
         let longest = || depth.min(answers.best().saturating_sub(depth));
         self.walk(
-            Reach::Exact(longest().saturating_sub(2)),
+            WalkMode::Exact(longest().saturating_sub(2)),
             limits.is_over,
-            &|_, context, hole, wants| {
-                let results: Vec<i32> = wants.iter().filter_map(|want| want.only()).collect();
+            &|_, context, hole, constraints| {
+                let results: Vec<i32> = constraints
+                    .iter()
+                    .filter_map(|constraint| constraint.single_value())
+                    .collect();
                 last_steps(context.bank, hole, longest())
                     .for_each(|last| last.meet(table, context, &results, answers));
             },
         );
     }
 
-    /// A shortcut gets about as much work as the complete search of `length` takes.
+    /// A heuristic gets about as much work as the complete search of `length` takes.
     fn effort(length: usize) -> u64 {
         100_000 * 5u64.pow((length - QUICK_LENGTH - 1).min(8) as u32)
     }
@@ -346,7 +357,7 @@ impl Stage<'_> {
         // No lookup is shorter than `9>>n&1`, and the walks find those that are nearly so short.
         if self.answers.best() > 12 && length.is_multiple_of(2) && length <= 12 {
             let effort = Self::effort(length) as usize / 100;
-            let found = Lookups::new(&self.bank, self.table).search(
+            let found = LookupSearch::new(&self.bank, self.table).search(
                 self.bank.depth(),
                 effort,
                 self.limits.is_over,
@@ -355,7 +366,7 @@ impl Stage<'_> {
         }
     }
 
-    fn scramble(&mut self, length: usize) {
+    fn search_magic_numbers(&mut self, length: usize) {
         let Stage {
             table,
             answers,
@@ -367,36 +378,35 @@ impl Stage<'_> {
             .min(MAX_MAGIC_CONTEXT)
             .min(answers.best().saturating_sub(4));
         self.walk(
-            Reach::Scrambling(around),
+            WalkMode::Hashing(around),
             limits.is_over,
-            &|worker, context, hole, wants| {
-                worker
-                    .leads
-                    .extend(magic::consider(table, context, hole, wants, answers))
+            &|worker, context, hole, constraints| {
+                worker.literal_searches.extend(magic_number::consider(
+                    table,
+                    context,
+                    hole,
+                    constraints,
+                    answers,
+                ))
             },
         );
-        let mut leads: Vec<Lead> = self
+        let mut literal_searches: Vec<LiteralSearch> = self
             .workers
             .iter_mut()
-            .flat_map(|worker| std::mem::take(&mut worker.leads))
+            .flat_map(|worker| std::mem::take(&mut worker.literal_searches))
             .collect();
-        let (pieces, next) = (
-            magic::plan(&mut leads, Self::effort(length) * 5, answers.best()),
-            AtomicUsize::new(0),
+        let chunks = magic_number::allocate_effort(
+            &mut literal_searches,
+            Self::effort(length) * 5,
+            answers.best(),
         );
-        self.workers.par_iter_mut().for_each(|worker| {
-            while let Some((lead, literals)) = pieces
-                .get(next.fetch_add(1, Relaxed))
-                .filter(|_| !(limits.is_over)())
-            {
-                lead.follow(
-                    table,
-                    &self.bank,
-                    literals.clone(),
-                    &mut worker.sieve,
-                    answers,
-                );
-            }
-        });
+        // `par_bridge` hands out the work in order, so the likeliest contexts come first.
+        chunks
+            .into_iter()
+            .par_bridge()
+            .filter(|_| !(limits.is_over)())
+            .for_each(|(literal_search, literals)| {
+                literal_search.run(table, &self.bank, literals, answers)
+            });
     }
 }

@@ -1,32 +1,40 @@
-//! The question: the variables' values in each row, and what the expression should give there.
+//! Defines and parses the search's input: each variable's value in each row, and the goal for that row.
 
 use std::collections::{HashMap, HashSet};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::arithmetic::{LEAST, UNDEFINED};
-use super::grammar::{Classes, Grammar, Kind};
-use super::want::Want;
+use super::arithmetic::{MIN_VALUE, UNDEFINED};
+use super::constraint::Constraint;
+use super::grammar::{Classes, Grammar, ValueType};
 
 pub(crate) const MAX_ROWS: usize = 1024;
 const MAX_VARIABLES: usize = 26;
 
+/// A variable that the expression may use.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variable {
+    /// The name, without a sigil.
     pub name: String,
+    /// The value in each row.
     pub values: Vec<i32>,
 }
 
+/// What the expression must give in one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
+    /// Exactly this number.
     Number(i32),
-    /// From the first to the second, with both.
+    /// Any number in this inclusive range.
     Between(i32, i32),
+    /// Any value that is true, or any that is false, in a condition.
     Truth(bool),
-    /// The same value as the other rows with this label, and as no others. It may have to be from 0 to under `below`.
+    /// A value that the rows with this label share, and no other row has.
     Label {
+        /// Identifies the label.
         label: i32,
+        /// If this is set, the value must be at least 0 and less than this.
         below: Option<i32>,
     },
     /// Any value, but no error.
@@ -34,16 +42,16 @@ pub enum Goal {
 }
 
 impl Goal {
-    pub(super) fn want(self) -> Want {
+    pub(super) fn constraint(self) -> Constraint {
         match self {
-            Goal::Number(value) => Want::exactly(value),
-            Goal::Between(least, most) => Want::Between(least, most),
-            Goal::Truth(true) => Want::Not(0),
-            Goal::Truth(false) => Want::exactly(0),
+            Goal::Number(value) => Constraint::exactly(value),
+            Goal::Between(min, max) => Constraint::Between(min, max),
+            Goal::Truth(true) => Constraint::Not(0),
+            Goal::Truth(false) => Constraint::exactly(0),
             Goal::Label {
                 below: Some(below), ..
-            } => Want::Between(0, below - 1),
-            Goal::Label { .. } | Goal::Any => Want::ANY,
+            } => Constraint::Between(0, below - 1),
+            Goal::Label { .. } | Goal::Any => Constraint::ANY,
         }
     }
 
@@ -55,18 +63,21 @@ impl Goal {
     }
 }
 
-/// No row comes twice, and those whose goal does not matter come last.
+/// The rows that an expression must satisfy. They are distinct, and those with [`Goal::Any`] come last.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Table {
+    /// The variables, each with one value for each row.
     pub variables: Vec<Variable>,
+    /// The goal of each row.
     pub goals: Vec<Goal>,
-    /// How many rows have a goal that matters.
-    pub binding: usize,
-    /// Whether a boolean may stand for 0 or 1, where the language has it equal them.
+    /// How many rows have a goal other than [`Goal::Any`].
+    pub(crate) constrained_rows: usize,
+    /// Whether a boolean may stand for 0 or 1, in a language where they are equal.
     pub takes_booleans: bool,
 }
 
 impl Table {
+    /// Drops duplicate rows. Fails if the table is too large, or if its rows contradict each other.
     pub fn new(mut variables: Vec<Variable>, goals: &[Goal]) -> Result<Table> {
         ensure!(
             variables.len() <= MAX_VARIABLES,
@@ -93,18 +104,18 @@ impl Table {
             variable.values = rows.iter().map(|&row| variable.values[row]).collect();
         }
         let goals: Vec<Goal> = rows.iter().map(|&row| goals[row]).collect();
-        let binding = goals.iter().filter(|&&goal| goal != Goal::Any).count();
-        ensure!(binding > 0, "no entry of the goal matters");
+        let constrained_rows = goals.iter().filter(|&&goal| goal != Goal::Any).count();
+        ensure!(constrained_rows > 0, "no entry of the goal matters");
         Ok(Table {
             variables,
             goals,
-            binding,
+            constrained_rows,
             takes_booleans: true,
         })
     }
 
-    /// From the user's words. With no `goal`, each row has a label of its own.
-    pub fn read(variables: &[String], goal: Option<&str>, reading: Reading) -> Result<Table> {
+    /// Parses variables such as `n=1,2,5..9` and a list of goals. Without `goal`, each row gets a different label.
+    pub fn read(variables: &[String], goal: Option<&str>, syntax: GoalSyntax) -> Result<Table> {
         let read = |text: &String| {
             text.parse()
                 .with_context(|| text.chars().take(40).collect::<String>())
@@ -123,10 +134,10 @@ impl Table {
                 .collect::<Vec<_>>()
                 .join(",")
         };
-        let goals = read_goals(&goal.map_or_else(own_labels, str::to_owned), reading)
-            .context("the goal")?;
+        let goals =
+            read_goals(&goal.map_or_else(own_labels, str::to_owned), syntax).context("the goal")?;
         let table = Table::new(variables, &goals)?;
-        if let Reading::Labels { below: Some(below) } = reading {
+        if let GoalSyntax::Labels { below: Some(below) } = syntax {
             let labels = table
                 .goals
                 .iter()
@@ -141,6 +152,7 @@ impl Table {
         Ok(table)
     }
 
+    /// The number of distinct rows.
     pub fn rows(&self) -> usize {
         self.goals.len()
     }
@@ -160,25 +172,26 @@ impl Table {
     /// Whether `results`, one for each row, meet the goal.
     pub fn is_met_by(&self, results: &[i32]) -> bool {
         let fits = |row: usize| {
-            self.goals[row].want().has(results[row]) && self.keeps_labels(row, |row| results[row])
+            self.goals[row].constraint().contains(results[row])
+                && self.matches_labels(row, |row| results[row])
         };
         results.len() == self.rows() && (0..self.rows()).all(fits)
     }
 
-    /// Whether the result of `row` equals those of just the earlier rows that share its label.
+    /// Whether the result of `row` equals the results of exactly those earlier rows that share its label.
     #[inline]
-    pub(super) fn keeps_labels(&self, row: usize, result: impl Fn(usize) -> i32) -> bool {
-        let (goal, own) = (self.goals[row], result(row));
+    pub(super) fn matches_labels(&self, row: usize, result: impl Fn(usize) -> i32) -> bool {
+        let goal = self.goals[row];
         goal.label().is_none()
-            || (0..row).all(|other| (self.goals[other] == goal) == (result(other) == own))
+            || (0..row).all(|other| (self.goals[other] == goal) == (result(other) == result(row)))
     }
 
-    /// What the whole expression may be. Empty if the goal mixes kinds that the language keeps apart.
+    /// Returns the classes that an answer may have. It is empty if the goal mixes types that the language keeps apart.
     pub(super) fn classes(&self, grammar: &Grammar) -> Classes {
-        let (number, truth) = (Classes::of(Kind::Number), Classes::of(grammar.truth));
+        let (number, truth) = (Classes::of(ValueType::Number), Classes::of(grammar.truth));
         let allowed = |goal: &Goal| match goal {
             Goal::Truth(_) => truth.0,
-            Goal::Any | Goal::Label { below: None, .. } => number.and(truth).0,
+            Goal::Any | Goal::Label { below: None, .. } => number.union(truth).0,
             _ => number.0,
         };
         Classes(
@@ -189,7 +202,8 @@ impl Table {
         )
     }
 
-    pub fn check_suits(&self, grammar: &Grammar) -> Result<()> {
+    /// Fails if the goal mixes numbers and booleans in a language where no expression can give both.
+    pub fn check_goal_types(&self, grammar: &Grammar) -> Result<()> {
         let name = grammar.name;
         ensure!(
             self.classes(grammar) != Classes::default(),
@@ -249,7 +263,7 @@ fn number(text: &str) -> Result<i32> {
         .with_context(|| format!("`{text}` is not a whole number"))?;
     let value = i32::try_from(size).map_or(UNDEFINED, |size| size * sign);
     ensure!(
-        value >= LEAST,
+        value >= MIN_VALUE,
         "{text} is too large: values go up to {} either way",
         i32::MAX
     );
@@ -257,11 +271,11 @@ fn number(text: &str) -> Result<i32> {
 }
 
 fn span(text: &str) -> Option<Result<(i32, i32)>> {
-    let (least, most) = text.split_once("..")?;
+    let (min, max) = text.split_once("..")?;
     let read = || {
-        let (least, most) = (number(least)?, number(most)?);
-        ensure!(least <= most, "`{text}` runs backwards");
-        Ok((least, most))
+        let (min, max) = (number(min)?, number(max)?);
+        ensure!(min <= max, "`{text}` runs backwards");
+        Ok((min, max))
     };
     Some(read())
 }
@@ -282,9 +296,9 @@ impl FromStr for Variable {
         );
         let mut values = Vec::new();
         for entry in entries(list)? {
-            let (least, most) =
+            let (min, max) =
                 span(entry).unwrap_or_else(|| number(entry).map(|value| (value, value)))?;
-            values.extend((least..=most).take(MAX_ROWS + 1));
+            values.extend((min..=max).take(MAX_ROWS + 1));
             ensure!(
                 values.len() <= MAX_ROWS,
                 "a table has at most {MAX_ROWS} rows"
@@ -299,26 +313,32 @@ impl FromStr for Variable {
 
 /// How the entries of a goal are read.
 #[derive(Clone, Copy)]
-pub enum Reading {
+pub enum GoalSyntax {
+    /// Each entry is a number, a range or a truth value.
     Values,
+    /// Only the truth value of each number matters.
     Truths,
-    Labels { below: Option<i32> },
+    /// Each entry is a label. See [`Goal::Label`].
+    Labels {
+        /// The exclusive upper bound on the results, if there is one.
+        below: Option<i32>,
+    },
 }
 
-pub(crate) fn read_goals(list: &str, reading: Reading) -> Result<Vec<Goal>> {
+pub(crate) fn read_goals(list: &str, syntax: GoalSyntax) -> Result<Vec<Goal>> {
     let entries = entries(list)?;
     let goal = |&entry: &&str| {
-        Ok(match (entry.to_ascii_lowercase().as_str(), reading) {
+        Ok(match (entry.to_ascii_lowercase().as_str(), syntax) {
             ("_" | "?" | "*", _) => Goal::Any,
-            (_, Reading::Labels { below }) => {
+            (_, GoalSyntax::Labels { below }) => {
                 let label = entries.iter().take_while(|&&other| other != entry).count() as i32;
                 Goal::Label { label, below }
             }
             ("t" | "true" | "truthy", _) => Goal::Truth(true),
             ("f" | "false" | "falsy", _) => Goal::Truth(false),
-            (_, Reading::Truths) => Goal::Truth(number(entry)? != 0),
-            (_, Reading::Values) => match span(entry).transpose()? {
-                Some((least, most)) => Goal::Between(least, most),
+            (_, GoalSyntax::Truths) => Goal::Truth(number(entry)? != 0),
+            (_, GoalSyntax::Values) => match span(entry).transpose()? {
+                Some((min, max)) => Goal::Between(min, max),
                 None => Goal::Number(number(entry)?),
             },
         })

@@ -1,26 +1,31 @@
-//! The arithmetic against wide integers, inversion against the arithmetic, and the search against planted answers.
+//! Checks the arithmetic against wide integers, inversion against the arithmetic, and the search against known answers.
 
 use proptest::prelude::*;
 
 use super::arithmetic::{Arithmetic, Function, Side, UNDEFINED};
 use super::bank::{Bank, Id};
-use super::grammar::{Classes, Grammar, Kind};
+use super::constraint::Constraint;
+use super::grammar::{Classes, Grammar, ValueType};
 use super::grow::grow;
 use super::invert::invert;
-use super::search::{Ending, Limits, Outcome, search};
-use super::table::{Goal, Reading, Table};
-use super::want::Want;
+use super::search::{SearchLimits, SearchResult, SearchStatus, search};
+use super::table::{Goal, GoalSyntax, Table};
 
 fn value() -> impl Strategy<Value = i32> {
     prop_oneof![4 => -9..10, 2 => -70..200, 1 => -70_000..70_000, 1 => -i32::MAX..=i32::MAX]
 }
 
 fn table(variable: &str, goal: &str) -> Table {
-    Table::read(&[variable.to_owned()], Some(goal), Reading::Values).unwrap()
+    Table::read(&[variable.to_owned()], Some(goal), GoalSyntax::Values).unwrap()
 }
 
-fn solve(table: &Table, grammar: &'static Grammar, max_length: usize, memory: usize) -> Outcome {
-    let limits = Limits {
+fn solve(
+    table: &Table,
+    grammar: &'static Grammar,
+    max_length: usize,
+    memory: usize,
+) -> SearchResult {
+    let limits = SearchLimits {
         max_length,
         max_literal: 9,
         memory,
@@ -62,25 +67,25 @@ proptest! {
             for side in [Side::Left, Side::Right] {
                 let result = operator.arithmetic.apply(side, known, hole);
                 let wide = i64::from(result);
-                let wants = [
-                    Some(Want::exactly(result)),
-                    Some(Want::ANY),
-                    Some(Want::Not(other)),
-                    Want::between(wide - slack, wide + i64::from(other).abs()),
-                    Want::between(wide - i64::from(other).abs(), wide + slack),
-                    Want::bits(other, result),
-                    Want::residue(slack + 2, wide),
+                let constraints = [
+                    Some(Constraint::exactly(result)),
+                    Some(Constraint::ANY),
+                    Some(Constraint::Not(other)),
+                    Constraint::between(wide - slack, wide + i64::from(other).abs()),
+                    Constraint::between(wide - i64::from(other).abs(), wide + slack),
+                    Constraint::bits(other, result),
+                    Constraint::residue(slack + 2, wide),
                 ];
-                for want in wants.into_iter().flatten().filter(|want| result != UNDEFINED && want.has(result)) {
-                    let inverted = invert(&operator.arithmetic, side, known, want);
-                    prop_assert!(inverted.is_some_and(|it| it.has(hole)), "{:?} {:?} {:?}: {:?}", operator.arithmetic, side, want, inverted);
+                for constraint in constraints.into_iter().flatten().filter(|constraint| result != UNDEFINED && constraint.contains(result)) {
+                    let inverted = invert(&operator.arithmetic, side, known, constraint);
+                    prop_assert!(inverted.is_some_and(|it| it.contains(hole)), "{:?} {:?} {:?}: {:?}", operator.arithmetic, side, constraint, inverted);
                 }
             }
         }
     }
 }
 
-/// The search's own bank is shallower than this one, so the walk has to make up the rest.
+/// The search's own bank is shallower than this one, so the walk has to find the rest of each expression.
 #[test]
 fn whatever_a_deeper_bank_holds_is_found_at_no_greater_length() {
     let rows = table("n=3,14,-5,9,26", "0,0,0,0,0");
@@ -88,7 +93,7 @@ fn whatever_a_deeper_bank_holds_is_found_at_no_greater_length() {
         let (mut bank, length) = (Bank::new(grammar, rows.rows(), 1 << 28), 7);
         (0..length).for_each(|_| assert!(grow(&mut bank, &rows, 9, &|| false)));
         let ids: Vec<Id> = bank
-            .spans(length, Classes::of(Kind::Number))
+            .spans(length, Classes::of(ValueType::Number))
             .flatten()
             .collect();
         for &id in ids.iter().step_by(ids.len() / 8) {
@@ -118,14 +123,14 @@ fn a_full_bank_ends_the_search_and_says_so() {
         20,
         2 << 10,
     );
-    assert_eq!(outcome.ending, Ending::OutOfMemory);
+    assert_eq!(outcome.status, SearchStatus::OutOfMemory);
     assert!(outcome.coverage[0].length < 8, "{:?}", outcome.coverage);
 }
 
 #[test]
-fn tokens_that_would_fuse_are_kept_apart() {
+fn tokens_that_would_merge_get_a_space() {
     let write = |language, left: &str, operator, right: &str| {
-        let atom = |text: &str| super::grammar::Text::atom(text.to_owned());
+        let atom = |text: &str| super::grammar::Rendered::atom(text.to_owned());
         Grammar::named(language)
             .unwrap()
             .infix(operator)

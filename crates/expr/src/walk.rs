@@ -1,71 +1,72 @@
-//! Goes through the contexts that could still meet the goal, from the outside in.
+//! Enumerates the contexts that could still meet the goal, from the outermost operator inwards.
 //!
-//! Every thread walks the few shortest contexts, in the same order. What lies below them is cut into numbered pieces,
-//! and each piece goes to the first thread that is free.
+//! Every thread walks the few shortest contexts, in the same order. The subtrees below those are divided into numbered
+//! chunks, and each chunk goes to the first thread that is free.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::arithmetic::{Function, Side};
-use super::bank::{Bank, Id, pieces};
+use super::bank::{Bank, Id, chunks};
+use super::constraint::Constraint;
 use super::context::{Context, Hole, Step};
 use super::grammar::{Classes, Operator};
 use super::invert::invert;
-use super::magic::scrambles;
+use super::magic_number::hashes_operand;
 use super::meet::inverse;
 use super::table::Table;
-use super::want::Want;
 
 /// Contexts shorter than this are walked by every thread.
 const SHARED: usize = 4;
 const LONG_TABLE: usize = 32;
 const FIRST_ROWS: usize = 12;
-const STEPS_PER_LOOK_AT_CLOCK: usize = 256;
+const STEPS_PER_DEADLINE_CHECK: usize = 256;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Reach {
-    /// Every expression of this length. The hole is always the longer operand, and is visited once the bank covers it.
+pub(crate) enum WalkMode {
+    /// Every expression of this length. The hole is always the longer operand, and is visited once the bank is deep
+    /// enough.
     Whole(usize),
-    /// Every context up to this length whose last step scrambles the hole, and those on the way to them.
-    Scrambling(usize),
-    /// Every context up to this length that wants just one value in each row.
+    /// Every context up to this length whose last step hashes the hole, and the contexts that lead to those.
+    Hashing(usize),
+    /// Every context up to this length that allows exactly one value in each row.
     Exact(usize),
 }
 
 /// What the threads of one walk share.
-pub(crate) struct Route<'a> {
+pub(crate) struct Walk<'a> {
     pub bank: &'a Bank,
     pub table: &'a Table,
-    pub reach: Reach,
-    pub max_literal: i32,
+    pub mode: WalkMode,
+
     pub is_over: &'a (dyn Fn() -> bool + Sync),
-    pub next_piece: AtomicUsize,
+    pub next_chunk: AtomicUsize,
 }
 
-pub(crate) type Visitor<'a> = dyn FnMut(Context, Hole, &[Want]) + 'a;
+pub(crate) type Visitor<'a> = dyn FnMut(Context, Hole, &[Constraint]) + 'a;
 
-impl Route<'_> {
-    /// How many rows have their wants worked out. Of a long table, the first few rule out nearly as much as all.
+impl Walk<'_> {
+    /// How many rows get constraints. In a long table, the first few rows rule out nearly as much as all of them.
     fn rows(&self) -> usize {
-        match (self.reach, self.table.binding) {
-            (Reach::Whole(_), LONG_TABLE..) => FIRST_ROWS,
+        match (self.mode, self.table.constrained_rows) {
+            (WalkMode::Whole(_), LONG_TABLE..) => FIRST_ROWS,
             (_, all) => all,
         }
     }
 
-    /// Visits this thread's share. Says whether it got to the end.
+    /// Visits this thread's share of the contexts. Returns whether it finished.
     pub(crate) fn walk(&self, visit: &mut Visitor) -> bool {
-        let wants = self.table.goals[..self.rows()]
+        let constraints = self.table.goals[..self.rows()]
             .iter()
-            .map(|goal| goal.want())
+            .map(|goal| goal.constraint())
             .collect();
         let mut walker = Walker {
-            route: self,
+            shared: self,
             visit,
             steps: Vec::new(),
-            wants,
-            piece: 0,
-            own_piece: 0,
+            constraints,
+            chunk: 0,
+            own_chunk: 0,
             taken: 0,
             has_stopped: false,
         };
@@ -78,13 +79,13 @@ impl Route<'_> {
 }
 
 struct Walker<'a, 'v> {
-    route: &'a Route<'a>,
+    shared: &'a Walk<'a>,
     visit: &'a mut Visitor<'v>,
     steps: Vec<Step>,
-    /// What each row wants of the whole, and then of each step's hole.
-    wants: Vec<Want>,
-    piece: usize,
-    own_piece: usize,
+    /// A stack of each row's constraint: first on the whole expression, then on each step's hole.
+    constraints: Vec<Constraint>,
+    chunk: usize,
+    own_chunk: usize,
     taken: usize,
     has_stopped: bool,
 }
@@ -92,16 +93,16 @@ struct Walker<'a, 'v> {
 impl Walker<'_, '_> {
     /// Whether the next piece is this thread's.
     fn claim(&mut self) -> bool {
-        self.piece += 1;
-        if self.piece > self.own_piece {
-            self.own_piece = self.route.next_piece.fetch_add(1, Relaxed) + 1;
+        self.chunk += 1;
+        if self.chunk > self.own_chunk {
+            self.own_chunk = self.shared.next_chunk.fetch_add(1, Relaxed) + 1;
         }
-        self.piece == self.own_piece
+        self.chunk == self.own_chunk
     }
 
     fn descend(&mut self, hole: Hole) {
-        for operator in &self.route.bank.grammar.operators {
-            if !hole.classes.has(operator.class) || !self.is_worth_trying(operator) {
+        for operator in &self.shared.bank.grammar.operators {
+            if !hole.classes.contains(operator.class) || !self.is_worth_trying(operator) {
                 continue;
             }
             let around = hole.around + operator.text.len();
@@ -109,14 +110,14 @@ impl Walker<'_, '_> {
                 self.try_operands(operator, Side::Left, hole.around);
                 self.try_operands(operator, Side::Right, hole.around);
             } else if self.room(operator, Side::Right, around).is_some() {
-                // Brackets are only for what could not stand there without them.
-                let spared = if operator.is_brackets {
+                // Brackets are tried only around expressions that need them.
+                let already_allowed = if operator.is_brackets {
                     hole.classes
                 } else {
                     Classes::default()
                 };
                 let inner = Hole {
-                    classes: operator.right.without(spared),
+                    classes: operator.right.without(already_allowed),
                     around,
                 };
                 self.try_each(operator, Side::Right, 0..1, hole.around, inner);
@@ -128,9 +129,9 @@ impl Walker<'_, '_> {
         use Function::*;
         let function = operator.arithmetic.function;
         let is_exact = inverse(operator, Side::Left).is_some();
-        let is_idle = match self.steps.last() {
+        let is_redundant = match self.steps.last() {
             None => {
-                operator.is_brackets || !self.route.table.takes_booleans && function.gives_truth()
+                operator.is_brackets || !self.shared.table.takes_booleans && function.gives_truth()
             }
             Some(last) => {
                 std::ptr::eq(last.operator, operator)
@@ -138,41 +139,37 @@ impl Walker<'_, '_> {
                     && matches!(function, Subtract | BitXor)
             }
         };
-        !is_idle && (is_exact || !matches!(self.route.reach, Reach::Exact(_)))
+        !is_redundant && (is_exact || !matches!(self.shared.mode, WalkMode::Exact(_)))
     }
 
-    /// How much longer a context may get with this operator's known operand, if it is this long without it.
+    /// Returns the maximum length of this operator's known operand. `around` is the context's length without that
+    /// operand.
     fn room(&self, operator: &Operator, hole: Side, around: usize) -> Option<usize> {
-        match self.route.reach {
-            Reach::Scrambling(length) if !scrambles(operator, hole) => {
+        match self.shared.mode {
+            WalkMode::Hashing(length) if !hashes_operand(operator, hole) => {
                 length.checked_sub(around + 2)
             }
-            Reach::Whole(length) => length.checked_sub(around + 1),
-            Reach::Scrambling(length) | Reach::Exact(length) => length.checked_sub(around),
+            WalkMode::Whole(length) => length.checked_sub(around + 1),
+            WalkMode::Hashing(length) | WalkMode::Exact(length) => length.checked_sub(around),
         }
     }
 
     fn try_operands(&mut self, operator: &'static Operator, side: Side, outer: usize) {
-        let (bank, around) = (self.route.bank, outer + operator.text.len());
+        let (bank, around) = (self.shared.bank, outer + operator.text.len());
         let room = self.room(operator, side, around).unwrap_or(0);
-        let longest = match (self.route.reach, side) {
-            (Reach::Whole(_), Side::Left) => room.div_ceil(2),
-            (Reach::Whole(_), Side::Right) => room / 2,
+        let longest = match (self.shared.mode, side) {
+            (WalkMode::Whole(_), Side::Left) => room.div_ceil(2),
+            (WalkMode::Whole(_), Side::Right) => room / 2,
             _ => room,
         };
         let (classes, known) = (operator.operand(side), operator.known_beside(side));
         for length in 1..=longest.min(bank.depth()) {
+            let inner = Hole {
+                classes,
+                around: around + length,
+            };
             for span in bank.spans(length, known) {
-                self.try_each(
-                    operator,
-                    side,
-                    span,
-                    outer,
-                    Hole {
-                        classes,
-                        around: around + length,
-                    },
-                );
+                self.try_each(operator, side, span, outer, inner);
             }
         }
     }
@@ -187,86 +184,55 @@ impl Walker<'_, '_> {
         inner: Hole,
     ) {
         let is_cut_here = outer < SHARED && inner.around >= SHARED;
-        let piece = span.len() / 256 + 1;
-        let span = span.start.max(self.first_in_order(operator, hole))..span.end;
-        for piece in pieces(span, piece) {
+        let chunk = span.len() / 256 + 1;
+
+        for chunk in chunks(span, chunk) {
             if self.has_stopped || is_cut_here && !self.claim() {
                 continue;
             }
-            for known in piece {
-                self.take(
-                    Step {
-                        operator,
-                        hole,
-                        known,
-                    },
-                    inner,
-                );
+            for known in chunk {
+                let step = Step {
+                    operator,
+                    hole,
+                    known,
+                };
+                self.take(step, inner);
             }
-        }
-    }
-
-    /// Steps that could be swapped, as in `x+a-b`, are taken in one order only.
-    fn first_in_order(&self, operator: &Operator, hole: Side) -> Id {
-        use Function::*;
-        let Some(last) = self
-            .steps
-            .last()
-            .filter(|last| last.operator.prefix.is_none() && operator.prefix.is_none())
-        else {
-            return 0;
-        };
-        let can_swap = match (
-            last.operator.arithmetic.function,
-            operator.arithmetic.function,
-        ) {
-            (Add | Subtract, Add | Subtract) => true,
-            (outer, inner) => outer == inner && matches!(inner, BitAnd | BitOr | BitXor | Multiply),
-        };
-        if can_swap && last.hole == Side::Left && hole == Side::Left {
-            last.known
-        } else {
-            0
         }
     }
 
     fn take(&mut self, step: Step, hole: Hole) {
-        let outer = self.wants.len();
-        if !self.has_stopped
-            && !self.repeats_a_constant(step)
-            && self.push_wants(step).is_some()
-            && !self.changes_nothing(step)
+        let outer = self.constraints.len();
+        if !self.has_stopped && self.push_constraints(step).is_some() && !self.changes_nothing(step)
         {
             self.steps.push(step);
             self.arrive(hole, outer);
             self.steps.pop();
         }
-        self.wants.truncate(outer);
+        self.constraints.truncate(outer);
     }
 
     #[inline]
-    fn push_wants(&mut self, step: Step) -> Option<()> {
-        let (rows, is_exact) = (
-            self.route.rows(),
-            matches!(self.route.reach, Reach::Exact(_)),
-        );
-        let outer = self.wants.len() - rows;
-        for (row, column) in self.route.bank.columns[..rows].iter().enumerate() {
-            let want = invert(
+    fn push_constraints(&mut self, step: Step) -> Option<()> {
+        let rows = self.shared.rows();
+        let is_exact = matches!(self.shared.mode, WalkMode::Exact(_));
+        let outer = self.constraints.len() - rows;
+        for (row, column) in self.shared.bank.columns[..rows].iter().enumerate() {
+            let constraint = invert(
                 &step.operator.arithmetic,
                 step.hole,
                 step.known_in(column),
-                self.wants[outer + row],
+                self.constraints[outer + row],
             )?;
             if is_exact {
-                want.only()?;
+                constraint.single_value()?;
             }
-            self.wants.push(want);
+            self.constraints.push(constraint);
         }
         Some(())
     }
 
-    /// Such as `*1` and `+0`.
+    /// Whether the step is an identity, such as `*1` or `+0`.
     fn changes_nothing(&self, step: Step) -> bool {
         const PROBE: i32 = 0x2345_6789;
         let Step {
@@ -283,72 +249,41 @@ impl Walker<'_, '_> {
             operator.arithmetic.function,
             Function::BitOr | Function::OrElse | Function::AndThen
         );
-        operator.prefix.is_none() && is_plain && self.route.bank.columns.iter().all(is_neutral)
+        operator.prefix.is_none() && is_plain && self.shared.bank.columns.iter().all(is_neutral)
     }
 
-    /// Such as `+1+2`, and `+-1`: one literal says the same.
-    fn repeats_a_constant(&self, step: Step) -> bool {
-        use Function::*;
-        let (function, columns) = (step.operator.arithmetic.function, &self.route.bank.columns);
-        // No two of these make a literal that is too large.
-        let small = self.route.max_literal.isqrt().min(9);
-        let constant = |step: &Step| {
-            let value = step.known_in(&columns[0]);
-            let is_small = step.operator.prefix.is_none() && value.abs() <= small;
-            (is_small && columns.iter().all(|column| step.known_in(column) == value))
-                .then_some(value)
-        };
-        let merges = |last: &Step| match (last.operator.arithmetic.function, function) {
-            (Add | Subtract, Add | Subtract) => last.hole == Side::Left,
-            (outer, BitAnd | BitOr | BitXor | Multiply | ShiftLeft | ShiftRight) => {
-                outer == function && last.hole == Side::Left && step.hole == Side::Left
-            }
-            _ => false,
-        };
-        let is_negated = matches!(function, Add | Subtract) && step.hole == Side::Left;
-        constant(&step).is_some_and(|value| {
-            is_negated && value < 0
-                || self
-                    .steps
-                    .last()
-                    .is_some_and(|last| merges(last) && constant(last).is_some())
-        })
-    }
-
-    fn arrive(&mut self, hole: Hole, wants: usize) {
-        let Route {
+    fn arrive(&mut self, hole: Hole, constraints: usize) {
+        let Walk {
             bank,
-            reach,
+            mode,
             is_over,
             ..
-        } = *self.route;
-        let (visits, descends) = match reach {
-            Reach::Whole(length) => {
+        } = *self.shared;
+        let (visits, descends) = match mode {
+            WalkMode::Whole(length) => {
                 let is_covered = length - hole.around <= bank.depth();
                 let mut names = self
-                    .route
+                    .shared
                     .table
                     .names_of_length(bank.grammar, length - hole.around);
                 (is_covered || names.next().is_some(), !is_covered)
             }
-            Reach::Scrambling(length) | Reach::Exact(length) => (true, hole.around < length),
+            WalkMode::Hashing(length) | WalkMode::Exact(length) => (true, hole.around < length),
         };
-        self.taken += if matches!(reach, Reach::Whole(_)) {
+        self.taken += if matches!(mode, WalkMode::Whole(_)) {
             16
         } else {
             1
         };
-        if self.taken >= STEPS_PER_LOOK_AT_CLOCK {
+        if self.taken >= STEPS_PER_DEADLINE_CHECK {
             (self.taken, self.has_stopped) = (0, is_over());
         }
         if visits && (hole.around >= SHARED || self.claim()) {
+            let steps = &self.steps;
             (self.visit)(
-                Context {
-                    bank,
-                    steps: &self.steps,
-                },
+                Context { bank, steps },
                 hole,
-                &self.wants[wants..],
+                &self.constraints[constraints..],
             );
         }
         if descends {

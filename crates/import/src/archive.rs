@@ -1,4 +1,4 @@
-//! Checks someone else's zip, and unpacks it into a scratch folder.
+//! Checks an untrusted zip file, and unpacks it into a temporary folder.
 
 use std::fs;
 use std::io::{self, Read, Seek};
@@ -8,8 +8,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use zip::ZipArchive;
 
-use super::file_names;
-use super::tree::MOST_ENTRIES;
+use super::source_dir::MAX_ENTRIES;
 use golf_model::node::{CASE_LIMIT, SizeLimit};
 
 const UNPACKED_LIMIT: SizeLimit = SizeLimit {
@@ -17,33 +16,34 @@ const UNPACKED_LIMIT: SizeLimit = SizeLimit {
     mebibytes: 4096,
 };
 
-/// An entry whose path stays inside its archive.
-pub struct Member {
-    /// With `/` between its parts, and at neither end.
+/// An entry of an archive. Its path has been checked to stay inside the archive.
+pub struct ZipEntry {
+    /// The relative path, with `/` as its separator and no `/` at either end.
     pub path: String,
     pub(crate) size: u64,
+    /// Whether the entry is a folder, which has no contents of its own.
     pub is_folder: bool,
+    /// Whether the entry is a symlink, whose contents are its target.
     pub is_link: bool,
 }
 
-/// The archive and its entries in order, unless they are too many or too large, or one would lie outside it.
-pub fn open<R: Read + Seek>(reader: R) -> Result<(ZipArchive<R>, Vec<Member>)> {
+/// Opens an archive and lists its entries in order. Fails if they are too many or too large, or if a path leads
+/// outside the archive.
+pub fn open<R: Read + Seek>(reader: R) -> Result<(ZipArchive<R>, Vec<ZipEntry>)> {
     let mut archive = ZipArchive::new(reader).context("not a zip archive")?;
     ensure!(
-        archive.len() <= MOST_ENTRIES,
-        "more than the limit of {MOST_ENTRIES} files and folders"
+        archive.len() <= MAX_ENTRIES,
+        "more than the limit of {MAX_ENTRIES} files and folders"
     );
-    let count = archive.len();
-    let raw_name = |index| anyhow::Ok(archive.by_index_raw(index)?.name_raw().to_vec());
-    let raw_names = (0..count).map(raw_name);
-    let names = file_names::decode_all(&raw_names.collect::<Result<Vec<_>>>()?);
     let (mut members, mut total) = (Vec::new(), 0);
-    for (index, name) in names.iter().enumerate() {
+    for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;
+        let name = &entry.name()?;
         total = entry.size().saturating_add(total);
         UNPACKED_LIMIT.check(&"its contents", total)?;
-        members.push(Member {
-            path: inside(name).with_context(|| format!("{name} would lie outside the archive"))?,
+        members.push(ZipEntry {
+            path: safe_path(name)
+                .with_context(|| format!("{name} would lie outside the archive"))?,
             size: entry.size(),
             is_folder: entry.is_dir(),
             is_link: entry.is_symlink(),
@@ -52,8 +52,8 @@ pub fn open<R: Read + Seek>(reader: R) -> Result<(ZipArchive<R>, Vec<Member>)> {
     Ok((archive, members))
 }
 
-/// Some Windows programs write `\` between a path's parts.
-fn inside(name: &str) -> Option<String> {
+/// Normalises an entry's path, or returns `None` if it leads outside. Some Windows programs use `\` as the separator.
+fn safe_path(name: &str) -> Option<String> {
     let mut parts = Vec::new();
     for part in name.split(['/', '\\']) {
         match part {
@@ -65,7 +65,7 @@ fn inside(name: &str) -> Option<String> {
     (!name.starts_with(['/', '\\']) && !name.contains('\0')).then(|| parts.join("/"))
 }
 
-/// The scratch folder, and the folder in it that holds the contents.
+/// Unpacks an archive. Returns the temporary folder, and the folder inside it that holds the contents.
 pub(crate) fn unpack(file: &Path, stop: &golf_sandbox::CancelToken) -> Result<(TempDir, PathBuf)> {
     let (mut archive, members) = open(fs::File::open(file)?)?;
     (members.iter()).try_for_each(|member| CASE_LIMIT.check(&member.path, member.size))?;
@@ -94,7 +94,7 @@ pub(crate) fn unpack(file: &Path, stop: &golf_sandbox::CancelToken) -> Result<(T
             );
         }
     }
-    // Every folder exists by now, so no link can take a folder's place and nothing is written through one.
+    // Symlinks are created last, so that none can replace a folder and no file is written through one.
     for (target, path, name) in links {
         std::os::unix::fs::symlink(target, path).context(name)?;
     }

@@ -1,37 +1,33 @@
-//! Folders of `NAME.in` and `NAME.out`, as `oj download` leaves them.
+//! Imports a folder of `NAME.in` and `NAME.out` files, such as `oj download` creates.
 
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, ensure};
 
-use super::plan::{Plan, counted, task_file};
-use super::tree::{File, Tree};
+use super::plan::{ImportPlan, pluralize};
+use super::source_dir::{SourceDir, SourceFile};
 use golf_model::cases::CASE_FOLDERS;
 use golf_model::node::CASE_LIMIT;
 
-pub(crate) fn plan(tree: &Tree, mut plan: Plan) -> Result<Plan> {
-    let folder = CASE_FOLDERS.into_iter().find(|folder| tree.has(folder));
-    let files = tree.files(folder.unwrap_or_default())?;
+pub(crate) fn plan(source_dir: &SourceDir, mut plan: ImportPlan) -> Result<ImportPlan> {
+    let folder = CASE_FOLDERS
+        .into_iter()
+        .find(|folder| source_dir.has(folder));
+    let files = source_dir.files(folder.unwrap_or_default())?;
     let names = add_cases(&files, &["out", "ans"], &mut plan)?;
-    plan.add_bytes(
-        plan.folder("tasks").join("task.toml"),
-        task_file(toml::Table::new()),
-    )?;
-    plan.summary.push(format!(
-        "{}: {}",
-        plan.folder("tasks").display(),
-        counted(names.len(), "case")
-    ));
+    plan.add_task_settings(toml::Table::new())?;
+    plan.summarize(&plan.folder("tasks"), pluralize(names.len(), "case"));
     Ok(plan)
 }
 
-/// Adds each input with the first of its `answers` extensions that exists, and returns their names.
+/// Adds each `.in` file together with its answer, and returns the names of the cases. `answers` lists the extensions
+/// that an answer may have, in order of preference.
 pub(crate) fn add_cases(
-    files: &BTreeMap<String, File>,
+    files: &BTreeMap<String, SourceFile>,
     answers: &[&str],
-    plan: &mut Plan,
+    plan: &mut ImportPlan,
 ) -> Result<Vec<String>> {
-    let mut by_lower_case: HashMap<String, Vec<&File>> = HashMap::new();
+    let mut by_lower_case: HashMap<String, Vec<&SourceFile>> = HashMap::new();
     for (path, file) in files {
         by_lower_case
             .entry(path.to_lowercase())

@@ -1,70 +1,83 @@
-//! What a post says of a submission beyond its code: its convention, and a link that runs it on the published cases.
+//! Builds the parts of a post that show how to run a submission: a description of its input and output convention, and
+//! a permalink that runs it on the published cases.
 
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
-use crate::permalink::{Permalink, Site};
+use crate::permalink::{Permalink, PermalinkSite};
 use golf_engine::Judge;
+use golf_engine::discovered::Discovered;
 use golf_engine::entry::Entry;
-use golf_engine::found::Found;
 use golf_model::config::CallSpec;
-use golf_model::parts::{Channel, Passed, Terms};
+use golf_model::convention_parts::{ArgumentStyle, ResultChannel, SequenceTerms};
 use golf_model::submission::Form;
 use golf_model::task::Task;
-use golf_model::value::{Dialect, Value};
-use golf_runner::language::convention::{Call, Convention};
+use golf_model::value::{LiteralSyntax, Value};
+use golf_runner::language::convention::{Convention, RunInput};
 use golf_runner::language::returned::BATCH;
-use golf_runner::language::{command, words};
+use golf_runner::language::{command, description};
 
-/// A footer takes no more calls once it is this long.
-const FOOTER_ROOM: usize = 4 << 10;
-/// A post on the site has room for 65,536 characters.
-const LONGEST_URL: usize = 30_000;
-/// For a program that can be given only one case. The first few are often empty, and show little.
-const TELLING_CASE: usize = 3;
+/// No more cases are added to a link once they take this many bytes.
+const MAX_CASE_BYTES: usize = 4 << 10;
+/// A Stack Exchange post holds at most 65,536 characters, and the link must leave room for the rest.
+const MAX_URL_LENGTH: usize = 30_000;
+/// The case to use when a link can run only one, counting from 1. The first few cases are often trivial.
+const SAMPLE_CASE: usize = 3;
 
+/// The parts of a post that show how to run a submission.
 #[derive(Default)]
 pub struct Demonstration {
-    /// Its convention in words, where the task leaves that free.
-    pub words: Option<String>,
-    pub link: Option<Link>,
+    /// A description of the submission's convention, if the task lets each submission choose one.
+    pub convention_text: Option<String>,
+    /// The permalink, if one was requested and could be built.
+    pub link: Option<DemoLink>,
+    /// The reason why a requested permalink is missing.
     pub warnings: Vec<String>,
 }
 
-pub struct Link {
-    pub site: Site,
+/// A permalink that runs a submission on published cases.
+pub struct DemoLink {
+    /// The site that runs the program.
+    pub site: PermalinkSite,
+    /// The whole address, which contains the program.
     pub url: String,
-    /// How many of the published cases it runs, and how many there are.
+    /// The number of published cases that the link runs, and the number that the task has.
     pub cases: (usize, usize),
 }
 
-/// On a free task, the settings of `found` must fix its convention.
-pub fn of(judge: &Judge, found: &Found, wants_link: bool) -> Result<Demonstration> {
-    let mut shown = Demonstration::default();
+/// Builds the demonstration of a submission. If the task is `free`, the settings of `found` must specify the
+/// convention.
+pub fn build(judge: &Judge, found: &Discovered, wants_link: bool) -> Result<Demonstration> {
+    let mut demonstration = Demonstration::default();
     let Some(language) = found.language.clone() else {
-        return Ok(shown);
+        return Ok(demonstration);
     };
-    let task = found.task.clone().unwrap_or_else(|| Task::unnamed().into());
+    let task = found
+        .task
+        .clone()
+        .unwrap_or_else(|| Task::placeholder().into());
     let entry = Entry {
         submission: found.submission.clone(),
         task,
         language,
     };
     if entry.task.spec.free {
-        shown.words = Some(words::describe(&judge.convention(&entry)?));
+        demonstration.convention_text = Some(description::describe(&judge.convention(&entry)?));
     }
     match wants_link.then(|| link(judge, &entry)).transpose() {
-        Ok(link) => shown.link = link,
-        Err(error) => shown.warnings.push(format!("gets no link: {error:#}")),
+        Ok(link) => demonstration.link = link,
+        Err(error) => demonstration
+            .warnings
+            .push(format!("gets no link: {error:#}")),
     }
-    Ok(shown)
+    Ok(demonstration)
 }
 
-fn link(judge: &Judge, entry: &Entry) -> Result<Link> {
+fn link(judge: &Judge, entry: &Entry) -> Result<DemoLink> {
     let assessor = judge.assessor(entry)?;
     let (convention, reference) = (&assessor.convention, &assessor.reference);
-    let mut link = bare_link(entry, convention)?;
-    let published = match entry.task.is_bare() {
+    let mut link = link_without_cases(entry, convention)?;
+    let published = match entry.task.has_only_cases() {
         true => 0,
         false => entry.task.published_cases()?.len(),
     };
@@ -76,17 +89,17 @@ fn link(judge: &Judge, entry: &Entry) -> Result<Link> {
         .flat_map(|suite| (0..suite.published()).map(|index| suite.case(index)));
     let mut count = 0;
     if let (Form::Function, Some(calls)) = (convention.form, &entry.language.spec.calls) {
-        let (how, name) = name_function(entry, calls, &mut link)?;
-        let dialect = entry.language.spec.literals.unwrap_or(Dialect::Json);
+        let (syntax, name) = name_function(entry, calls, &mut link)?;
+        let dialect = entry.language.spec.literals.unwrap_or(LiteralSyntax::Json);
         for case in cases {
-            if link.footer.len() > FOOTER_ROOM {
+            if link.footer.len() > MAX_CASE_BYTES {
                 break;
             }
             let input = case?.input;
             let arguments = convention.arguments(&input, reference.values(&input)?)?;
             add_line(
                 &mut link.footer,
-                &call(how, &name, &arguments, convention, dialect)?,
+                &call(syntax, &name, &arguments, convention, dialect)?,
             );
             count += 1;
         }
@@ -95,7 +108,7 @@ fn link(judge: &Judge, entry: &Entry) -> Result<Link> {
         for case in cases {
             let case = case?;
             size += case.input.len();
-            if size > FOOTER_ROOM && !calls.is_empty() {
+            if size > MAX_CASE_BYTES && !calls.is_empty() {
                 break;
             }
             calls.push(assessor.call(convention, &case)?);
@@ -103,54 +116,53 @@ fn link(judge: &Judge, entry: &Entry) -> Result<Link> {
         count = match convention.form {
             _ if calls.is_empty() => 0,
             Form::Function => wrap_in_harness(convention, &calls, &mut link)?,
-            _ => give_to_program(entry, convention, &calls, &mut link),
+            _ => add_program_cases(entry, convention, &calls, &mut link),
         };
     }
     let url = link.url()?;
-    ensure!(url.len() <= LONGEST_URL, "it would be too long for a post");
-    let published = if convention.terms == Some(Terms::Endless) {
+    ensure!(
+        url.len() <= MAX_URL_LENGTH,
+        "it would be too long for a post"
+    );
+    let published = if convention.terms == Some(SequenceTerms::Endless) {
         count
     } else {
         published
     };
-    Ok(Link {
+    Ok(DemoLink {
         site: link.site,
         url,
         cases: (count, published),
     })
 }
 
-/// On ATO, whose languages are newer, if that has the language.
-fn bare_link(
-    Entry {
-        submission,
-        language,
-        ..
-    }: &Entry,
-    convention: &Convention,
-) -> Result<Permalink> {
-    let id = |site: Site| Some((site, site.ids(&language.spec).first()?.clone()));
-    let (site, id) = id(Site::Ato)
-        .or(id(Site::Tio))
+/// Creates a link with the source and flags but no cases. ATO is preferred, because its languages are newer.
+fn link_without_cases(entry: &Entry, convention: &Convention) -> Result<Permalink> {
+    let language = &entry.language;
+    let id = |site: PermalinkSite| Some((site, site.ids(&language.spec).first()?.clone()));
+    let (site, id) = id(PermalinkSite::Ato)
+        .or(id(PermalinkSite::Tio))
         .with_context(|| format!("{} has no `tio` or `ato` id", language.title()))?;
-    let settings = &submission.settings;
-    let flags = convention.customs.flags(settings.flags());
+    let settings = &entry.submission.settings;
+    let flags = convention.wrapper.flags(settings.flags());
     let flags = shlex::split(&flags).context("the flags have an unclosed quote")?;
     let flags: Vec<String> = flags
         .iter()
-        .map(|flag| flag.trim_start_matches(command::FOR_COMPILER).to_owned())
+        .map(|flag| {
+            flag.trim_start_matches(command::COMPILER_FLAG_PREFIX)
+                .to_owned()
+        })
         .collect();
     Ok(Permalink {
         site,
         language: id,
         header: settings.header.clone().unwrap_or_default().into(),
-        code: submission.source.clone(),
+        code: entry.submission.source.clone(),
         footer: settings.footer.clone().unwrap_or_default().into(),
-        compiler_flags: language
-            .spec
-            .build
-            .as_ref()
-            .map_or(Vec::new(), |_| flags.clone()),
+        compiler_flags: match language.spec.build {
+            Some(_) => flags.clone(),
+            None => Vec::new(),
+        },
         flags,
         ..Permalink::default()
     })
@@ -163,38 +175,37 @@ fn add_line(text: &mut Vec<u8>, line: &str) {
     text.extend(line.bytes());
 }
 
-/// How the function is called, and by what name. One that has no name is given one.
+/// Returns the call syntax and the name of the submitted function. An anonymous function is bound to a name.
 fn name_function<'a>(
     entry: &Entry,
     calls: &'a [CallSpec],
     link: &mut Permalink,
 ) -> Result<(&'a CallSpec, String)> {
     let source = String::from_utf8_lossy(&entry.submission.source);
-    let asked = entry
-        .submission
-        .settings
-        .entry
-        .as_ref()
-        .or(entry.task.spec.entry.as_ref());
-    for how in calls {
-        let pattern = Regex::new(&how.pattern)?;
+    let settings = &entry.submission.settings;
+    let asked = settings.entry.as_ref().or(entry.task.spec.entry.as_ref());
+    for syntax in calls {
+        let pattern = Regex::new(&syntax.pattern)?;
         let found = pattern
             .captures_iter(&source)
             .filter_map(|found| found.get(1));
-        let is_wanted = |text: &str| asked.is_none_or(|asked| how.bind.is_none() && asked == text);
-        match (
-            found.filter(|found| is_wanted(found.as_str())).last(),
-            &how.bind,
-        ) {
+        let is_wanted =
+            |text: &str| asked.is_none_or(|asked| syntax.bind.is_none() && asked == text);
+        let found = found.filter(|found| is_wanted(found.as_str())).last();
+        match (found, &syntax.bind) {
             (None, _) => {}
-            (Some(name), None) => return Ok((how, name.as_str().to_owned())),
+            (Some(name), None) => return Ok((syntax, name.as_str().to_owned())),
             (Some(function), Some(bind)) => {
-                // A header cannot reach past other statements, so then the footer repeats the function.
+                // A header can only bind a function at the start of the code. Otherwise the footer repeats the
+                // function.
                 match function.start() {
                     0 => add_line(&mut link.header, bind),
                     _ => add_line(&mut link.footer, &format!("{bind}\n{}", function.as_str())),
                 }
-                return Ok((how, bind.split('=').next().unwrap_or_default().to_owned()));
+                return Ok((
+                    syntax,
+                    bind.split('=').next().unwrap_or_default().to_owned(),
+                ));
             }
         }
     }
@@ -205,79 +216,77 @@ fn name_function<'a>(
 }
 
 fn call(
-    how: &CallSpec,
+    syntax: &CallSpec,
     name: &str,
     arguments: &[Value],
     convention: &Convention,
-    dialect: Dialect,
+    dialect: LiteralSyntax,
 ) -> Result<String> {
     let literals: Vec<String> = arguments
         .iter()
         .map(|value| value.literal(dialect))
         .collect();
     let fill = |template: &str, name: &str, arguments: &str| {
-        let word = |key: &str| {
-            ["name", "arguments"]
-                .iter()
-                .zip([name, arguments])
-                .find(|(known, _)| **known == key)
-                .map(|(_, word)| word.to_owned())
+        let word = |key: &str| match key {
+            "name" => Some(name),
+            "arguments" => Some(arguments),
+            _ => None,
         };
         command::substitute(template, word)
             .to_string_lossy()
             .into_owned()
     };
     let called = match convention.passed {
-        Passed::Curried => literals.iter().fold(name.to_owned(), |name, literal| {
-            fill(&how.call, &name, literal)
+        ArgumentStyle::Curried => literals.iter().fold(name.to_owned(), |name, literal| {
+            fill(&syntax.call, &name, literal)
         }),
-        _ => fill(&how.call, name, &literals.join(", ")),
+        _ => fill(&syntax.call, name, &literals.join(", ")),
     };
     Ok(match convention.channel() {
-        // What a function returns besides is no part of its output, but the line that it ends is wanted.
-        Channel::Printed => format!("{called}{}", how.after_printing),
-        Channel::Returned | Channel::Several if convention.terms != Some(Terms::Endless) => {
-            fill(&how.show, "", &called)
+        // A function that prints has its return value ignored, and only needs its line ended.
+        ResultChannel::Printed => format!("{called}{}", syntax.after_printing),
+        ResultChannel::Returned | ResultChannel::Several
+            if convention.terms != Some(SequenceTerms::Endless) =>
+        {
+            fill(&syntax.show, "", &called)
         }
         _ => bail!("a footer cannot show a result that is given in this way"),
     })
 }
 
-/// Says how many of the calls it gets: all, where a header can start it anew for each.
-fn give_to_program(
-    Entry {
-        language,
-        submission,
-        ..
-    }: &Entry,
+/// Gives the cases to a whole program, and returns how many the link runs. That is all of them if the language has a
+/// header that restarts the program for each case, and otherwise one.
+fn add_program_cases(
+    entry: &Entry,
     convention: &Convention,
-    calls: &[Call],
+    calls: &[RunInput],
     link: &mut Permalink,
 ) -> usize {
-    let [before, after] = &convention.customs.around;
+    let language = &entry.language;
+    let [before, after] = &convention.wrapper.around;
     link.header.splice(..0, before.trim_end().bytes());
     link.footer.extend(after.trim().bytes());
-    let words = |call: &Call| {
+    let words = |call: &RunInput| {
         let words = call.args.iter().map(|word| word.to_string_lossy().into());
         words.collect::<Vec<String>>()
     };
-    // A `#!` line works only as the first.
+    // A `#!` line works only as the first line, so no header may precede it.
     let can_repeat = calls.len() > 1
-        && !convention.is_stopped()
-        && convention.channel() == Channel::Printed
-        && !submission.source.starts_with(b"#");
+        && !convention.prints_endlessly()
+        && convention.channel() == ResultChannel::Printed
+        && !entry.submission.source.starts_with(b"#");
     let Some(header) = language.spec.each_case.as_ref().filter(|_| can_repeat) else {
-        let call = &calls[calls.len().min(TELLING_CASE) - 1];
+        let call = &calls[calls.len().min(SAMPLE_CASE) - 1];
         (link.arguments, link.input) = (words(call), call.stdin.clone());
         return 1;
     };
-    let case = |call: &Call| {
+    let case = |call: &RunInput| {
         let input = String::from_utf8_lossy(&call.stdin).into();
         let texts = [input].into_iter().chain(words(call));
         Value::List(texts.map(Value::Text).collect())
     };
     let cases = Value::List(calls.iter().map(case).collect());
-    let cases = cases.literal(language.spec.literals.unwrap_or(Dialect::Json));
+    let cases = cases.literal(language.spec.literals.unwrap_or(LiteralSyntax::Json));
     let own = std::mem::replace(&mut link.header, header.replace("{cases}", &cases).into());
     if !own.is_empty() {
         add_line(&mut link.header, &String::from_utf8_lossy(&own));
@@ -285,9 +294,14 @@ fn give_to_program(
     calls.len()
 }
 
-/// The halves of a harness that has the source inside it make a header and a footer. One that has it in pieces,
-/// with its imports apart, is the link's code. Says how many of the calls it gets.
-fn wrap_in_harness(convention: &Convention, calls: &[Call], link: &mut Permalink) -> Result<usize> {
+/// Puts the judge's harness into the link, and returns how many cases the link runs. If the harness contains the
+/// source in one piece, the text around the source becomes the header and footer. If the harness has moved the
+/// source's imports, the whole harness becomes the link's code.
+fn wrap_in_harness(
+    convention: &Convention,
+    calls: &[RunInput],
+    link: &mut Permalink,
+) -> Result<usize> {
     let [(_, main), (_, source)] = &convention.files[..] else {
         bail!("it has no harness");
     };
@@ -306,7 +320,7 @@ fn wrap_in_harness(convention: &Convention, calls: &[Call], link: &mut Permalink
         }
     }
     if !convention.takes_batches {
-        link.input = calls[calls.len().min(TELLING_CASE) - 1].stdin.clone();
+        link.input = calls[calls.len().min(SAMPLE_CASE) - 1].stdin.clone();
         return Ok(1);
     }
     let batch = calls

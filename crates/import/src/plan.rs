@@ -1,4 +1,4 @@
-//! What an import will write. Nothing reaches the course until all of it is known to be good.
+//! Collects the files of an import, and then writes all of them or none.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -16,39 +16,42 @@ pub(crate) enum Content {
     CopyOf(PathBuf),
 }
 
+/// The files that an import will create, and what to tell the user about them.
 #[derive(Default)]
-pub struct Plan {
-    /// By path in the course.
+pub struct ImportPlan {
+    /// The files to create, by their path in the course.
     files: BTreeMap<PathBuf, Content>,
-    /// What must not exist yet, because it would mix with the import.
-    fresh: Vec<PathBuf>,
-    /// What is created, in a line each.
+    /// Paths that must not exist yet, because their contents would be mixed with the imported files.
+    must_not_exist: Vec<PathBuf>,
+    /// One line for each file or folder that is created.
     pub summary: Vec<String>,
-    /// What is left out, and every choice that was made.
+    /// Notes on what was left out, and on each choice that the import made.
     pub notes: Vec<String>,
     /// The task that the import creates or adds to.
     pub(crate) task: String,
-    /// Whatever the files are copied from, if it must outlive the plan.
+    /// An unpacked archive that files are copied from. It is deleted when the plan is dropped.
     pub(crate) unpacked: Option<tempfile::TempDir>,
 }
 
-fn is_plain(character: char) -> bool {
+fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '-' | '_' | '.')
 }
 
-/// Refuses a name that is not one plain part of a path. `flag` gives another.
+/// Refuses a name that is not a single safe path component. The error tells the user to set `flag`.
 pub(crate) fn check_name(name: &str, flag: &str) -> Result<()> {
     ensure!(
-        name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain) && name.len() <= 200,
+        name.starts_with(char::is_alphanumeric)
+            && name.chars().all(is_name_character)
+            && name.len() <= 200,
         "{name:?} cannot be a name here; give {flag} one of letters, digits, `-` and `_`"
     );
     Ok(())
 }
 
-/// The plain words of a file's name.
+/// Makes a task or file name from arbitrary text, by joining its words with `-`.
 pub(crate) fn name_from(text: &str) -> String {
     let words: Vec<&str> = text
-        .split(|c| !is_plain(c))
+        .split(|c| !is_name_character(c))
         .filter(|word| !word.is_empty())
         .collect();
     words
@@ -57,18 +60,18 @@ pub(crate) fn name_from(text: &str) -> String {
         .to_owned()
 }
 
-impl Plan {
-    pub(crate) fn for_task(task: &str) -> Result<Plan> {
+impl ImportPlan {
+    pub(crate) fn for_task(task: &str) -> Result<ImportPlan> {
         check_name(task, "--task")?;
-        Ok(Plan {
+        Ok(ImportPlan {
             task: task.to_owned(),
-            ..Plan::default()
+            ..ImportPlan::default()
         })
     }
 
-    pub(crate) fn for_new_task(task: &str) -> Result<Plan> {
-        let mut plan = Plan::for_task(task)?;
-        plan.fresh = vec![plan.folder("tasks"), plan.folder("reference")];
+    pub(crate) fn for_new_task(task: &str) -> Result<ImportPlan> {
+        let mut plan = ImportPlan::for_task(task)?;
+        plan.must_not_exist = vec![plan.folder("tasks"), plan.folder("reference")];
         Ok(plan)
     }
 
@@ -85,7 +88,7 @@ impl Plan {
             path.display()
         );
         ensure!(
-            !self.holds(&path),
+            !self.contains(&path),
             "two files would both become {}",
             path.display()
         );
@@ -97,11 +100,46 @@ impl Plan {
         self.add(path, Content::Bytes(bytes.into()))
     }
 
-    pub(crate) fn require_absent(&mut self, path: PathBuf) {
-        self.fresh.push(path);
+    /// Adds a file by its path in the task's folder.
+    pub(crate) fn add_to_task(&mut self, name: &str, text: String) -> Result<()> {
+        self.add_bytes(self.folder("tasks").join(name), text)
     }
 
-    pub(crate) fn holds(&self, path: &Path) -> bool {
+    pub(crate) fn add_task_settings(&mut self, keys: toml::Table) -> Result<()> {
+        self.add_to_task("task.toml", versioned_toml(keys))
+    }
+
+    /// Adds a line to the summary that says what `path` will hold.
+    pub(crate) fn summarize(&mut self, path: &Path, contents: impl AsRef<str>) {
+        let line = format!("{}: {}", path.display(), contents.as_ref());
+        self.summary.push(line);
+    }
+
+    /// Adds a note that lists `names` after `what`, unless there are none.
+    pub(crate) fn note_list(&mut self, what: &str, names: impl IntoIterator<Item = impl ToString>) {
+        let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+        if !names.is_empty() {
+            self.note(format!("{what}: {}", names.join(", ")));
+        }
+    }
+
+    /// Adds a program, and a settings file beside it unless `settings` is empty.
+    pub(crate) fn add_program(
+        &mut self,
+        file: PathBuf,
+        source: Vec<u8>,
+        settings: String,
+    ) -> Result<()> {
+        let settings_file = append_extension(&file, "toml");
+        match settings.is_empty() {
+            // Settings left over from another file of this name would apply to the new one.
+            true => self.must_not_exist.push(settings_file),
+            false => self.add_bytes(settings_file, settings)?,
+        }
+        self.add_bytes(file, source)
+    }
+
+    pub(crate) fn contains(&self, path: &Path) -> bool {
         self.files.contains_key(path)
     }
 
@@ -109,15 +147,12 @@ impl Plan {
         self.notes.push(note.into());
     }
 
-    /// Writes everything or nothing: all is made beside its place, then moved in.
+    /// Writes all of the files or none. They are created in a staging folder inside the course, and then renamed into
+    /// place.
     pub fn write(&self, course: &Path, stop: &golf_sandbox::CancelToken) -> Result<()> {
         let exists = |path: &Path| course.join(path).symlink_metadata().is_ok();
-        if let Some(taken) = self
-            .fresh
-            .iter()
-            .chain(self.files.keys())
-            .find(|path| exists(path))
-        {
+        let mut paths = self.must_not_exist.iter().chain(self.files.keys());
+        if let Some(taken) = paths.find(|path| exists(path)) {
             anyhow::bail!(
                 "{} already exists, and import never overwrites; move it away, or choose another name",
                 taken.display()
@@ -127,8 +162,8 @@ impl Plan {
             let new = path.ancestors().take_while(|path| !exists(path));
             new.last().map(Path::to_owned)
         };
-        let pieces: BTreeSet<PathBuf> = self.files.keys().filter_map(outermost_new).collect();
-        for parent in pieces.iter().filter_map(|piece| piece.parent()) {
+        let new_roots: BTreeSet<PathBuf> = self.files.keys().filter_map(outermost_new).collect();
+        for parent in new_roots.iter().filter_map(|root| root.parent()) {
             let real = course.join(parent).canonicalize()?;
             ensure!(
                 real.starts_with(course.canonicalize()?),
@@ -146,13 +181,13 @@ impl Plan {
             create(&stage.path().join(path), content)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
-        // `tasks` sorts last, so a task never shows before its checker and submissions.
-        for (done, piece) in pieces.iter().enumerate() {
-            if let Err(error) = move_in(&stage.path().join(piece), &course.join(piece)) {
-                for piece in pieces.iter().take(done) {
-                    let _ = fs::rename(course.join(piece), stage.path().join(piece));
+        // `tasks` sorts last, so a task never appears before its checker and submissions.
+        for (done, root) in new_roots.iter().enumerate() {
+            if let Err(error) = rename_no_clobber(&stage.path().join(root), &course.join(root)) {
+                for root in new_roots.iter().take(done) {
+                    let _ = fs::rename(course.join(root), stage.path().join(root));
                 }
-                return Err(error).with_context(|| format!("cannot write {}", piece.display()));
+                return Err(error).with_context(|| format!("cannot write {}", root.display()));
             }
         }
         Ok(())
@@ -162,7 +197,7 @@ impl Plan {
 fn create(path: &Path, content: &Content) -> std::io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut file = fs::File::create_new(path)?;
-    // Not `fs::copy`, which would bring a stranger's permission bits along.
+    // `fs::copy` is avoided because it would also copy the untrusted file's permissions.
     match content {
         Content::Bytes(bytes) => std::io::copy(&mut bytes.as_slice(), &mut file)?,
         Content::CopyOf(source) => std::io::copy(&mut fs::File::open(source)?, &mut file)?,
@@ -170,23 +205,33 @@ fn create(path: &Path, content: &Content) -> std::io::Result<()> {
     Ok(())
 }
 
-/// Fails if something has taken the place in the meantime.
-fn move_in(staged: &Path, place: &Path) -> std::io::Result<()> {
+/// Renames a staged file or folder into place. Fails if the destination has been created in the meantime.
+fn rename_no_clobber(staged: &Path, place: &Path) -> std::io::Result<()> {
     if staged.is_dir() {
         return fs::rename(staged, place);
     }
     Ok(TempPath::try_from_path(staged)?.persist_noclobber(place)?)
 }
 
-pub(crate) fn task_file(keys: toml::Table) -> String {
+pub(crate) fn versioned_toml(keys: toml::Table) -> String {
     format!("version = {FORMAT_VERSION}\n{keys}")
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
+/// Sets `key` if there is a value for it.
+pub(crate) fn set_optional(
+    keys: &mut toml::Table,
+    key: &str,
+    value: Option<impl Into<toml::Value>>,
+) {
+    keys.extend(value.map(|value| (key.to_owned(), value.into())));
+}
+
+/// Writes a count with its noun, as in `1 case` and `2 cases`.
+pub fn pluralize(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub(crate) fn with_suffix(file: &Path, extension: &str) -> PathBuf {
+pub(crate) fn append_extension(file: &Path, extension: &str) -> PathBuf {
     let mut path = file.as_os_str().to_owned();
     path.push(format!(".{extension}"));
     path.into()

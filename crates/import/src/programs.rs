@@ -1,33 +1,33 @@
-//! Answers and permalinks as submissions: a source in `golfed/`, and its settings beside it.
+//! Imports answers and permalinks as submissions: a source file in `golfed/`, with a settings file beside it.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::answer::Answer;
 use super::permalink::Permalink;
-use super::plan::{Plan, with_suffix};
+use super::plan::{ImportPlan, append_extension};
 use golf_model::submission::{CONVENTION_KEYS, Settings, Verdict};
 use golf_runner::language::{Language, Languages, command};
 
-/// What `golf post` leaves in a comment, so that its answer can be judged as the file was.
-pub fn remembered(settings: &Settings) -> serde_json::Map<String, serde_json::Value> {
-    settings.only(&[&["task"][..], &CONVENTION_KEYS, &["flags"]].concat())
+/// The settings that `golf post` stores in an HTML comment, so that the answer is judged as its file was.
+pub fn settings_in_post(settings: &Settings) -> serde_json::Map<String, serde_json::Value> {
+    settings.selected(&[&["task"][..], &CONVENTION_KEYS, &["flags"]].concat())
 }
 
 impl Answer {
-    /// What the answer itself says about how it is run.
+    /// The settings that the answer specifies through its flags, header, footer and `golf post` comment.
     pub fn own_settings(&self, language: Option<&Language>) -> Result<Settings> {
         let comment = self.settings.as_deref().unwrap_or("{}");
         let own: Settings = serde_json::from_str(comment)
-            .and_then(|all| serde_json::from_value(remembered(&all).into()))
+            .and_then(|all| serde_json::from_value(settings_in_post(&all).into()))
             .context("the `<!-- golf ... -->` comment is damaged")?;
         let build = language.and_then(|language| language.spec.build.as_ref());
-        let has_own_place = build.is_some_and(|it| command::mentions(it, "{compiler_flags}"));
+        let has_own_place =
+            build.is_some_and(|it| command::has_placeholder(it, "{compiler_flags}"));
         let mark = |flag: &String| match has_own_place && self.compiler_flags.contains(flag) {
-            true => format!("{}{flag}", command::FOR_COMPILER),
+            true => format!("{}{flag}", command::COMPILER_FLAG_PREFIX),
             false => flag.clone(),
         };
         let marked: Vec<String> = self.flags.iter().map(mark).collect();
@@ -42,26 +42,22 @@ impl Answer {
     }
 }
 
-/// `name` is the stem of the file; each of several answers gets its number after it.
+/// Adds answers as files named `name`. If there are several, each name gets the answer's number as a suffix.
 pub(crate) fn answers(
     answers: Vec<Result<Answer>>,
     name: &str,
     languages: &Languages,
-    mut plan: Plan,
-) -> Result<Plan> {
+    mut plan: ImportPlan,
+) -> Result<ImportPlan> {
     let several = answers.len() > 1;
     for (number, answer) in (1..).zip(answers) {
+        let numbered = format!("{name}-{number}");
+        let name = if several { &numbered } else { name };
         match answer {
-            Ok(answer) if several => {
-                add_answer(&answer, &format!("{name}-{number}"), languages, &mut plan)?
-            }
-            Ok(answer) => add_answer(&answer, name, languages, &mut plan)?,
-            Err(error) if several => {
-                plan.note(format!("{error:#}; it is left out"));
-                continue;
-            }
+            Ok(answer) => _ = add_answer(&answer, name, languages, &mut plan)?,
+            Err(error) if several => plan.note(format!("{error:#}; it is left out")),
             Err(error) => return Err(error),
-        };
+        }
     }
     anyhow::ensure!(
         !plan.summary.is_empty(),
@@ -75,46 +71,30 @@ pub(crate) fn permalink(
     link: Permalink,
     name: Option<&str>,
     languages: &Languages,
-    mut plan: Plan,
-) -> Result<Plan> {
-    let Permalink {
-        language,
-        header,
-        code,
-        footer,
-        input,
-        arguments,
-        flags,
-        compiler_flags,
-        site,
-        note,
-    } = link;
+    mut plan: ImportPlan,
+) -> Result<ImportPlan> {
     let answer = Answer {
-        link: Some((site, language.clone())),
-        language,
-        header,
-        code,
-        footer,
-        flags,
-        compiler_flags,
-        notes: Vec::from_iter(note.map(str::to_owned)),
+        link: Some((link.site, link.language.clone())),
+        language: link.language,
+        header: link.header,
+        code: link.code,
+        footer: link.footer,
+        flags: link.flags,
+        compiler_flags: link.compiler_flags,
+        notes: Vec::from_iter(link.note.map(str::to_owned)),
         ..Answer::default()
     };
     // The same program always gets the same name, so a second import of it is noticed.
     let by_content = format!("link-{}", &blake3::hash(&answer.code).to_hex()[..6]);
     let file = add_answer(&answer, name.unwrap_or(&by_content), languages, &mut plan)?;
-    let arguments: String = arguments
-        .iter()
-        .map(|argument| format!("{argument}\n"))
-        .collect();
+    let arguments: String = link.arguments.into_iter().map(|it| it + "\n").collect();
     for (suffix, what, content) in [
-        ("in", "input", input),
+        ("in", "input", link.input),
         ("args.txt", "arguments, one a line", arguments.into()),
     ] {
         if !content.is_empty() {
-            let saved = with_suffix(&file, suffix);
-            plan.summary
-                .push(format!("{}: the link's {what}", saved.display()));
+            let saved = append_extension(&file, suffix);
+            plan.summarize(&saved, format!("the link's {what}"));
             plan.add_bytes(saved, content)?;
         }
     }
@@ -125,7 +105,7 @@ fn add_answer(
     answer: &Answer,
     name: &str,
     languages: &Languages,
-    plan: &mut Plan,
+    plan: &mut ImportPlan,
 ) -> Result<PathBuf> {
     let language = answer.known_language(languages);
     let file_name = match &language {
@@ -143,8 +123,7 @@ fn add_answer(
         .claim
         .as_ref()
         .map(|claim| format!(", said to score {}", claim.total));
-    plan.summary
-        .push(format!("{shown}: {written}{}", claim.unwrap_or_default()));
+    plan.summarize(&file, format!("{written}{}", claim.unwrap_or_default()));
     plan.notes
         .extend(answer.notes.iter().map(|note| format!("{shown}: {note}")));
     if language.is_none() {
@@ -162,18 +141,12 @@ fn add_answer(
         task: None,
         ..answer.own_settings(language.as_deref())?
     };
-    add(
-        plan,
-        file.clone(),
-        answer.code.clone(),
-        settings,
-        language.as_ref(),
-        languages,
-    )?;
+    let settings = settings_toml(&file, settings, language.as_deref(), languages)?;
+    plan.add_program(file.clone(), answer.code.clone(), settings)?;
     Ok(file)
 }
 
-/// An extension for a language that golf does not know, which must not pass for one that it does.
+/// Makes an extension for an unknown language. It must not be that of a known language or of another kind of file.
 fn unused_extension(language: &str, languages: &Languages) -> String {
     let name = language
         .split('(')
@@ -197,15 +170,13 @@ fn unused_extension(language: &str, languages: &Languages) -> String {
     }
 }
 
-/// Adds a source, and a settings file if it has anything to say.
-pub(crate) fn add(
-    plan: &mut Plan,
-    file: PathBuf,
-    source: Vec<u8>,
+/// Returns the contents of the settings file for the program `file`, which are empty if it needs no settings.
+pub(crate) fn settings_toml(
+    file: &Path,
     settings: Settings,
-    language: Option<&Arc<Language>>,
+    language: Option<&Language>,
     languages: &Languages,
-) -> Result<()> {
+) -> Result<String> {
     #[derive(Serialize)]
     struct Saved {
         lang: Option<String>,
@@ -220,24 +191,17 @@ pub(crate) fn add(
     let by_extension =
         languages.by_extension(&file.extension().unwrap_or_default().to_string_lossy());
     let lang = language.map(|language| language.name.clone());
-    let saved = toml::to_string(&Saved {
+    Ok(toml::to_string(&Saved {
         lang: lang.filter(|name| by_extension.is_none_or(|usual| usual.name != *name)),
-        running: remembered(&settings),
+        running: settings_in_post(&settings),
         header: settings.header,
         footer: settings.footer,
         expect: settings.expect,
         also_expect: settings.also_expect,
-    })?;
-    let settings_file = with_suffix(&file, "toml");
-    match saved.is_empty() {
-        // Settings left over from another file of this name would apply to the new one.
-        true => plan.require_absent(settings_file),
-        false => plan.add_bytes(settings_file, saved)?,
-    }
-    plan.add_bytes(file, source)
+    })?)
 }
 
-/// Words as the `flags` setting holds them, quoted only where they would not split back the same.
+/// Joins words for the `flags` setting. A word is quoted only if shell splitting would otherwise change it.
 pub fn shell_words(words: &[String]) -> String {
     let quoted = |word: &String| match shlex::split(word) {
         Some(split) if split == [word.as_str()] => word.clone(),

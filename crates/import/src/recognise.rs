@@ -1,26 +1,26 @@
-//! Tells a challenge from an answer, and finds the task that answers belong to.
+//! Decides whether a post is a challenge or an answer, and finds the task that answers belong to.
 
-use super::answer::{Answer, Format};
-use super::challenge::line::pattern;
+use super::answer::{Answer, PostFormat};
+
 use super::challenge::question;
 use golf_model::Course;
 use golf_runner::language::Languages;
 
-/// `answers` are what the text gives if it is read as answers, which nearly any post can be.
+/// Whether the post is an answer. `answers` is the result of parsing it as one, which succeeds for nearly any post.
 pub(crate) fn is_answer<'a>(
     text: &str,
-    format: Option<Format>,
+    format: Option<PostFormat>,
     mut answers: impl Iterator<Item = &'a Answer>,
     languages: &Languages,
 ) -> bool {
-    if pattern!(r#""answer_id"\s*:|\bid="answer-[0-9]|<!-- golf "#).is_match(text) {
+    if regex!(r#""answer_id"\s*:|\bid="answer-[0-9]|<!-- golf "#).is_match(text) {
         return true;
     }
-    if format == Some(Format::Json) {
-        return !pattern!(r#""(?:question_id|title)"\s*:"#).is_match(text);
+    if format == Some(PostFormat::Json) {
+        return !regex!(r#""(?:question_id|title)"\s*:"#).is_match(text);
     }
-    let asks = pattern!(r"(?i)tag:code-golf|\b(?:shortest|fewest|smallest|least)\b.{0,60}\bwins\b|\byour (?:task|challenge|goal)\b").is_match(text);
-    let lists_cases = pattern!(
+    let asks = regex!(r"(?i)tag:code-golf|\b(?:shortest|fewest|smallest|least)\b.{0,60}\bwins\b|\byour (?:task|challenge|goal)\b").is_match(text);
+    let lists_cases = regex!(
         r"(?im)\s(?:-+>|=+>|→|-&gt;)(?:\s|$)|^\W*(?:test ?cases|truthy|input:|examples\W*$)"
     )
     .is_match(text);
@@ -29,7 +29,7 @@ pub(crate) fn is_answer<'a>(
         match &answer.claim {
             Some(claim) if claim.unit.is_some() => match answer.place == "line 1" {
                 true => is_known || !asks,
-                // Among cases, `4086-b` reads as a score.
+                // In a list of cases, text such as `4086-b` looks like a score.
                 false => !asks && (is_known || !lists_cases),
             },
             Some(_) => is_known && !asks,
@@ -40,11 +40,11 @@ pub(crate) fn is_answer<'a>(
 
 /// Whether a saved page or a reply from the API has the question beside its answers.
 pub(crate) fn holds_question(text: &str) -> bool {
-    pattern!(r#"\bid="question"|"answers"\s*:"#).is_match(text)
+    regex!(r#"\bid="question"|"answers"\s*:"#).is_match(text)
 }
 
-/// The task that was imported from the question which these answers are to.
-pub fn task_asked_in(text: &str, course: &Course) -> Option<String> {
+/// Finds the task that was imported from the question that these answers belong to.
+pub fn task_for_answers(text: &str, course: &Course) -> Option<String> {
     let id = question::id_in(text)?;
     let is_it = |name: &&String| {
         course

@@ -1,4 +1,4 @@
-//! Turns a case into what a submission receives, and what came of it into a verdict.
+//! Turns a case into the call that a submission receives, and the outcome of the run into a verdict.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -8,53 +8,58 @@ use anyhow::{Context, Result};
 use super::case::{Case, Origin};
 use super::error::InSubmission;
 use super::record::{Failure, Judgement};
-use super::{endless, parts};
-use crate::reference::{Reference, Role};
-use golf_model::parts::{Channel, Terms};
+use super::{endless, output_parts};
+use crate::reference::{Role, TaskReference};
+use golf_model::convention_parts::{ResultChannel, SequenceTerms};
 use golf_model::submission::{Form, Verdict};
 use golf_model::task::Task;
 use golf_model::text;
-use golf_model::value::{Dialect, Value};
-use golf_runner::ended;
-use golf_runner::language::convention::{Call, Convention};
+use golf_model::value::{LiteralSyntax, Value};
+use golf_runner::describe_ending;
+use golf_runner::language::convention::{Convention, RunInput};
 use golf_runner::language::returned;
 use golf_sandbox::{Ending, Limit, Limits, Outcome};
 
-/// Allowed beyond twice the expected output.
+/// The output limit is twice the length of the expected output, plus this.
 const OUTPUT_SLACK: usize = 3 << 19;
-/// The most of an input or an expected output that a record holds.
-pub(crate) const TEXT_KEPT: usize = 128 << 10;
-/// How far past the expected output's length a wrong one is kept.
-const EXCESS_KEPT: usize = 4 << 10;
+/// A record holds at most this many bytes of an input or an expected output.
+pub(crate) const MAX_RECORDED_TEXT: usize = 128 << 10;
+/// A record holds a wrong output up to this many bytes past the length of the expected one.
+const MAX_RECORDED_EXCESS: usize = 4 << 10;
 
 /// One run and its verdict.
 #[derive(Clone, Debug)]
 pub struct Trial {
+    /// The verdict on this one case.
     pub verdict: Verdict,
     /// Why it is not accepted.
     pub message: Option<String>,
-    /// Its `stdout` is the answer that was compared: for a function, what it returned.
+    /// How the run went. Its `stdout` is the answer that was compared, which for a function is what it returned.
     pub outcome: Outcome,
-    /// It was accepted cold, but not warm.
+    /// Whether the case passed in a fresh process after it failed in a warm server.
     pub warm_differed: bool,
-    /// The case as the submission met it, if that is not as the task has it.
-    pub(crate) posed: Option<Case>,
+    /// The case as the submission received it, if that differs from the task's own form of it.
+    pub(crate) adapted_case: Option<Case>,
 }
 
+/// Everything that is needed to give one submission a verdict on one case.
 pub struct Assessor {
-    /// The submission's, for messages.
+    /// The submission's name, for messages.
     pub(crate) file: String,
+    /// The task that it answers.
     pub task: Arc<Task>,
-    pub reference: Arc<dyn Reference>,
+    /// The task's reference.
+    pub reference: Arc<dyn TaskReference>,
+    /// How it takes input and gives output.
     pub convention: Convention,
-    /// `None` if it goes by the expected output.
+    /// The task's output limit in bytes. Without one, the limit depends on the expected output.
     pub output_limit: Option<usize>,
 }
 
-/// Why `output` is wrong, if it is. Its coordinates count from `base`.
-pub fn objection(
+/// Returns why `output` is wrong, if it is. Coordinates in the output count from `base`.
+pub fn check_output(
     task: &Task,
-    reference: &dyn Reference,
+    reference: &dyn TaskReference,
     case: &Case,
     output: &[u8],
     base: u8,
@@ -63,19 +68,20 @@ pub fn objection(
         Origin::Published(name) => task.spec.for_case(name),
         _ => Cow::Borrowed(&task.spec),
     };
-    match reference.can(Role::Check) {
+    match reference.has_role(Role::Check) {
         true => reference.check(&case.input, case.expected(), output, &spec.checker_args),
-        false => parts::objection(&spec, case, output, base),
+        false => output_parts::check_scope(&spec, case, output, base),
     }
 }
 
 impl Assessor {
-    pub fn call(&self, convention: &Convention, case: &Case) -> Result<Call> {
+    /// What a program with this convention receives for the case.
+    pub fn call(&self, convention: &Convention, case: &Case) -> Result<RunInput> {
         let values = convention
             .takes_values()
             .then(|| self.reference.values(&case.input));
         let values = values.transpose().with_context(|| self.place_of(case))?;
-        let mut call = (convention.call(&case.input, values.unwrap_or_default()))
+        let mut call = (convention.run_input(&case.input, values.unwrap_or_default()))
             .with_context(|| InSubmission(self.file.clone()))?;
         if let Some(quine) = &convention.quine {
             quine.deliver(&mut call.args, &mut call.stdin);
@@ -83,13 +89,13 @@ impl Assessor {
         Ok(call)
     }
 
-    /// For a fault of the case, which no submission is to be blamed for.
+    /// Names the case in an error that is the task's fault, and not the submission's.
     fn place_of(&self, case: &Case) -> String {
         format!("task {}, {}", self.task.name, case.origin)
     }
 
     pub(crate) fn output_limit(&self, case: &Case) -> usize {
-        match self.convention.is_stopped() {
+        match self.convention.prints_endlessly() {
             true => endless::output_limit(&self.task),
             false => {
                 self.output_limit
@@ -101,15 +107,16 @@ impl Assessor {
 
     fn calls(&self) -> usize {
         let convention = &self.convention;
-        let is_once = convention.is_stopped() || convention.channel() == Channel::ExitCode;
+        let is_once =
+            convention.prints_endlessly() || convention.channel() == ResultChannel::ExitCode;
         match convention.form == Form::Function && !is_once {
             true => returned::CALLS,
             false => 1,
         }
     }
 
-    /// A sequence's case in the terms of the convention, or a quine's with its source as the answer.
-    pub(crate) fn posed(&self, case: &Case) -> Result<Option<Case>> {
+    /// Adapts a sequence's case to the convention, or gives a quine's case the source as its expected output.
+    pub(crate) fn adapt_case(&self, case: &Case) -> Result<Option<Case>> {
         if let Some(quine) = &self.convention.quine {
             let expected = Some(quine.source.clone());
             return Ok(Some(Case {
@@ -120,29 +127,29 @@ impl Assessor {
         let Some(terms) = self.convention.terms else {
             return Ok(None);
         };
-        let line = |value: &Value| (value.literal(Dialect::Json) + "\n").into_bytes();
+        let line = |value: &Value| (value.literal(LiteralSyntax::Json) + "\n").into_bytes();
         let values = self.reference.values(&case.input)?;
-        let mut posed = Case {
+        let mut adapted = Case {
             input: line(&Value::List(
                 self.convention.arguments(&case.input, values)?,
             )),
             ..case.clone()
         };
-        if terms == Terms::Nth && case.expected.is_some() {
+        if terms == SequenceTerms::Nth && case.expected.is_some() {
             let first = case.result().with_context(|| self.place_of(case))?;
-            posed.expected = first.items().and_then(<[_]>::last).map(line);
+            adapted.expected = first.items().and_then(<[_]>::last).map(line);
         }
-        Ok(Some(posed))
+        Ok(Some(adapted))
     }
 
-    /// One for each call that began.
+    /// The answers in a run's output: one for a program, and one for each call of a function that began.
     pub(crate) fn answers(&self, case: &Case, printed: Vec<u8>, ending: Ending) -> Vec<Vec<u8>> {
         let convention = &self.convention;
         match (convention.form, convention.channel(), ending) {
-            (_, Channel::ExitCode, Ending::Exited(status)) => vec![status.to_string().into()],
-            (_, Channel::ExitCode, _) => Vec::new(),
-            (Form::Function, channel, _) if convention.reading.is_some() => {
-                returned::given(&printed, channel)
+            (_, ResultChannel::ExitCode, Ending::Exited(status)) => vec![status.to_string().into()],
+            (_, ResultChannel::ExitCode, _) => Vec::new(),
+            (Form::Function, channel, _) if convention.result_reader.is_some() => {
+                returned::raw_answers(&printed, channel)
             }
             (Form::Function, ..) => returned::answers(
                 &printed,
@@ -150,7 +157,7 @@ impl Assessor {
                 &self.task.spec,
                 case.expected(),
             ),
-            _ => vec![convention.customs.lines(printed)],
+            _ => vec![convention.wrapper.normalize_output(printed)],
         }
     }
 
@@ -160,57 +167,60 @@ impl Assessor {
         mut outcome: Outcome,
         limits: Limits,
     ) -> Result<Trial> {
-        let posed = self.posed(case)?;
-        let case = posed.as_ref().unwrap_or(case);
+        let adapted = self.adapt_case(case)?;
+        let case = adapted.as_ref().unwrap_or(case);
         let printed = std::mem::take(&mut outcome.stdout);
         let mut answers = self.answers(case, printed, outcome.ending).into_iter();
         outcome.stdout = answers.next().unwrap_or_default();
-        let is_exit_code = self.convention.channel() == Channel::ExitCode;
+        let is_exit_code = self.convention.channel() == ResultChannel::ExitCode;
         let rejection = match outcome.ending {
-            _ if self.convention.is_stopped() => self.fault_in_endless(case, &outcome, limits)?,
+            _ if self.convention.prints_endlessly() => {
+                self.check_endless(case, &outcome, limits)?
+            }
             Ending::Exceeded(limit) => Some((
                 verdict_for(limit),
-                format!("it {}", ended(&outcome, limits)),
+                format!("it {}", describe_ending(&outcome, limits)),
             )),
             _ if case.expected.is_none() => None,
             Ending::Exited(status) if status == 0 || is_exit_code => {
-                (self.fault_in(case, &mut outcome.stdout, answers.next())?)
+                (self.check_calls(case, &mut outcome.stdout, answers.next())?)
                     .map(|why| (Verdict::WrongAnswer, why))
             }
             _ => match self.task.spec.contest {
                 true => Some("any crash fails on this task".to_owned()),
-                false => self.fault_in(case, &mut outcome.stdout, answers.next())?,
+                false => self.check_calls(case, &mut outcome.stdout, answers.next())?,
             }
             .map(|why| {
                 (
                     Verdict::RuntimeError,
-                    format!("it {}; {why}", ended(&outcome, limits)),
+                    format!("it {}; {why}", describe_ending(&outcome, limits)),
                 )
             }),
         };
         let (verdict, message) = rejection.unzip();
-        if let Some(reading) = &self.convention.reading {
-            outcome.stdout = reading.shown(&outcome.stdout).into();
+        if let Some(reading) = &self.convention.result_reader {
+            outcome.stdout = reading.display_text(&outcome.stdout).into();
         }
         Ok(Trial {
             verdict: verdict.unwrap_or(Verdict::Accepted),
             message,
             outcome,
             warm_differed: false,
-            posed,
+            adapted_case: adapted,
         })
     }
 
-    /// It must still be running when it is stopped, or else a list of the known terms would pass.
-    fn fault_in_endless(
+    /// Checks an endless sequence. The program must still be running when it is stopped, or else printing the known
+    /// terms would pass.
+    fn check_endless(
         &self,
         case: &Case,
         outcome: &Outcome,
         limits: Limits,
     ) -> Result<Option<(Verdict, String)>> {
         let (why, ended) = (
-            self.objection(case, &outcome.stdout)?,
-            ended(outcome, limits),
+            self.check_answer(case, &outcome.stdout)?,
+            describe_ending(outcome, limits),
         );
         Ok(match (outcome.ending, why) {
             (Ending::Exceeded(_), None) => None,
@@ -227,28 +237,29 @@ impl Assessor {
         })
     }
 
-    /// What is wrong with `answer`, or else with a function's answer to its second call, which then takes its place.
-    fn fault_in(
+    /// Returns why `answer` is wrong. If it is right but a function's second call is wrong, the second answer replaces
+    /// it.
+    fn check_calls(
         &self,
         case: &Case,
         answer: &mut Vec<u8>,
         again: Option<Vec<u8>>,
     ) -> Result<Option<String>> {
-        let first = self.objection(case, answer)?;
+        let first = self.check_answer(case, answer)?;
         if first.is_some() || self.calls() == 1 || again.as_ref() == Some(answer) {
             return Ok(first);
         }
         let second = match &again {
-            Some(again) => self.objection(case, again)?,
+            Some(again) => self.check_answer(case, again)?,
             None => Some("the program had ended".into()),
         };
         *answer = again.unwrap_or_default();
         Ok(second.map(|why| format!("a function must be reusable, but on a second call {why}")))
     }
 
-    fn objection(&self, case: &Case, answer: &[u8]) -> Result<Option<String>> {
-        let Some(reading) = &self.convention.reading else {
-            return self.objection_to_result(case, answer);
+    fn check_answer(&self, case: &Case, answer: &[u8]) -> Result<Option<String>> {
+        let Some(reading) = &self.convention.result_reader else {
+            return self.check_result(case, answer);
         };
         // With a checker, a case needs no result.
         let model = match case.expected().is_empty() {
@@ -256,14 +267,14 @@ impl Assessor {
             false => case.result().with_context(|| self.place_of(case))?,
         };
         match reading.result(answer, &model) {
-            Ok(result) => self.objection_to_result(case, result.literal(Dialect::Json).as_bytes()),
+            Ok(result) => self.check_result(case, result.literal(LiteralSyntax::Json).as_bytes()),
             Err(why) => Ok(Some(why)),
         }
     }
 
-    fn objection_to_result(&self, case: &Case, answer: &[u8]) -> Result<Option<String>> {
+    fn check_result(&self, case: &Case, answer: &[u8]) -> Result<Option<String>> {
         let against = |case: &Case| {
-            objection(
+            check_output(
                 &self.task,
                 &*self.reference,
                 case,
@@ -299,25 +310,27 @@ fn verdict_for(limit: Limit) -> Verdict {
 }
 
 impl Trial {
+    /// Whether the case passed.
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
 
-    pub fn passed_a_limit(&self) -> bool {
+    /// Whether the run was stopped at a limit of time, memory, output or disk.
+    pub fn exceeded_limit(&self) -> bool {
         matches!(self.outcome.ending, Ending::Exceeded(_))
     }
 
-    /// The judgement of a submission for which this was the last of `cases`.
+    /// The judgement of a submission whose `cases` cases ended with this one.
     pub fn judgement(&self, case: &Case, cases: u64) -> Judgement {
         Judgement {
-            failure: (!self.is_accepted()).then(|| self.shown(case)),
+            failure: (!self.is_accepted()).then(|| self.to_failure(case)),
             ..Judgement::new(self.verdict, cases, self.message.clone())
         }
     }
 
-    /// The run as a record holds it.
-    pub fn shown(&self, case: &Case) -> Failure {
-        let kept = |bytes: &[u8], most: usize| match bytes.split_at_checked(most) {
+    /// The run in the form that a report shows.
+    pub fn to_failure(&self, case: &Case) -> Failure {
+        let truncate = |bytes: &[u8], most: usize| match bytes.split_at_checked(most) {
             Some((start, rest)) if !rest.is_empty() => {
                 format!(
                     "{}[... {} more bytes]",
@@ -327,18 +340,18 @@ impl Trial {
             }
             _ => text::escape_invalid(bytes),
         };
-        let posed = self.posed.as_ref().unwrap_or(case);
+        let adapted = self.adapted_case.as_ref().unwrap_or(case);
         Failure {
-            input: kept(&posed.input, TEXT_KEPT),
-            expected: kept(posed.expected(), TEXT_KEPT),
-            got: kept(
+            input: truncate(&adapted.input, MAX_RECORDED_TEXT),
+            expected: truncate(adapted.expected(), MAX_RECORDED_TEXT),
+            got: truncate(
                 &self.outcome.stdout,
-                TEXT_KEPT.min(case.expected().len() + EXCESS_KEPT),
+                MAX_RECORDED_TEXT.min(case.expected().len() + MAX_RECORDED_EXCESS),
             ),
             stderr: text::escape_invalid(&self.outcome.stderr),
             case: case.origin.to_string(),
             repeat: None,
-            raw_input: (case.input.len() <= TEXT_KEPT).then(|| case.input.clone()),
+            raw_input: (case.input.len() <= MAX_RECORDED_TEXT).then(|| case.input.clone()),
         }
     }
 }

@@ -6,24 +6,40 @@ use anyhow::{Context, Result};
 
 use golf_model::value::Value;
 
+/// One input with its expected output.
 #[derive(Clone, Debug)]
 pub struct Case {
+    /// The input, in the task's own format.
     pub input: Vec<u8>,
-    /// `None` if nothing can say; then anything within the limits is accepted.
+    /// The right output. If it is unknown, any run within the limits is accepted.
     pub expected: Option<Vec<u8>>,
+    /// Where the input came from.
     pub origin: Origin,
     /// An index into the task's groups.
     pub(crate) group: Option<usize>,
 }
 
+/// Where an input came from.
 #[derive(Clone, Debug)]
 pub enum Origin {
+    /// The task's case with this name.
     Published(String),
-    Generated { seed: u64, index: u64 },
+    /// The task's generator.
+    Generated {
+        /// The seed of the suite.
+        seed: u64,
+        /// The position among the generated cases, from 0.
+        index: u64,
+    },
+    /// The input with this index in the task's set of all small inputs.
     Exhaustive(u64),
+    /// An input of this size, made for a benchmark.
     Scaled(u64),
+    /// An input on which the same file failed before.
     Remembered,
+    /// A smaller version of a failing input.
     Reduced(Box<Origin>),
+    /// The user's own input.
     User,
 }
 
@@ -44,6 +60,7 @@ impl Case {
             .context("the expected output is not JSON")
     }
 
+    /// The expected output, or nothing if it is unknown.
     pub(crate) fn expected(&self) -> &[u8] {
         self.expected.as_deref().unwrap_or_default()
     }

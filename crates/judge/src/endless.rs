@@ -1,4 +1,4 @@
-//! A program that prints a sequence without end is run once, and stopped when it must have printed the known terms.
+//! Judges a program that prints a sequence without end. It runs once, and is stopped when it has printed enough.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -8,10 +8,10 @@ use anyhow::Result;
 use golf_model::shared::lock;
 use golf_model::task::Task;
 use golf_runner::Executor;
-use golf_runner::language::convention::Call;
+use golf_runner::language::convention::RunInput;
 use golf_sandbox::{Limits, Outcome};
 
-/// Allowed for each term beyond its own text.
+/// The bytes that are allowed for each term in addition to its own text.
 const PADDING: usize = 8;
 
 pub(crate) fn output_limit(task: &Task) -> usize {
@@ -20,7 +20,7 @@ pub(crate) fn output_limit(task: &Task) -> usize {
     all.map_or(0, |(_, terms)| terms.len()) + PADDING * (cases.len() + PADDING)
 }
 
-/// Gives every case the one outcome. Twins share it, unless they have another time limit.
+/// An executor that runs the program once and gives every case that outcome. Clones with the same time limit share it.
 pub(crate) struct RunOnce {
     inner: Box<dyn Executor>,
     outcome: Arc<Mutex<Option<Outcome>>>,
@@ -34,15 +34,17 @@ impl RunOnce {
 }
 
 impl Executor for RunOnce {
-    fn cold(&mut self, call: &Call, output_limit: usize) -> Result<Outcome> {
+    fn run_cold(&mut self, call: &RunInput, output_limit: usize) -> Result<Outcome> {
         let mut kept = lock(&self.outcome);
         match &*kept {
             Some(outcome) => Ok(outcome.clone()),
-            None => Ok(kept.insert(self.inner.cold(call, output_limit)?).clone()),
+            None => Ok(kept
+                .insert(self.inner.run_cold(call, output_limit)?)
+                .clone()),
         }
     }
 
-    fn warm(&mut self, _: &Call, _: usize) -> Result<Option<Outcome>> {
+    fn run_warm(&mut self, _: &RunInput, _: usize) -> Result<Option<Outcome>> {
         Ok(None)
     }
 
@@ -54,8 +56,8 @@ impl Executor for RunOnce {
         self.inner.limits()
     }
 
-    fn twin(&self, time: Duration) -> Box<dyn Executor> {
-        let mut twin = RunOnce::new(self.inner.twin(time));
+    fn with_time_limit(&self, time: Duration) -> Box<dyn Executor> {
+        let mut twin = RunOnce::new(self.inner.with_time_limit(time));
         if time == self.limits().time {
             twin.outcome = self.outcome.clone();
         }

@@ -7,8 +7,8 @@ use golf_model::Course;
 use golf_model::node::EmbeddedCourse;
 use golf_model::submission::Submission;
 use golf_model::task::Task;
-use golf_model::toml_file::Amount;
-use golf_runner::Host;
+use golf_model::toml_file::LimitValue;
+use golf_runner::RunContext;
 use golf_runner::cache::Cache;
 use golf_runner::event::EventSink;
 use golf_runner::language::Languages;
@@ -26,7 +26,7 @@ const MAX_JOBS: usize = 256;
 pub struct Engine {
     course: Arc<Course>,
     languages: Arc<Languages>,
-    host: Host,
+    host: RunContext,
 }
 
 /// The settings of an [`Engine`].
@@ -49,9 +49,9 @@ pub struct Options {
     /// Whether to also run the task's set of all small inputs.
     pub exhaustive: bool,
     /// Seconds for each case, in place of the task's limit.
-    pub time_limit: Option<Amount>,
+    pub time_limit: Option<LimitValue>,
     /// Mebibytes for each case, in place of the task's limit.
-    pub memory_limit: Option<Amount>,
+    pub memory_limit: Option<LimitValue>,
     /// Whether every case gets a fresh process.
     pub cold: bool,
 }
@@ -158,7 +158,7 @@ impl EngineBuilder {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let jobs = self.jobs.unwrap_or_else(cores).clamp(1, MAX_JOBS);
         let cache = self.cache.as_deref().map(Cache::open).unwrap_or_default();
-        let host = Host::new(cache, jobs, !self.is_unconfined, hidden);
+        let host = RunContext::new(cache, jobs, !self.is_unconfined, hidden);
         Ok(Engine {
             course,
             languages,

@@ -1,4 +1,4 @@
-//! A submission with its task and language, and its length.
+//! A submission with its task and language, and the rules by which it is counted.
 
 use std::sync::Arc;
 
@@ -7,24 +7,30 @@ use anyhow::{Context, Result};
 use super::error::{InSubmission, JudgeError};
 use super::record::{Judgement, Record};
 use golf_model::score::code_page::CodePage;
-use golf_model::score::{self, Piece, Size};
+use golf_model::score::{self, CountedChar, Size};
 use golf_model::submission::{Form, Settings, Submission};
 use golf_model::task::Task;
 use golf_runner::language::{Language, Languages, convention};
 
-/// What the judge takes.
+/// A submission with the task and the language that it is judged in.
 #[derive(Clone)]
 pub struct Entry {
+    /// The source and its settings.
     pub submission: Submission,
+    /// The task that it answers.
     pub task: Arc<Task>,
+    /// The language that runs it.
     pub language: Arc<Language>,
 }
 
-/// What a length depends on. A submission can be counted without a task or a language.
+/// Counts a submission. Counting needs neither a task nor a language, but each can change the score.
 #[derive(Clone, Copy)]
-pub struct Counting<'a> {
+pub struct Scorer<'a> {
+    /// The source and its settings.
     pub(crate) submission: &'a Submission,
+    /// Decides whether flags count, and gives the par.
     pub(crate) task: Option<&'a Task>,
+    /// Gives the code page.
     pub(crate) language: Option<&'a Language>,
 }
 
@@ -45,12 +51,12 @@ impl Entry {
         })
     }
 
-    /// Which of the task's rules on the source it breaks, if any. Only what is counted is held to them.
+    /// The rule of the task or its site that the source breaks, if any. The task's rules apply only to counted text.
     pub fn broken_rule(&self) -> Result<Option<String>> {
         if self.task.spec.site.is_some() && self.submission.source.contains(&0) {
             return Ok(Some("code.golf refuses a NUL byte".to_owned()));
         }
-        let counted = self.counting().without_opening()?;
+        let counted = self.scorer().without_opening()?;
         Ok(self
             .task
             .spec
@@ -58,14 +64,14 @@ impl Entry {
             .broken_by(counted.as_ref().unwrap_or(&self.submission.source)))
     }
 
-    /// The same, with these settings over its own.
+    /// A copy in which these settings override the entry's own.
     pub(crate) fn with_settings(&self, settings: Settings) -> Entry {
         let mut entry = self.clone();
-        entry.submission.settings = settings.over(entry.submission.settings);
+        entry.submission.settings = settings.merged_over(entry.submission.settings);
         entry
     }
 
-    /// The same, with the settings that fix the convention that `judgement` found, if it found one.
+    /// A copy whose settings fix the convention that `judgement` found, if it found one.
     pub(crate) fn as_judged(&self, judgement: &Judgement) -> Result<Entry> {
         Ok(match &judgement.convention {
             Some(found) => {
@@ -75,8 +81,9 @@ impl Entry {
         })
     }
 
-    pub fn counting(&self) -> Counting<'_> {
-        Counting {
+    /// What counts this entry.
+    pub fn scorer(&self) -> Scorer<'_> {
+        Scorer {
             submission: &self.submission,
             task: Some(&self.task),
             language: Some(&self.language),
@@ -84,7 +91,8 @@ impl Entry {
     }
 }
 
-impl Counting<'_> {
+impl Scorer<'_> {
+    /// The language's code page, if it has one.
     pub(crate) fn code_page(self) -> Option<CodePage> {
         self.language?.code_page()
     }
@@ -102,14 +110,15 @@ impl Counting<'_> {
     }
 
     /// The bytes that are counted, character by character.
-    pub fn pieces(&self) -> Result<Vec<Piece>> {
+    pub fn pieces(&self) -> Result<Vec<CountedChar>> {
         let counted = self.without_opening()?;
-        Ok(score::pieces(
+        Ok(score::counted_chars(
             counted.as_ref().unwrap_or(&self.submission.source),
             self.code_page().as_ref(),
         ))
     }
 
+    /// The lengths, the score, and a list of any text that runs but is not counted.
     pub fn size(&self) -> Result<Size> {
         let (submission, task) = (self.submission, self.task);
         let settings = &submission.settings;
@@ -140,17 +149,17 @@ impl Counting<'_> {
         Ok(size)
     }
 
-    /// How it departs from the task's own way of giving input, which is the way that par is set for.
+    /// How the submission differs from the task's own way of giving input, for which the par is set.
     fn variant(&self) -> Option<String> {
         let (submission, task) = (self.submission, self.task);
         let settings = &submission.settings;
         let form = convention::form_of(submission, task);
         let is_bound = task.is_none_or(|task| !task.spec.free);
         let own = ["takes", "join", "passed", "result", "result_as", "yes"];
-        let rearranged = !settings.only(&own).is_empty() || settings.base == Some(1);
+        let rearranged = !settings.selected(&own).is_empty() || settings.base == Some(1);
         let departures = [
             (
-                form != convention::usual_form(task) && (is_bound || form == Form::Variables),
+                form != convention::default_form(task) && (is_bound || form == Form::Variables),
                 format!("{form:?}").to_lowercase(),
             ),
             (rearranged && is_bound, "own input".to_owned()),
@@ -165,7 +174,7 @@ impl Counting<'_> {
             .find_map(|(departs, how)| departs.then_some(how))
     }
 
-    /// Its record before anything has run.
+    /// The record of the submission without a verdict.
     pub fn record(&self) -> Result<Record> {
         let language = self.language.as_ref().map(|language| language.name.clone());
         let variant = self.variant();

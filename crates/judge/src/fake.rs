@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use golf_model::shared::lock;
 use golf_runner::Executor;
-use golf_runner::language::convention::Call;
+use golf_runner::language::convention::RunInput;
 use golf_sandbox::{Ending, Limits, Outcome};
 
 pub(crate) const LIMITS: Limits = Limits {
@@ -30,9 +30,9 @@ pub(crate) fn printing(text: &str) -> Outcome {
         ending: Ending::Exited(0),
         stdout: text.into(),
         stderr: Vec::new(),
-        time: Duration::ZERO,
-        cpu: Duration::ZERO,
-        undisturbed: Duration::ZERO,
+        wall_time: Duration::ZERO,
+        cpu_time: Duration::ZERO,
+        load_adjusted_time: Duration::ZERO,
 
         peak_memory: 0,
     }
@@ -51,19 +51,19 @@ impl Fake {
         }
     }
 
-    /// A `c` or a `w` for each run so far, those of its twins included.
+    /// A `c` for each cold run so far and a `w` for each warm one, including those of its clones.
     pub(crate) fn runs(&self) -> String {
         lock(&self.runs).clone()
     }
 }
 
 impl Executor for Fake {
-    fn cold(&mut self, call: &Call, _: usize) -> Result<Outcome> {
+    fn run_cold(&mut self, call: &RunInput, _: usize) -> Result<Outcome> {
         lock(&self.runs).push('c');
         Ok((self.cold)(str::from_utf8(&call.stdin)?))
     }
 
-    fn warm(&mut self, call: &Call, _: usize) -> Result<Option<Outcome>> {
+    fn run_warm(&mut self, call: &RunInput, _: usize) -> Result<Option<Outcome>> {
         Ok((self.warm)(str::from_utf8(&call.stdin)?).inspect(|_| lock(&self.runs).push('w')))
     }
 
@@ -75,7 +75,7 @@ impl Executor for Fake {
         LIMITS
     }
 
-    fn twin(&self, _: Duration) -> Box<dyn Executor> {
+    fn with_time_limit(&self, _: Duration) -> Box<dyn Executor> {
         Box::new(self.clone())
     }
 }

@@ -1,4 +1,5 @@
-//! Keeps cases that are dear to make: in the cache between runs, and in a file during one, so that memory stays flat.
+//! Stores generated cases: in the cache between runs, and in a temporary file during one, so that memory use stays
+//! flat.
 
 use std::fs::File;
 use std::ops::Range;
@@ -8,10 +9,10 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
-use super::sweep::Sweep;
+use super::parallel_search::ParallelSearch;
 use golf_model::shared::{Shared, lock};
-use golf_runner::Host;
-use golf_runner::cache::{self, Key};
+use golf_runner::RunContext;
+use golf_runner::cache::{self, CacheKey};
 
 /// Cases are made and cached this many at a time.
 const BATCH: u64 = 25;
@@ -35,8 +36,8 @@ impl Generated {
     /// Makes or fetches the first `count` cases. Threads that call this at once share the work.
     pub(crate) fn fill(
         &self,
-        host: &Host,
-        key: &Key,
+        host: &RunContext,
+        key: &CacheKey,
         count: u64,
         make: &(dyn Fn(u64) -> Result<Parts> + Sync),
     ) -> Result<()> {
@@ -55,11 +56,15 @@ impl Generated {
                 self.append(&packed)
             })
         };
-        Sweep::over(self.next_batch.load(Relaxed)..total).run(&host.pool, &(), |(), _| {
-            let batch = self.next_batch.fetch_add(1, Relaxed);
-            Ok((batch >= total || fill(batch).is_err()).then_some(()))
-        })?;
-        // This waits for the batches that others took, and meets the earliest error.
+        ParallelSearch::over(self.next_batch.load(Relaxed)..total).run(
+            &host.pool,
+            &(),
+            |(), _| {
+                let batch = self.next_batch.fetch_add(1, Relaxed);
+                Ok((batch >= total || fill(batch).is_err()).then_some(()))
+            },
+        )?;
+        // This waits for the batches that other threads took, and returns the earliest error.
         (0..total).try_for_each(|batch| fill(batch).map(drop))
     }
 

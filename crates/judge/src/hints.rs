@@ -1,4 +1,4 @@
-//! What a verdict's message adds about causes outside the program.
+//! Hints that are added to a verdict's message.
 
 use super::case::Case;
 use super::entry::Entry;
@@ -8,9 +8,9 @@ use crate::reference::Role;
 use golf_model::submission::{Form, Verdict};
 use golf_model::value::Value;
 use golf_runner::language::convention;
-use golf_runner::language::variables::Stray;
+use golf_runner::language::variables::UnreplacedSample;
 
-/// A clause to add to a failure's message.
+/// A clause that names a likely cause of the failure in the submission's settings or the input. It may be empty.
 pub(crate) fn likely_cause(
     Entry {
         submission,
@@ -22,7 +22,8 @@ pub(crate) fn likely_cause(
     let opening = || convention::opening_of(submission, Some(task), language).ok();
     let form = convention::form_of(submission, Some(task));
     if form == Form::Variables
-        && let Some(Stray { line, name }) = opening().and_then(|opening| opening.stray())
+        && let Some(UnreplacedSample { line, name }) =
+            opening().and_then(|opening| opening.unreplaced_sample())
     {
         return format!(
             "; line {line} sets `{name}` where the judge cannot replace it: \
@@ -43,8 +44,13 @@ pub(crate) fn likely_cause(
     }
 }
 
-/// A clause for a failure that the rules of most challenges excuse, after other cases were passed.
-pub(crate) fn excuse(entry: &Entry, case: &Case, verdict: Verdict, passed: u64) -> &'static str {
+/// A clause for a kind of failure that most challenges allow, such as an overflow, after other cases passed.
+pub(crate) fn usual_exemption(
+    entry: &Entry,
+    case: &Case,
+    verdict: Verdict,
+    passed: u64,
+) -> &'static str {
     let texts = [&case.input[..], case.expected()];
     let has_long_number = || {
         let numbers = texts
@@ -65,7 +71,7 @@ pub(crate) fn excuse(entry: &Entry, case: &Case, verdict: Verdict, passed: u64) 
     }
 }
 
-/// What is special about an `accepted`, if anything is.
+/// Notes on how an accepted program was judged, if there is anything unusual.
 pub(crate) fn remarks(
     judge: &Judge,
     entry: &Entry,
@@ -82,11 +88,11 @@ pub(crate) fn remarks(
     if judge.options.exhaustive && suite.exhaustive == 0 {
         remarks.push("this task has no exhaustive cases".into());
     }
-    let were_expected = suite.reference.can(Role::Solve) || judge.options.cases.is_some();
+    let were_expected = suite.reference.has_role(Role::Solve) || judge.options.cases.is_some();
     if suite.uses_reference && suite.generated == 0 && were_expected {
         remarks.push(format!(
             "published cases only, as there is no {}",
-            match suite.task.is_bare() {
+            match suite.task.has_only_cases() {
                 true => "generator for --cases".to_owned(),
                 false => suite.reference.name_of(Role::Generate),
             }

@@ -1,4 +1,4 @@
-//! One run's options, and what they make of each task: its limits, its reference, its suite and its testers.
+//! An engine at work on one job: it derives each task's limits, reference and suite, and builds testers.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,15 +15,15 @@ use super::suite::Suite;
 use super::tester::Tester;
 
 use golf_model::Course;
-use golf_model::hand_in::Scope;
+use golf_model::hand_in::OutputScope;
 use golf_model::submission::Form;
 use golf_model::task::Task;
 
-use crate::reference::{self, Reference};
+use crate::reference::{self, TaskReference};
 use golf_model::shared::SharedMap;
 use golf_runner::language::convention::{self, Convention, Examples};
 use golf_runner::language::{Language, Languages, quine};
-use golf_runner::{CompileError, Executor, Host, Idle, Program, Sandboxed};
+use golf_runner::{CompileError, Executor, ExecutorPool, Program, RunContext, SandboxExecutor};
 use golf_sandbox::Limits;
 
 const DEFAULT_CASES: u64 = 1000;
@@ -40,10 +40,10 @@ pub struct Judge {
     /// The job's options.
     pub options: Options,
     /// What the job's programs run with.
-    pub host: Arc<Host>,
-    idle: Arc<Idle>,
-    references: SharedMap<PathBuf, Arc<dyn Reference>>,
-    suites: SharedMap<(PathBuf, Scope, u64), Suite>,
+    pub host: Arc<RunContext>,
+    idle: Arc<ExecutorPool>,
+    references: SharedMap<PathBuf, Arc<dyn TaskReference>>,
+    suites: SharedMap<(PathBuf, OutputScope, u64), Suite>,
 }
 
 impl Judge {
@@ -51,7 +51,7 @@ impl Judge {
         course: Arc<Course>,
         languages: Arc<Languages>,
         options: Options,
-        host: Host,
+        host: RunContext,
     ) -> Judge {
         Judge {
             host: Arc::new(host),
@@ -67,13 +67,14 @@ impl Judge {
     /// A judge for the trial versions of a search, with these options. It stores nothing in the cache, where
     /// thousands of candidates would push out everything useful, and it sends no events.
     pub fn for_search(&self, options: Options) -> Judge {
-        let mut host = Host::clone(&self.host);
+        let mut host = RunContext::clone(&self.host);
         host.cache = host.cache.read_only();
         host.events = Arc::new(drop);
         host.is_cold = options.cold;
         Judge::new(self.course.clone(), self.languages.clone(), options, host)
     }
 
+    /// The limits for one case. The job's options come first, then the task's, then the course's.
     pub fn limits(&self, task: &Task) -> Limits {
         let (options, course) = (&self.options, &self.course.config.limits);
         let seconds = options
@@ -98,18 +99,19 @@ impl Judge {
             .cases
             .or(self.course.config.limits.cases)
             .unwrap_or(DEFAULT_CASES);
-        let slow_starter = language.and_then(|Language { spec, .. }| {
+        let language_cap = language.and_then(|Language { spec, .. }| {
             let is_cold = self.options.cold || !spec.has_warm_server();
             spec.cases.or(spec.cases_if_cold.filter(|_| is_cold))
         });
         self.options
             .cases
-            .unwrap_or(slow_starter.map_or(usual, |fewer| fewer.min(usual)))
+            .unwrap_or(language_cap.map_or(usual, |fewer| fewer.min(usual)))
     }
 
-    pub fn reference(&self, task: &Arc<Task>) -> Result<Arc<dyn Reference>> {
+    /// The task's reference, which generates, solves and checks its inputs.
+    pub fn reference(&self, task: &Arc<Task>) -> Result<Arc<dyn TaskReference>> {
         let make = || {
-            reference::of(
+            reference::load(
                 task,
                 &self.course,
                 &self.languages,
@@ -123,40 +125,39 @@ impl Judge {
         ))
     }
 
-    /// The suite for a program in `language`. No case is generated yet.
+    /// The suite for a program in `language`. Its cases are not generated yet.
     pub fn planned_suite(
         &self,
         task: &Arc<Task>,
         language: Option<&Language>,
     ) -> Result<Arc<Suite>> {
-        let (
-            generated,
-            Options {
-                seed, exhaustive, ..
-            },
-        ) = (self.generated_cases(task, language), &self.options);
+        let generated = self.generated_cases(task, language);
+        let Options {
+            seed, exhaustive, ..
+        } = &self.options;
         let plan = || Suite::new(task, self.reference(task)?, *seed, generated, *exhaustive);
-        if task.holds_cases() {
+        if task.has_cases_in_memory() {
             return plan().map(Arc::new);
         }
         let (folder, scope) = (task.folder.path().to_owned(), task.spec.hand_in.scope);
         self.suites.get((folder, scope, generated), plan)
     }
 
-    /// The same, ready for use.
+    /// The suite for a program in `language`, with its cases generated.
     pub fn suite(&self, task: &Arc<Task>, language: Option<&Language>) -> Result<Arc<Suite>> {
         let suite = self.planned_suite(task, language)?;
         suite.prepare(&self.host)?;
         Ok(suite)
     }
 
+    /// How the entry takes its input and gives its output, according to its settings.
     pub fn convention(&self, entry: &Entry) -> Result<Convention> {
         let Entry {
             submission,
             task,
             language,
         } = entry;
-        // A fault of the task's is not to be laid at the submission's door.
+        // Errors in the task are reported without the submission's file name.
         let arity = match convention::form_of(submission, Some(task)) {
             Form::Function => self.reference(task)?.arity()?,
             _ => 0,
@@ -170,6 +171,7 @@ impl Judge {
             .with_context(|| InSubmission(submission.file.to_string()))
     }
 
+    /// What turns the entry's runs into verdicts.
     pub fn assessor(&self, entry: &Entry) -> Result<Assessor> {
         let task = &entry.task;
         let output_limit = task
@@ -185,7 +187,7 @@ impl Judge {
         })
     }
 
-    /// Builds the entry for this convention.
+    /// Builds the entry with this convention. A source that breaks a rule of the task counts as a compile error.
     pub(crate) fn executor(
         &self,
         entry: &Entry,
@@ -202,15 +204,18 @@ impl Judge {
         let built = Program::build(&self.host, &language, &convention.files, &convention.flags);
         let built = built.with_context(|| InSubmission(entry.submission.file.to_string()))?;
         Ok(built.map(|program| {
-            let executor = Box::new(Sandboxed::new(Arc::new(program), self.limits(&entry.task)));
-            match convention.is_stopped() {
+            let executor = Box::new(SandboxExecutor::new(
+                Arc::new(program),
+                self.limits(&entry.task),
+            ));
+            match convention.prints_endlessly() {
                 true => Box::new(RunOnce::new(executor)),
                 false => executor as Box<dyn Executor>,
             }
         }))
     }
 
-    /// Builds the entry, whose convention must be settled if its task is free.
+    /// Builds the entry. On a free task, its settings must fix its convention: see [`Judge::with_convention`].
     pub fn tester(&self, entry: &Entry) -> Result<Result<Tester, CompileError>> {
         let assessor = self.assessor(entry)?;
         let built = self.executor(entry, &assessor.convention)?;

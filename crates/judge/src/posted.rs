@@ -1,26 +1,30 @@
-//! What a posted answer adds to its record: the claim, and whether it holds, is false or cannot be checked.
+//! Checks the score that a posted answer claims.
 
 use std::sync::Arc;
 
-use super::elsewhere::Elsewhere;
-use crate::entry::Counting;
-use crate::record::{Record, Source};
-use golf_model::score::claim::{Claim, Total, Unit};
-use golf_model::score::rules::{Measure, Rules};
+use super::other_code::OtherCode;
+use crate::entry::Scorer;
+use crate::record::{AnswerSource, Record};
+use golf_model::score::claim::{Claim, ClaimedTotal, Unit};
+use golf_model::score::rules::{CountingRules, Measurement};
 use golf_model::score::{self, Size};
 use golf_runner::language::Language;
 
+/// What a post says about one of its answers.
 #[derive(Clone)]
 pub struct Posted {
-    pub source: Source,
+    /// Where the answer is, and how it was read.
+    pub source: AnswerSource,
+    /// The score in its header.
     pub claim: Option<Claim>,
-    pub elsewhere: Elsewhere,
+    /// Its other code, which may be what the claim counts.
+    pub other_code: OtherCode,
     /// Another language that its header may mean.
-    pub may_be: Option<Arc<Language>>,
+    pub alternative_language: Option<Arc<Language>>,
 }
 
 impl Posted {
-    pub(crate) fn annotate(&self, entry: Counting, record: &mut Record) {
+    pub(crate) fn annotate(&self, entry: Scorer, record: &mut Record) {
         let mut source = self.source.clone();
         if record.language.is_none() && !source.language.is_empty() {
             record.language = Some(source.language.clone());
@@ -30,7 +34,7 @@ impl Posted {
                 .notes
                 .push("it claims no score, so there is no claim to check".into()),
             Some(claim) => {
-                record.claimed = Some(Total(claim.total));
+                record.claimed = Some(ClaimedTotal(claim.total));
                 record.claim_holds = self.check(claim, entry, &mut record.size, &mut source.notes);
                 source.unit = Some(claim.unit.unwrap_or(Unit::Bytes));
             }
@@ -38,7 +42,7 @@ impl Posted {
         record.answer = Some(source);
     }
 
-    /// Why it cannot be run, when no language answers to its header.
+    /// The reason that it is skipped, when its header names no known language.
     pub(crate) fn unknown_language(&self) -> String {
         match self.source.language.as_str() {
             "" => "the answer names no language; pass --lang NAME".to_owned(),
@@ -46,25 +50,26 @@ impl Posted {
         }
     }
 
-    /// `None` if it cannot be checked. The size becomes that of the way of counting which gives the claim.
+    /// Returns whether the claim holds, or `None` if it cannot be checked. If another way of counting gives the claimed
+    /// score, `size` is changed to that count.
     fn check(
         &self,
         claim: &Claim,
-        entry: Counting,
+        entry: Scorer,
         size: &mut Size,
         notes: &mut Vec<String>,
     ) -> Option<bool> {
         let (rules, code) = (rules_of(entry), &entry.submission.source);
         let measure_of = |code: &[u8]| {
-            let mut measures = rules.measures(code, claim).into_iter();
-            measures.find(|measure| claim.is_for(measure.length))
+            let mut measures = rules.measurements(code, claim).into_iter();
+            measures.find(|measure| claim.matches_code_length(measure.length))
         };
-        // The record's own size knows of opening assignments, which the source still has.
+        // The record's size leaves out the opening assignments, which are still in the source.
         let mut length = match claim.unit {
             Some(Unit::Characters) => size.chars,
             _ => size.bytes,
         } as f64;
-        let mut fits = claim.checkable().is_some() && claim.is_for(length);
+        let mut fits = claim.checkable().is_some() && claim.matches_code_length(length);
         if !fits && let Some(measure) = measure_of(code) {
             (length, fits) = (measure.length, true);
             notes.extend(adopt(measure, claim, size));
@@ -81,20 +86,22 @@ impl Posted {
             return Some(claim.holds(length, size.flag_bytes()));
         }
         let is_claimed = |code: &[u8]| measure_of(code).is_some();
-        let found = self.elsewhere.find(code, &is_claimed);
-        if let Some(reason) = found.or_else(|| rules.doubt(code, claim).map(str::to_owned)) {
+        let found = self.other_code.find(code, &is_claimed);
+        if let Some(reason) =
+            found.or_else(|| rules.why_unverifiable(code, claim).map(str::to_owned))
+        {
             notes.push(format!("the claim cannot be checked: {reason}"));
             return None;
         }
-        notes.extend(likely_slip(code, claim, &is_claimed).map(str::to_owned));
+        notes.extend(likely_mistake(code, claim, &is_claimed).map(str::to_owned));
         Some(false)
     }
 }
 
-fn rules_of(entry: Counting<'_>) -> Rules<'_> {
+fn rules_of(entry: Scorer<'_>) -> CountingRules<'_> {
     entry
         .language
-        .map_or_else(Rules::default, |language| Rules {
+        .map_or_else(CountingRules::default, |language| CountingRules {
             is_known: true,
             page: language.code_page(),
             ways: language.spec.also_counted.as_deref().unwrap_or_default(),
@@ -102,12 +109,12 @@ fn rules_of(entry: Counting<'_>) -> Rules<'_> {
         })
 }
 
-/// Makes the size that of the measure, and says how it differs from golf's own.
-fn adopt(measure: Measure, claim: &Claim, size: &mut Size) -> Option<String> {
+/// Replaces the size with `measure`, and returns a note on how that differs from golf's own count.
+fn adopt(measure: Measurement, claim: &Claim, size: &mut Size) -> Option<String> {
     let flag_bytes = size.flag_bytes();
     match claim.unit.unwrap_or(Unit::Bytes) {
         Unit::Characters => size.chars = measure.length as usize,
-        unit => size.bytes = (measure.length / unit.in_a_byte().unwrap_or(1.0)).ceil() as usize,
+        unit => size.bytes = (measure.length / unit.per_byte().unwrap_or(1.0)).ceil() as usize,
     }
     size.score = size.bytes + flag_bytes;
     size.uncounted.extend(measure.without);
@@ -119,20 +126,20 @@ fn adopt(measure: Measure, claim: &Claim, size: &mut Size) -> Option<String> {
     Some(format!("as in the claim, it is counted {}", measure.how))
 }
 
-/// How the author may have come to a false claim.
-fn likely_slip(
+/// The likely mistake behind a false claim.
+fn likely_mistake(
     code: &[u8],
     claim: &Claim,
     is_claimed: &dyn Fn(&[u8]) -> bool,
 ) -> Option<&'static str> {
     let line_ends = code.iter().filter(|&&byte| byte == b'\n').count();
-    if claim.is_for(Size::of(code, None).chars as f64) {
+    if claim.matches_code_length(Size::of(code, None).chars as f64) {
         Some("the claim is its number of characters")
     } else if is_claimed(code.trim_ascii_end()) {
         Some("the code has the claimed size without the white space at its end")
     } else if is_claimed(&[code, b"\n"].concat()) {
         Some("the code would have the claimed size with a final newline")
-    } else if claim.is_for((code.len() + line_ends) as f64) {
+    } else if claim.matches_code_length((code.len() + line_ends) as f64) {
         Some("the code would have the claimed size with CRLF line ends")
     } else {
         None

@@ -1,39 +1,46 @@
-//! What the judge yields. These fields are the JSON contract: add to them, never rename one.
+//! The results of counting and judging. Their fields are the JSON contract: add fields, but never rename one.
 
 use serde::{Deserialize, Serialize};
 
 use golf_model::score::Size;
-use golf_model::score::claim::{Total, Unit};
+use golf_model::score::claim::{ClaimedTotal, Unit};
 use golf_model::submission::Verdict;
 use golf_runner::CompileError;
 
+/// One row of a report: a submission's size and, if it was judged, its verdict.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
+    /// The submission's path or name.
     pub file: String,
+    /// The name of its task.
     pub task: Option<String>,
+    /// The name of its language.
     pub language: Option<String>,
+    /// Its lengths and its score.
     #[serde(flatten)]
     pub size: Size,
-    /// Set if it takes its input in another way than the task's own; then it has no par.
+    /// How its input differs from the task's own form, if it does. Such a submission has no par.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variant: Option<String>,
+    /// The score to beat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub par: Option<usize>,
     /// The score that a posted answer claims.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub claimed: Option<Total>,
-    /// Absent if the claim cannot be checked.
+    pub claimed: Option<ClaimedTotal>,
+    /// Whether the claim is true. It is absent if the claim cannot be checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim_holds: Option<bool>,
     /// Where in its post an answer is, and how it was read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub answer: Option<Source>,
+    pub answer: Option<AnswerSource>,
     /// The counted bytes, under `count --hex`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hex: Option<String>,
     /// The verdict that a deliberately wrong program should get.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expect: Option<Verdict>,
+    /// Other verdicts that are allowed in place of `expect`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_expect: Vec<Verdict>,
     /// Absent if the submission was only counted.
@@ -51,63 +58,76 @@ pub struct Record {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Judgement {
+    /// The verdict on the whole suite.
     pub verdict: Verdict,
     /// How many cases the verdict rests on: all of them, or those up to the first that failed.
     pub cases: u64,
-    /// Of the compiler or interpreter that gave the verdict.
+    /// The version of the compiler or interpreter that ran the program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language_version: Option<String>,
+    /// The points earned, if the task has scoring groups.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<u32>,
+    /// The points that an accepted program earns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_points: Option<u32>,
     /// Why the verdict is not `accepted`, or what is special about it if it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The case that failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
-    /// On a task with free input and output: the one that fits, or else the closest.
+    /// On a task with free input and output, the convention that fits, or else the closest one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub convention: Option<Described>,
+    pub convention: Option<DetectedConvention>,
+    /// Whether the verdict came from the cache.
     #[serde(default)]
     pub cached: bool,
 }
 
+/// The way of taking input and giving output that the judge detected.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Described {
+pub struct DetectedConvention {
+    /// A description for people.
     pub words: String,
-    /// The keys of a settings file that pin it.
+    /// The keys of a settings file that select this convention.
     pub settings: serde_json::Map<String, serde_json::Value>,
-    /// Why the cases are too few to tell that it is no luck, if they are.
+    /// A warning that the cases are too few to rule out a match by chance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
 }
 
-/// In these texts a byte that is not UTF-8 is written `\xNN`, and a very long one is cut.
+/// One run on one case. In these texts, a byte that is not UTF-8 is written `\xNN`, and a very long text is cut.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
+    /// The case's input.
     pub input: String,
+    /// The right output.
     pub expected: String,
+    /// The program's output, or the function's result.
     pub got: String,
+    /// The program's standard error.
     pub stderr: String,
     /// Where the input came from.
     pub case: String,
     /// A command that gives this failure again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeat: Option<String>,
-    /// The exact input, unless it is very long. No report holds it.
+    /// The exact input, unless it is very long. It is not written to reports.
     #[serde(skip)]
     pub raw_input: Option<Vec<u8>>,
 }
 
-/// The `answer` field of a record.
+/// Where a posted answer is in its file, and how it was read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Source {
-    /// It is answer `number` of the `of` in its file.
+pub struct AnswerSource {
+    /// The answer's position in its file, from 1.
     pub number: usize,
+    /// How many answers the file has.
     pub of: usize,
+    /// Its line, or its id on the site.
     pub place: String,
-    /// As the answer writes it.
+    /// The language as the answer names it.
     pub language: String,
     /// What `claimed` is counted in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -140,10 +160,12 @@ impl From<CompileError> for Judgement {
 }
 
 impl Record {
+    /// The verdict, unless the submission was only counted.
     pub fn verdict(&self) -> Option<Verdict> {
         self.judgement.as_ref().map(|judgement| judgement.verdict)
     }
 
+    /// False only if a posted claim was checked and found to be wrong.
     pub fn claim_holds(&self) -> bool {
         self.claim_holds != Some(false)
     }

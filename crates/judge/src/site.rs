@@ -1,4 +1,4 @@
-//! What a verdict should say where golf cannot judge quite as the task's home does.
+//! Remarks on a verdict that compare it with the task's own site, such as a newer language version there.
 
 use std::sync::Arc;
 
@@ -9,7 +9,8 @@ use golf_model::submission::Verdict;
 use golf_model::task::{Comparison, Task};
 use golf_runner::language::code_golf;
 
-/// The long variant of a hole, if a program that printed something else is right for that. Players file the two together.
+/// The long variant of a code.golf hole, if a program that failed the short one is right for it. Players keep the two
+/// in one folder.
 pub(crate) fn long_hole_answered(
     judge: &Judge,
     entry: &Entry,
@@ -32,7 +33,7 @@ pub(crate) fn long_hole_answered(
 }
 
 /// Adds a remark to the message where golf cannot judge exactly as the task's own site does.
-pub(crate) fn add(judge: &Judge, entry: &Entry, mut judgement: Judgement) -> Judgement {
+pub(crate) fn add_remarks(judge: &Judge, entry: &Entry, mut judgement: Judgement) -> Judgement {
     let Entry { task, language, .. } = entry;
     let may_read_itself =
         task.spec.comparison() == Comparison::Quine && language.spec.quine.is_none();
@@ -64,7 +65,7 @@ pub(crate) fn add(judge: &Judge, entry: &Entry, mut judgement: Judgement) -> Jud
     judgement
 }
 
-/// Editors add a final newline, and a diff hardly shows one.
+/// A hint for a quine that differs only in final newlines, which editors add and a diff hardly shows.
 fn quine_but_for_its_end(entry: &Entry, judgement: &Judgement) -> Option<String> {
     let failure = judgement.failure.as_ref()?;
     let (source, got) = (&failure.expected, &failure.got);
@@ -91,7 +92,7 @@ fn other_version(
         language.title(),
         site.languages.get(&code_golf::id_of(language))?,
     );
-    if code_golf::is_of_other_make(language) {
+    if code_golf::has_other_implementation(language) {
         return Some(format!(
             "code.golf runs {title} with {theirs}, which may be newer than what runs it here ({ours})"
         ));
@@ -100,7 +101,7 @@ fn other_version(
         .then(|| format!("code.golf has a newer {title}: {theirs}, against {ours} here"))
 }
 
-/// By the first two numbers of the first version that each text names.
+/// Compares the first two numbers of the first version in each text.
 fn is_newer(theirs: &str, ours: &str) -> bool {
     let release = |text: &str| {
         let words = text.split(|c: char| !c.is_ascii_digit() && c != '.');

@@ -1,33 +1,39 @@
-//! The cases that a verdict rests on, by index: published, then generated, then exhaustive.
+//! The cases of a task, by index: first the published ones, then the generated ones, then the exhaustive ones.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::assess::objection;
+use super::assess::check_output;
 use super::case::{Case, Origin};
 use super::generated::{Generated, Parts};
-use crate::reference::{Reference, Role};
+use crate::reference::{Role, TaskReference};
 use golf_model::cases::PublishedCase;
 use golf_model::shared::Shared;
 use golf_model::task::{Comparison, InputKind, Task};
 use golf_model::text;
-use golf_runner::Host;
-use golf_runner::cache::Key;
+use golf_runner::RunContext;
+use golf_runner::cache::CacheKey;
 use golf_runner::event::Step;
 use golf_runner::language::convention::Example;
 
 /// How many published cases a course's own reference must get right before it is trusted.
 const AUDITED_CASES: u64 = 20;
 
+/// The cases that a submission must pass. Each is read or generated when it is asked for.
 pub struct Suite {
+    /// The task that the cases belong to.
     pub task: Arc<Task>,
-    pub reference: Arc<dyn Reference>,
+    /// Generates and solves the cases that are not published.
+    pub reference: Arc<dyn TaskReference>,
+    /// Selects the generated cases.
     pub seed: u64,
+    /// How many cases are generated.
     pub generated: u64,
+    /// How many exhaustive cases there are.
     pub exhaustive: u64,
-    /// Whether more than the published cases were asked for, so that the reference has a say.
+    /// Whether generated cases were asked for. If not, the reference is not used to reduce a failure either.
     pub(crate) uses_reference: bool,
     published: Arc<Vec<PublishedCase>>,
     store: Generated,
@@ -36,16 +42,17 @@ pub struct Suite {
 }
 
 impl Suite {
+    /// A suite with up to `generated` generated cases. It is an error if the suite has no case at all.
     pub fn new(
         task: &Arc<Task>,
-        reference: Arc<dyn Reference>,
+        reference: Arc<dyn TaskReference>,
         seed: u64,
         generated: u64,
         exhaustive: bool,
     ) -> Result<Suite> {
         let suite = Suite {
             published: task.published_cases()?,
-            generated: if reference.can(Role::Generate) {
+            generated: if reference.has_role(Role::Generate) {
                 generated
             } else {
                 0
@@ -71,10 +78,13 @@ impl Suite {
         Ok(suite)
     }
 
+    /// How many published cases there are.
     pub fn published(&self) -> u64 {
         self.published.len() as u64
     }
 
+    /// How many cases there are in all, which is never 0.
+    #[expect(clippy::len_without_is_empty, reason = "a suite is never empty")]
     pub fn len(&self) -> u64 {
         self.published() + self.generated + self.exhaustive
     }
@@ -83,9 +93,9 @@ impl Suite {
     pub fn digest(&self) -> Result<Arc<String>> {
         self.digest.get(|| {
             let task = &self.task;
-            let mut key = Key::new("task")
+            let mut key = CacheKey::new("task")
                 .with(&task.name)
-                .with_fields((&task.spec, task.is_bare()));
+                .with_fields((&task.spec, task.has_only_cases()));
             for case in self.published.iter() {
                 let (input, answer) = case.read()?;
                 key = key.with(&case.name).with(input).with(answer);
@@ -94,13 +104,14 @@ impl Suite {
         })
     }
 
-    /// Tries the reference and generates the cases, so that its faults are found before any verdict is given.
-    pub(crate) fn prepare(&self, host: &Host) -> Result<()> {
+    /// Checks the reference and generates the cases, so that an error in the reference is found before any verdict is
+    /// given.
+    pub(crate) fn prepare(&self, host: &RunContext) -> Result<()> {
         if self.reference.is_instant() || !self.uses_reference && self.exhaustive == 0 {
             return Ok(());
         }
-        let key = |kind| anyhow::Ok(Key::new(kind).with(&*self.digest()?));
-        if self.reference.can(Role::Solve) || self.reference.can(Role::Validate) {
+        let key = |kind| anyhow::Ok(CacheKey::new(kind).with(&*self.digest()?));
+        if self.reference.has_role(Role::Solve) || self.reference.has_role(Role::Validate) {
             self.audited.get(|| {
                 if host.cache.get(&key("audit")?).is_none() {
                     (0..self.published().min(AUDITED_CASES))
@@ -132,6 +143,7 @@ impl Suite {
         Ok(())
     }
 
+    /// The case with this index.
     pub fn case(&self, index: u64) -> Result<Case> {
         let Some(index) = index.checked_sub(self.published()) else {
             return self.published_case(&self.published[index as usize]);
@@ -140,7 +152,7 @@ impl Suite {
             Some(index) => {
                 let origin = Origin::Exhaustive(index);
                 (
-                    self.answered(self.reference.exhaustive(index)?, &origin)?,
+                    self.with_answer(self.reference.exhaustive(index)?, &origin)?,
                     origin,
                 )
             }
@@ -158,7 +170,7 @@ impl Suite {
                 )
             }
         };
-        Ok(self.assembled(parts, origin))
+        Ok(self.case_from_parts(parts, origin))
     }
 
     /// The first cases, from which types and conventions are worked out.
@@ -179,16 +191,17 @@ impl Suite {
         self.first_cases().map(|case| example(case?)).collect()
     }
 
-    /// A case of this task for a valid input from elsewhere.
+    /// Makes a case from a valid input that is not in the suite.
     pub fn case_for(&self, input: Vec<u8>, origin: Origin) -> Result<Case> {
-        Ok(self.assembled(self.answered(input, &origin)?, origin))
+        Ok(self.case_from_parts(self.with_answer(input, &origin)?, origin))
     }
 
-    /// Its group is the reference's choice, or else the innermost folder that is one.
+    /// Reads a published case. The reference chooses its group; otherwise the group is the innermost folder that names
+    /// one.
     fn published_case(&self, files: &PublishedCase) -> Result<Case> {
         let (input, answer) = files.read()?;
-        let place = || files.place();
-        let input = self.reference.clean(input).with_context(place)?;
+        let place = || files.location();
+        let input = self.reference.normalize(input).with_context(place)?;
         let names = self.task.spec.groups.iter().map(|group| &group.name);
         let folder = names
             .filter(|name| Path::new(&files.name).starts_with(name))
@@ -197,7 +210,7 @@ impl Suite {
             .group_of(&input)
             .with_context(place)?
             .or(folder.cloned());
-        Ok(self.assembled(
+        Ok(self.case_from_parts(
             [input, answer, group.unwrap_or_default().into()],
             Origin::Published(files.name.clone()),
         ))
@@ -205,19 +218,19 @@ impl Suite {
 
     fn generate(&self, index: u64) -> Result<Parts> {
         let seed = self.seed;
-        self.answered(
+        self.with_answer(
             self.reference.generate(seed, index)?,
             &Origin::Generated { seed, index },
         )
     }
 
-    /// With a checker, a task needs no answers.
-    fn answered(&self, input: Vec<u8>, origin: &Origin) -> Result<Parts> {
+    /// Adds the expected output and the group to an input. The output is empty if the task has only a checker.
+    fn with_answer(&self, input: Vec<u8>, origin: &Origin) -> Result<Parts> {
         let start = || text::escape_invalid(&input[..input.len().min(200)]);
         let place = || format!("on {origin} ({:?})", start());
         let answer = self
             .reference
-            .can(Role::Solve)
+            .has_role(Role::Solve)
             .then(|| self.reference.solve(&input));
         let answer = answer.transpose().with_context(place)?.unwrap_or_default();
         let group = self
@@ -228,13 +241,13 @@ impl Suite {
     }
 
     fn group_of(&self, input: &[u8]) -> Result<Option<String>> {
-        match self.task.spec.groups.is_empty() || !self.reference.can(Role::Group) {
+        match self.task.spec.groups.is_empty() || !self.reference.has_role(Role::Group) {
             true => Ok(None),
             false => self.reference.group(input),
         }
     }
 
-    fn assembled(&self, [input, answer, group]: Parts, origin: Origin) -> Case {
+    fn case_from_parts(&self, [input, answer, group]: Parts, origin: Origin) -> Case {
         let group = (self.task.spec.groups.iter()).position(|known| known.name.as_bytes() == group);
         Case {
             input,
@@ -244,24 +257,24 @@ impl Suite {
         }
     }
 
-    /// A reference that gets a published case wrong would turn its own fault into verdicts.
+    /// Checks the reference against a published case. A wrong reference would otherwise cause wrong verdicts.
     fn audit(&self, index: u64) -> Result<()> {
         let (case, reference) = (self.case(index)?, &*self.reference);
         let origin = &case.origin;
         let invalid = |why| anyhow!("{origin} of task {}: {why}", self.task.name);
         let input = reference.validate(case.input.clone())?.map_err(invalid)?;
-        if !reference.can(Role::Solve) {
+        if !reference.has_role(Role::Solve) {
             return Ok(());
         }
         let output = reference
             .solve(&input)
             .with_context(|| format!("on {origin}"))?;
-        let Some(why) = objection(&self.task, reference, &case, &output, 0)? else {
+        let Some(why) = check_output(&self.task, reference, &case, &output, 0)? else {
             return Ok(());
         };
         let suspects = [Role::Solve, Role::Check]
             .into_iter()
-            .filter(|&role| reference.can(role));
+            .filter(|&role| reference.has_role(role));
         let suspects: Vec<String> = suspects.map(|role| reference.name_of(role)).collect();
         bail!("{} is broken: on {origin}, {why}", suspects.join(" or "))
     }

@@ -1,4 +1,4 @@
-//! A built submission, ready to meet cases.
+//! A built submission, which runs one case at a time and checks the output.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,31 +7,32 @@ use anyhow::{Context, Result};
 
 use super::assess::{Assessor, Trial};
 use super::case::Case;
-use crate::policy::{self, Care};
+use crate::policy::{self, RunMode};
 use golf_runner::Executor;
-use golf_runner::language::convention::{Call, Convention};
-use golf_runner::language::returned::{self, Batched};
+use golf_runner::language::convention::{Convention, RunInput};
+use golf_runner::language::returned::{self, CallOutput};
 use golf_sandbox::{Ending, Limit, Limits, Outcome};
 
-/// It runs one case at a time, in processes that it keeps between cases. Each thread of a sweep works with a clone,
-/// which shares the build and starts processes of its own.
+/// Runs cases, in processes that it keeps between them. Each thread works with a clone, which shares the build and
+/// starts its own processes.
 pub struct Tester {
+    /// Turns cases into calls, and runs into verdicts.
     pub assessor: Arc<Assessor>,
     executor: Box<dyn Executor>,
 }
 
-/// How a batch went.
-pub(crate) struct Calls {
+/// The result of a batch of function calls.
+pub(crate) struct BatchResult {
     /// How many calls passed before any failed.
     pub passed: u64,
-    /// How many of those the harness vouches for.
-    pub fresh: u64,
+    /// How many of the first calls passed and, according to the harness, changed no state.
+    pub stateless: u64,
     pub failure: Option<Trial>,
 }
 
 impl Clone for Tester {
     fn clone(&self) -> Tester {
-        self.hurried(Duration::MAX)
+        self.with_time_limit(Duration::MAX)
     }
 }
 
@@ -44,28 +45,31 @@ impl Tester {
     }
 
     /// A clone with at most this much time for a case.
-    pub fn hurried(&self, time: Duration) -> Tester {
+    pub fn with_time_limit(&self, time: Duration) -> Tester {
         Tester {
             assessor: self.assessor.clone(),
-            executor: self.executor.twin(time.min(self.limits().time)),
+            executor: self.executor.with_time_limit(time.min(self.limits().time)),
         }
     }
 
+    /// The limits for each case.
     pub fn limits(&self) -> Limits {
         self.executor.limits()
     }
 
+    /// Why the program cannot run in a warm server, if it cannot.
     pub fn why_cold(&self) -> Option<&str> {
         self.executor.why_cold()
     }
 
-    pub fn test(&mut self, case: &Case, care: Care) -> Result<Trial> {
+    /// Runs one case.
+    pub fn test(&mut self, case: &Case, mode: RunMode) -> Result<Trial> {
         let call = self.assessor.call(&self.assessor.convention, case)?;
-        self.test_with(&call, case, care)
+        self.test_with(&call, case, mode)
     }
 
-    /// With a call that the case's input could not hold.
-    pub fn test_with(&mut self, call: &Call, case: &Case, care: Care) -> Result<Trial> {
+    /// Runs one case with a call that the caller has made, such as one with extra arguments.
+    pub fn test_with(&mut self, call: &RunInput, case: &Case, mode: RunMode) -> Result<Trial> {
         let (assessor, limits) = (&self.assessor, self.limits());
         let assess = |outcome| {
             assessor
@@ -76,7 +80,7 @@ impl Tester {
             &mut *self.executor,
             call,
             assessor.output_limit(case),
-            care,
+            mode,
             assess,
         );
         let attempt = attempt.with_context(|| assessor.file.clone())?;
@@ -87,9 +91,12 @@ impl Tester {
     }
 
     /// Calls a function on each case in one new process.
-    pub(crate) fn test_together(&mut self, cases: &[Case]) -> Result<Calls> {
+    pub(crate) fn test_batch(&mut self, cases: &[Case]) -> Result<BatchResult> {
         let (assessor, limits) = (&self.assessor, self.limits());
-        let (mut call, first) = (Call::default(), cases.first().context("a batch is empty")?);
+        let (mut call, first) = (
+            RunInput::default(),
+            cases.first().context("a batch is empty")?,
+        );
         for case in cases {
             call.stdin.extend(returned::BATCH.as_bytes());
             call.stdin
@@ -99,54 +106,58 @@ impl Tester {
             .iter()
             .map(|case| 2 * case.expected().len() + 64)
             .sum();
-        let mut outcome = self.executor.cold(
+        let mut outcome = self.executor.run_cold(
             &call,
             assessor.output_limit(first) / returned::CALLS + answers,
         )?;
         let printed = std::mem::take(&mut outcome.stdout);
-        let (calls, mut fresh) = (returned::batch(&printed), 0);
-        let is_roomy = outcome.peak_memory <= limits.memory / 2
+        let (calls, mut fresh) = (returned::parse_calls(&printed), 0);
+        let is_far_from_limits = outcome.peak_memory <= limits.memory / 2
             && !matches!(
                 outcome.ending,
                 Ending::Exceeded(Limit::Disk | Limit::Memory)
             );
         for (passed, case) in (0..).zip(cases) {
             let call = calls.get(passed as usize);
-            let has_returned = call.and_then(Batched::value).is_some();
+            let has_returned = call.and_then(CallOutput::value).is_some();
             let alone = Outcome {
                 ending: if has_returned {
                     Ending::Exited(0)
                 } else {
                     outcome.ending
                 },
-                stdout: call.map(Batched::as_if_alone).unwrap_or_default(),
+                stdout: call.map(CallOutput::as_single_case).unwrap_or_default(),
                 ..outcome.clone()
             };
             let trial = assessor.assess(case, alone, limits)?;
             if !trial.is_accepted() {
-                return Ok(Calls {
+                return Ok(BatchResult {
                     passed,
-                    fresh,
+                    stateless: fresh,
                     failure: Some(trial),
                 });
             }
-            fresh += u64::from(is_roomy && fresh == passed && call.is_some_and(Batched::is_fresh));
+            fresh += u64::from(
+                is_far_from_limits
+                    && fresh == passed
+                    && call.is_some_and(CallOutput::left_state_unchanged),
+            );
         }
-        Ok(Calls {
+        Ok(BatchResult {
             passed: cases.len() as u64,
-            fresh,
+            stateless: fresh,
             failure: None,
         })
     }
 
-    /// Runs another source of the same language and form in this one's warm server, to save starting one. The
-    /// server was not prepared for it, so the result is only a hint. `None` if there is no such server.
-    pub fn test_instead(&mut self, other: &Convention, case: &Case) -> Result<Option<Trial>> {
+    /// Runs another source of the same language and form in this tester's warm server, which saves starting one. The
+    /// server was not prepared for that source, so the result is only a hint. It is `None` if there is no server.
+    pub fn test_other_source(&mut self, other: &Convention, case: &Case) -> Result<Option<Trial>> {
         let mut call = self.assessor.call(other, case)?;
         call.source.get_or_insert_with(|| other.files[0].1.clone());
         let outcome = self
             .executor
-            .warm(&call, self.assessor.output_limit(case))?;
+            .run_warm(&call, self.assessor.output_limit(case))?;
         outcome
             .map(|outcome| self.assessor.assess(case, outcome, self.limits()))
             .transpose()

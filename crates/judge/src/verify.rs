@@ -1,24 +1,24 @@
-//! From an entry to its judgement: the cache, the build, remembered inputs, the sweep and the reduced failure.
+//! Makes a verdict: looks in the cache, builds the program, runs the suite and reduces a failing input.
 
 use anyhow::Result;
 
-use super::assess::TEXT_KEPT;
+use super::assess::MAX_RECORDED_TEXT;
 use super::case::Origin;
 use super::entry::Entry;
 use super::error::JudgeError;
-use super::finder::Finder;
+use super::io_detection::ConventionDetector;
 use super::judge::Judge;
-use super::misses::{self, Findings, Miss};
+use super::minimize::smallest_case;
 use super::record::Judgement;
-use super::reduce::smallest_case;
 use super::suite::Suite;
+use super::suite_runner::{self, CaseFailure, SuiteResult};
 use super::tester::Tester;
 use super::{hints, site};
-use crate::policy::Care;
+use crate::policy::RunMode;
 use crate::reference::Role;
 use golf_model::submission::{Settings, Verdict};
 use golf_runner::CompileError;
-use golf_runner::cache::Key;
+use golf_runner::cache::CacheKey;
 use golf_runner::event::Step;
 use golf_runner::version;
 
@@ -28,12 +28,12 @@ const REMEMBERED_INPUTS: usize = 4;
 impl Judge {
     /// Gives an entry its verdict. Every command and server gets its verdicts from this function.
     pub fn verify(&self, entry: &Entry) -> Result<Judgement, JudgeError> {
-        let mut judgement = cached_or_afresh(self, entry)?;
+        let mut judgement = judge_with_cache(self, entry)?;
         let (host, language) = (&self.host, &entry.language);
-        if let Ok(toolchain) = version::usable(host, language)? {
-            judgement.language_version = version::of(host, language, &toolchain)?;
+        if let Ok(toolchain) = version::usable_toolchain(host, language)? {
+            judgement.language_version = version::detect(host, language, &toolchain)?;
         }
-        Ok(site::add(self, entry, judgement))
+        Ok(site::add_remarks(self, entry, judgement))
     }
 
     /// The entry with the settings that fix the convention under which it is judged, if its task leaves that free.
@@ -45,15 +45,13 @@ impl Judge {
     }
 }
 
-fn cached_or_afresh(judge: &Judge, entry: &Entry) -> Result<Judgement> {
-    let (
-        Entry {
-            submission,
-            task,
-            language,
-        },
-        cache,
-    ) = (entry, &judge.host.cache);
+fn judge_with_cache(judge: &Judge, entry: &Entry) -> Result<Judgement> {
+    let Entry {
+        submission,
+        task,
+        language,
+    } = entry;
+    let cache = &judge.host.cache;
     judge.host.report(
         &submission.file,
         Step::Judging {
@@ -64,13 +62,13 @@ fn cached_or_afresh(judge: &Judge, entry: &Entry) -> Result<Judgement> {
     if let Some(rule) = entry.broken_rule()? {
         return Ok(Judgement::new(Verdict::CompileError, 0, Some(rule)));
     }
-    let toolchain = match version::usable(&judge.host, language)? {
+    let toolchain = match version::usable_toolchain(&judge.host, language)? {
         Ok(toolchain) => toolchain,
         Err(missing) => return Ok(Judgement::new(Verdict::Skipped, 0, Some(missing))),
     };
     let suite = judge.planned_suite(task, Some(language))?;
     let judge_uncached = |remembered: &mut Vec<String>| {
-        let result = freely(judge, entry, &suite, remembered);
+        let result = judge_with_detection(judge, entry, &suite, remembered);
         // A killed run may have been mistaken for a failure, so nothing that followed it can be trusted.
         anyhow::ensure!(!judge.host.cancel.is_cancelled(), JudgeError::Cancelled);
         result
@@ -78,11 +76,11 @@ fn cached_or_afresh(judge: &Judge, entry: &Entry) -> Result<Judgement> {
     if !cache.is_enabled() {
         return Ok(judge_uncached(&mut Vec::new())?.0);
     }
-    let key = |kind| anyhow::Ok(Key::new(kind).with(&*suite.digest()?));
+    let key = |kind| anyhow::Ok(CacheKey::new(kind).with(&*suite.digest()?));
     let file = std::path::absolute(submission.file.path())?;
-    let memory = key("failing inputs")?.with(file.as_os_str().as_encoded_bytes());
+    let inputs_key = key("failing inputs")?.with(file.as_os_str().as_encoded_bytes());
     let known: Vec<String> = cache
-        .get_json(&memory)
+        .get_json(&inputs_key)
         .filter(|_| suite.uses_reference)
         .unwrap_or_default();
     let settings = Settings {
@@ -114,12 +112,12 @@ fn cached_or_afresh(judge: &Judge, entry: &Entry) -> Result<Judgement> {
         });
     }
     let mut remembered = known.clone();
-    let (judgement, is_repeatable) = judge_uncached(&mut remembered)?;
+    let (judgement, is_cacheable) = judge_uncached(&mut remembered)?;
     if remembered != known {
-        cache.put_json(&memory, &remembered);
+        cache.put_json(&inputs_key, &remembered);
     }
-    if is_repeatable {
-        // Under the inputs that the next run will remember, so that it finds this.
+    if is_cacheable {
+        // The key includes the inputs that the next run will remember, so that the next run finds this entry.
         let input = judgement
             .failure
             .as_ref()
@@ -129,115 +127,121 @@ fn cached_or_afresh(judge: &Judge, entry: &Entry) -> Result<Judgement> {
     Ok(judgement)
 }
 
-/// As [`afresh`], under the convention that is found. That rests on a few cases, so one that fails later is added to them.
-fn freely(
+/// Judges the entry, after detecting its convention if the task leaves that free. Detection uses only a few cases, so a
+/// case that fails later is added to them and detection runs again.
+fn judge_with_detection(
     judge: &Judge,
     entry: &Entry,
     suite: &Suite,
     remembered: &mut Vec<String>,
 ) -> Result<(Judgement, bool)> {
     if !entry.task.spec.free {
-        return afresh(judge, entry, suite, remembered);
+        return judge_uncached(judge, entry, suite, remembered);
     }
     suite.prepare(&judge.host)?;
-    let mut finder = Finder::new(judge, entry, suite)?;
+    let mut finder = ConventionDetector::new(judge, entry, suite)?;
     let mut found = finder.best()?;
     loop {
-        let (mut judgement, is_repeatable) = afresh(judge, &found.entry, suite, remembered)?;
-        if let Some(other) = finder.instead_of(&found, &judgement)? {
+        let (mut judgement, is_cacheable) = judge_uncached(judge, &found.entry, suite, remembered)?;
+        if let Some(other) = finder.retry_after_failure(&found, &judgement)? {
             found = other;
             continue;
         }
         let is_accepted = judgement.verdict == Verdict::Accepted;
-        judgement.convention = Some(finder.described(&found, is_accepted)?);
+        judgement.convention = Some(finder.describe(&found, is_accepted)?);
         return Ok((
             judgement,
-            is_repeatable && (is_accepted || !finder.ran_out_of_time()),
+            is_cacheable && (is_accepted || !finder.ran_out_of_time()),
         ));
     }
 }
 
-/// A compiler leaves a core idle, which meanwhile learns the version that the verdict will name.
-fn built(judge: &Judge, entry: &Entry) -> Result<Result<Tester, CompileError>> {
+/// Builds the entry. A compiler uses one core, so another thread meanwhile asks for the toolchain's version.
+fn build(judge: &Judge, entry: &Entry) -> Result<Result<Tester, CompileError>> {
     let (host, language) = (&judge.host, &entry.language);
     std::thread::scope(|scope| {
         if let (Some(_), Ok(toolchain)) = (&language.spec.build, language.toolchain(&host.cache)) {
-            // Without the thread, it is asked later.
-            let ask = move || drop(version::of(host, language, &toolchain));
+            // If the thread cannot start, the version is asked for later.
+            let ask = move || drop(version::detect(host, language, &toolchain));
             drop(std::thread::Builder::new().spawn_scoped(scope, ask));
         }
         judge.tester(entry)
     })
 }
 
-/// Also says whether the judgement may be cached: a faster machine might not run out of time.
-fn afresh(
+/// Also returns whether the judgement may be cached. A timeout may not, because a faster machine might finish.
+fn judge_uncached(
     judge: &Judge,
     entry: &Entry,
     suite: &Suite,
     remembered: &mut Vec<String>,
 ) -> Result<(Judgement, bool)> {
-    let tell = |step: Step| judge.host.report(&entry.submission.file, step);
+    let report = |step: Step| judge.host.report(&entry.submission.file, step);
     suite.prepare(&judge.host)?;
-    tell(Step::Building);
-    let tester = match built(judge, entry)? {
+    report(Step::Building);
+    let tester = match build(judge, entry)? {
         Ok(tester) => tester,
         Err(error) => {
-            let judgement = Judgement::new(Verdict::CompileError, 0, Some(error.message));
+            let is_cacheable = !error.timed_out;
+            let judgement = Judgement::from(error);
             return Ok((
-                with_points(judgement, suite, &Findings::default()),
-                !error.timed_out,
+                with_points(judgement, suite, &SuiteResult::default()),
+                is_cacheable,
             ));
         }
     };
-    tell(Step::Running(suite.len()));
-    let known = first_remembered_miss(tester.clone(), suite, remembered)?;
-    let findings = misses::find(
+    report(Step::Running(suite.len()));
+    let known = first_remembered_failure(tester.clone(), suite, remembered)?;
+    let findings = suite_runner::run_suite(
         &judge.host.pool,
         &tester,
         suite,
         known,
         judge.options.cold,
-        &|index| tell(Step::Case(index)),
+        &|index| report(Step::Case(index)),
     )?;
     findings
         .why_cold
         .iter()
-        .for_each(|why| tell(Step::Cold(why.clone())));
-    let judgement = match findings.misses.iter().min_by_key(|miss| miss.cases) {
+        .for_each(|why| report(Step::Cold(why.clone())));
+    let judgement = match findings.failures.iter().min_by_key(|failure| failure.cases) {
         None => Judgement::new(
             Verdict::Accepted,
             suite.len(),
             hints::remarks(judge, entry, suite, findings.warm_differed),
         ),
-        Some(miss) if miss.is_alone && suite.uses_reference && suite.reference.can(Role::Solve) => {
-            tell(Step::Reducing);
-            let smaller = reduced(tester, miss)?;
-            let miss = smaller.as_ref().unwrap_or(miss);
-            remember(&miss.case.input, remembered);
-            rejection(entry, miss)
+        Some(failure)
+            if failure.fails_alone
+                && suite.uses_reference
+                && suite.reference.has_role(Role::Solve) =>
+        {
+            report(Step::Reducing);
+            let smaller = reduce_failure(tester, failure)?;
+            let failure = smaller.as_ref().unwrap_or(failure);
+            remember(&failure.case.input, remembered);
+            rejection(entry, failure)
         }
-        Some(miss) => rejection(entry, miss),
+        Some(failure) => rejection(entry, failure),
     };
-    let is_repeatable = findings
-        .misses
+    let is_cacheable = findings
+        .failures
         .iter()
-        .all(|miss| miss.trial.verdict != Verdict::TimeLimit);
-    Ok((with_points(judgement, suite, &findings), is_repeatable))
+        .all(|failure| failure.trial.verdict != Verdict::TimeLimit);
+    Ok((with_points(judgement, suite, &findings), is_cacheable))
 }
 
-fn first_remembered_miss(
+fn first_remembered_failure(
     mut tester: Tester,
     suite: &Suite,
     remembered: &[String],
-) -> Result<Option<Miss>> {
+) -> Result<Option<CaseFailure>> {
     for input in remembered {
         let case = suite.case_for(input.clone().into(), Origin::Remembered)?;
-        let trial = tester.test(&case, Care::Cold)?;
+        let trial = tester.test(&case, RunMode::Cold)?;
         if !trial.is_accepted() {
-            return Ok(Some(Miss {
+            return Ok(Some(CaseFailure {
                 cases: 1,
-                is_alone: true,
+                fails_alone: true,
                 case,
                 trial,
             }));
@@ -249,7 +253,7 @@ fn first_remembered_miss(
 fn remember(input: &[u8], remembered: &mut Vec<String>) {
     if let Some(input) = str::from_utf8(input)
         .ok()
-        .filter(|input| input.len() <= TEXT_KEPT)
+        .filter(|input| input.len() <= MAX_RECORDED_TEXT)
     {
         remembered.retain(|known| known != input);
         remembered.insert(0, input.to_owned());
@@ -257,30 +261,30 @@ fn remember(input: &[u8], remembered: &mut Vec<String>) {
     }
 }
 
-fn reduced(mut tester: Tester, miss: &Miss) -> Result<Option<Miss>> {
-    // Each try at a limit would cost the whole limit.
-    if miss.trial.passed_a_limit() {
+fn reduce_failure(mut tester: Tester, failure: &CaseFailure) -> Result<Option<CaseFailure>> {
+    // Every attempt to reduce such an input would run up to the limit again.
+    if failure.trial.exceeded_limit() {
         return Ok(None);
     }
     let reference = tester.assessor.reference.clone();
-    let smallest = smallest_case(&*reference, &miss.case, |case, care| {
-        Ok(Some(tester.test(case, care)?).filter(|trial| trial.verdict == miss.trial.verdict))
+    let smallest = smallest_case(&*reference, &failure.case, |case, mode| {
+        Ok(Some(tester.test(case, mode)?).filter(|trial| trial.verdict == failure.trial.verdict))
     })?;
-    Ok(smallest.map(|(case, trial)| Miss {
+    Ok(smallest.map(|(case, trial)| CaseFailure {
         case,
         trial,
-        ..*miss
+        ..*failure
     }))
 }
 
 fn rejection(
     entry: &Entry,
-    Miss {
+    CaseFailure {
         cases, case, trial, ..
-    }: &Miss,
+    }: &CaseFailure,
 ) -> Judgement {
     let judgement = trial.judgement(case, *cases);
-    let excuse = hints::excuse(entry, case, trial.verdict, cases.saturating_sub(1));
+    let excuse = hints::usual_exemption(entry, case, trial.verdict, cases.saturating_sub(1));
     Judgement {
         message: judgement
             .message
@@ -289,10 +293,10 @@ fn rejection(
     }
 }
 
-fn with_points(judgement: Judgement, suite: &Suite, findings: &Findings) -> Judgement {
+fn with_points(judgement: Judgement, suite: &Suite, findings: &SuiteResult) -> Judgement {
     let spec = &suite.task.spec;
     Judgement {
-        points: spec.points(&|group| findings.groups_won.contains(&group)),
+        points: spec.points(&|group| findings.groups_passed.contains(&group)),
         max_points: spec.points(&|_| true),
         ..judgement
     }

@@ -6,7 +6,7 @@ use std::{fs, thread};
 use golf_engine::{Engine, Event, Job, JudgeError, Options, Step};
 use golf_model::submission::{Settings, Submission, Verdict};
 use golf_model::task::Task;
-use golf_model::toml_file::Amount;
+use golf_model::toml_file::LimitValue;
 
 fn perl(name: &str, source: &str) -> Submission {
     Submission::from_bytes(name, source, Settings::default())
@@ -17,7 +17,7 @@ fn doubling_task(folder: &std::path::Path) -> Arc<Task> {
         fs::write(folder.join(format!("{n}.in")), format!("{n}\n")).unwrap();
         fs::write(folder.join(format!("{n}.out")), format!("{}\n", 2 * n)).unwrap();
     }
-    Task::bare(folder).unwrap().into()
+    Task::from_cases_path(folder).unwrap().into()
 }
 
 /// The status lines of this process's children. The sandbox adopts orphans, so any process that is left is among them.
@@ -51,7 +51,7 @@ fn twenty_jobs_run_at_once_and_an_endless_one_is_cancelled() {
     let (sender, events) = mpsc::channel();
     let endless_job = Job {
         options: Options {
-            time_limit: Some(Amount(120.0)),
+            time_limit: Some(LimitValue(120.0)),
             ..Options::default()
         },
         events: Arc::new(move |event| drop(sender.send(event))),
@@ -122,7 +122,7 @@ fn twenty_jobs_run_at_once_and_an_endless_one_is_cancelled() {
         Err(JudgeError::InvalidSubmission(_))
     ));
     let empty = tempfile::tempdir().unwrap();
-    let no_cases = Arc::new(Task::bare(empty.path()).unwrap());
+    let no_cases = Arc::new(Task::from_cases_path(empty.path()).unwrap());
     assert!(matches!(
         judge(&no_cases, perl("a.pl", "")),
         Err(JudgeError::InvalidTask(_))

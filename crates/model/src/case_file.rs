@@ -1,4 +1,4 @@
-//! One JSON file that holds all the cases of a task, as grid-puzzle contests keep them.
+//! Reads a JSON file that holds all the cases of a task, which is the format of grid-puzzle contests.
 
 use std::fmt;
 use std::io::Read;
@@ -9,14 +9,14 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::cases::PublishedCase;
-use super::node::{CASE_LIMIT, Node};
+use super::node::{CASE_LIMIT, FileNode};
 use super::text;
 
 const USUAL_LISTS: [&str; 3] = ["\"train\"", "\"test\"", "\"arc-gen\""];
-/// Keys that say something about the task, and hold no cases.
-const LABELS: [&str; 4] = ["name", "id", "title", "description"];
+/// Keys that describe the task and hold no cases.
+const METADATA_KEYS: [&str; 4] = ["name", "id", "title", "description"];
 
-/// Its values stay text: a tree for each grid would cost more than running the function.
+/// One case. Its values stay as JSON text, because parsed grids take many times the memory.
 #[derive(Deserialize)]
 struct Pair<'a> {
     #[serde(borrow)]
@@ -25,12 +25,12 @@ struct Pair<'a> {
     output: &'a RawValue,
 }
 
-pub(crate) fn read(file: &Node) -> Result<Vec<PublishedCase>> {
+pub(crate) fn read(file: &FileNode) -> Result<Vec<PublishedCase>> {
     parse(&text::read(file, CASE_LIMIT)?).with_context(|| format!("{file} is not a file of cases"))
 }
 
-/// Whether a file that nobody named is one, going by how it starts.
-pub fn is_one(file: &Node) -> bool {
+/// Whether the first bytes of `file` look like a JSON file of cases.
+pub fn is_json_case_file(file: &FileNode) -> bool {
     let start = || {
         let mut start = Vec::new();
         let opened = std::fs::File::open(file.path()).ok()?;
@@ -47,13 +47,13 @@ pub fn is_one(file: &Node) -> bool {
 
 fn parse(json: &str) -> serde_json::Result<Vec<PublishedCase>> {
     let mut reader = serde_json::Deserializer::from_str(json);
-    let cases = reader.deserialize_any(Lists)?;
+    let cases = reader.deserialize_any(CaseListVisitor)?;
     reader.end().map(|()| cases)
 }
 
-struct Lists;
+struct CaseListVisitor;
 
-impl<'a> Visitor<'a> for Lists {
+impl<'a> Visitor<'a> for CaseListVisitor {
     type Value = Vec<PublishedCase>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -63,7 +63,7 @@ impl<'a> Visitor<'a> for Lists {
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let mut cases = Vec::new();
         while let Some(pair) = list.next_element::<Pair>()? {
-            cases.push(pair.named(format!("[{}]", cases.len())));
+            cases.push(pair.to_case(format!("[{}]", cases.len())));
         }
         Ok(cases)
     }
@@ -71,27 +71,27 @@ impl<'a> Visitor<'a> for Lists {
     fn visit_map<A: MapAccess<'a>>(self, mut lists: A) -> Result<Self::Value, A::Error> {
         let mut cases = Vec::new();
         while let Some(key) = lists.next_key::<String>()? {
-            if LABELS.contains(&key.as_str()) {
+            if METADATA_KEYS.contains(&key.as_str()) {
                 lists.next_value::<IgnoredAny>()?;
                 continue;
             }
             let pairs = lists.next_value::<Vec<Pair>>()?.into_iter().enumerate();
-            cases.extend(pairs.map(|(index, pair)| pair.named(format!("{key}[{index}]"))));
+            cases.extend(pairs.map(|(index, pair)| pair.to_case(format!("{key}[{index}]"))));
         }
         Ok(cases)
     }
 }
 
 impl Pair<'_> {
-    /// The input is the function's only argument.
-    fn named(&self, name: String) -> PublishedCase {
+    /// Makes a case whose input is the function's only argument.
+    fn to_case(&self, name: String) -> PublishedCase {
         let line = |before: &str, value: &RawValue, after: &str| {
             let mut line = String::with_capacity(value.get().len() + 3);
             line.push_str(before);
             line.extend(value.get().lines().map(str::trim_ascii));
             (line + after).into_bytes()
         };
-        PublishedCase::held(
+        PublishedCase::in_memory(
             name,
             line("[", self.input, "]\n"),
             line("", self.output, "\n"),
@@ -107,11 +107,11 @@ mod tests {
     use super::parse;
 
     #[test]
-    fn a_fault_names_its_line() {
-        let fault = |json| parse(json).unwrap_err().to_string();
-        assert!(fault("{\"test\": [\n{\"input\": 1}]}").contains("`output` at line 2"));
-        assert!(fault("{\"version\": 2}").contains("expected a sequence at line 1"));
-        assert!(fault("[] []").contains("trailing characters"));
+    fn an_error_names_its_line() {
+        let error = |json| parse(json).unwrap_err().to_string();
+        assert!(error("{\"test\": [\n{\"input\": 1}]}").contains("`output` at line 2"));
+        assert!(error("{\"version\": 2}").contains("expected a sequence at line 1"));
+        assert!(error("[] []").contains("trailing characters"));
     }
 
     proptest! {

@@ -1,21 +1,21 @@
-//! Finds and reads a folder of cases: `NAME.in` with `NAME.out` or `NAME.ans`.
+//! Finds and reads the cases in a folder, such as `NAME.in` with `NAME.out` or `NAME.ans`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::node::{CASE_LIMIT, Node, natural_order};
+use super::node::{CASE_LIMIT, FileNode, natural_order};
 use super::{naming, text};
 
 /// The names that tools give the folder of cases inside a problem's folder.
 pub const CASE_FOLDERS: [&str; 2] = ["test", "tests"];
 const CASE_EXTENSIONS: [&str; 3] = ["in", "out", "ans"];
-/// What else people call a folder of cases, or of their halves, beside a source.
+/// Other common names for a folder of cases, inputs or answers beside a source file.
 const OTHER_FOLDERS: &str =
     "sample samples examples cases testcases in out input output inputs outputs";
 const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
-/// The surest first: an `out` may be only what the program printed.
+/// In order of preference, because a file named `out` may be only what the program printed.
 const ANSWER_WORDS: [&str; 7] = [
     "expected", "exp", "ans", "answer", "out", "output", "outputs",
 ];
@@ -25,82 +25,93 @@ pub fn folders_beside() -> impl Iterator<Item = &'static str> {
     CASE_FOLDERS.into_iter().chain(OTHER_FOLDERS.split(' '))
 }
 
-/// Those that a half of a case may have.
+/// The extensions that an input file or an answer file may have.
 pub fn extensions() -> impl Iterator<Item = &'static str> {
     INPUT_WORDS.into_iter().chain(ANSWER_WORDS).chain(["txt"])
 }
 
+/// A case that comes with the task, as opposed to a generated one.
 #[derive(Clone, Debug)]
 pub struct PublishedCase {
-    /// The path below the folder of cases, without its extension; or its place in a file of cases.
+    /// The path below the folder of cases without its extension, or the position in a JSON file of cases.
     pub name: String,
-    kept: Kept,
+    storage: Storage,
 }
 
 #[derive(Clone, Debug)]
-enum Kept {
-    InFiles { input: Option<Node>, answer: Node },
-    InMemory { input: Vec<u8>, answer: Vec<u8> },
+enum Storage {
+    InFiles {
+        input: Option<FileNode>,
+        answer: FileNode,
+    },
+    InMemory {
+        input: Vec<u8>,
+        answer: Vec<u8>,
+    },
 }
 
 impl PublishedCase {
-    pub(crate) fn held(name: String, input: Vec<u8>, answer: Vec<u8>) -> PublishedCase {
-        let kept = Kept::InMemory { input, answer };
-        PublishedCase { name, kept }
+    pub(crate) fn in_memory(name: String, input: Vec<u8>, answer: Vec<u8>) -> PublishedCase {
+        let storage = Storage::InMemory { input, answer };
+        PublishedCase { name, storage }
     }
 
-    fn in_files(name: String, input: Option<Node>, answer: Node) -> PublishedCase {
-        let kept = Kept::InFiles { input, answer };
-        PublishedCase { name, kept }
+    fn in_files(name: String, input: Option<FileNode>, answer: FileNode) -> PublishedCase {
+        let storage = Storage::InFiles { input, answer };
+        PublishedCase { name, storage }
     }
 
-    /// The input and the expected output, as if they had been saved cleanly.
+    /// Returns the input and the expected output, with BOMs and line endings normalised.
     pub fn read(&self) -> Result<(Vec<u8>, Vec<u8>)> {
-        match &self.kept {
-            Kept::InMemory { input, answer } => Ok((input.clone(), answer.clone())),
-            Kept::InFiles { input, answer } => {
+        match &self.storage {
+            Storage::InMemory { input, answer } => Ok((input.clone(), answer.clone())),
+            Storage::InFiles { input, answer } => {
                 let input = input.as_ref().map(read_clean).transpose()?;
                 Ok((input.unwrap_or_default(), read_clean(answer)?))
             }
         }
     }
 
-    /// For messages.
-    pub fn place(&self) -> String {
-        match &self.kept {
-            Kept::InMemory { .. } => format!("case {}", self.name),
-            Kept::InFiles { input, answer } => input.as_ref().unwrap_or(answer).to_string(),
+    /// The case's file or name, for use in messages.
+    pub fn location(&self) -> String {
+        match &self.storage {
+            Storage::InMemory { .. } => format!("case {}", self.name),
+            Storage::InFiles { input, answer } => input.as_ref().unwrap_or(answer).to_string(),
         }
     }
 }
 
-pub fn is_case_file(file: &Node) -> bool {
+/// Whether `file` has the extension `in`, `out` or `ans`.
+pub fn is_case_file(file: &FileNode) -> bool {
     CASE_EXTENSIONS.contains(&file.extension().trim())
 }
 
-pub fn read_clean(file: &Node) -> Result<Vec<u8>> {
+/// Reads an input or an answer, with BOMs and line endings normalised.
+pub fn read_clean(file: &FileNode) -> Result<Vec<u8>> {
     text::clean(file.read(CASE_LIMIT)?).with_context(|| file.to_string())
 }
 
 /// Pairs the files in `folder`. Answers may stand alone if `no_input` is set or no input exists at all.
-pub(crate) fn list(folder: &Node, no_input: bool) -> Result<Vec<PublishedCase>> {
+pub(crate) fn list(folder: &FileNode, no_input: bool) -> Result<Vec<PublishedCase>> {
     let files = folder.files()?;
     let no_input = no_input || files.iter().all(|file| file.extension().trim() != "in");
-    let Pairing { cases, strays } = pair(folder, files, no_input)?;
-    match strays.first() {
+    let Pairing { cases, unpaired } = pair(folder, files, no_input)?;
+    match unpaired.first() {
         Some(stray) => bail!("{stray}"),
         None => Ok(cases),
     }
 }
 
+/// The result of matching input files with answer files.
 pub struct Pairing {
+    /// The complete cases.
     pub cases: Vec<PublishedCase>,
-    /// What each file that is half a case lacks.
-    pub strays: Vec<String>,
+    /// One message for each file that lacks its input or its answer.
+    pub unpaired: Vec<String>,
 }
 
-/// Pairs these files of `folder`. With `no_input`, an answer alone is a case.
-pub fn pair(folder: &Node, files: Vec<Node>, no_input: bool) -> Result<Pairing> {
+/// Matches the inputs among `files` with their answers. With `no_input`, an answer alone is a case.
+pub fn pair(folder: &FileNode, files: Vec<FileNode>, no_input: bool) -> Result<Pairing> {
     let usual = pair_by_extension(folder, &files, no_input)?;
     if usual.cases.is_empty() {
         let other = pair_by_words(folder, &files);
@@ -111,54 +122,58 @@ pub fn pair(folder: &Node, files: Vec<Node>, no_input: bool) -> Result<Pairing> 
     Ok(usual)
 }
 
-/// A path without the words that say which half of a case it is, and the rank of its word for an answer if it has one.
-fn half(path: &str) -> Option<(String, Option<usize>)> {
+/// Parses a path such as `input/1.txt` into the case's name and, for an answer, its index in [`ANSWER_WORDS`].
+fn parse_case_path(path: &str) -> Option<(String, Option<usize>)> {
     let path = path.to_lowercase();
     let extension = Path::new(&path).extension().and_then(|it| it.to_str());
     if extension.is_some_and(|own| extensions().all(|it| it != own)) {
         return None;
     }
     let words = naming::words(&path);
-    let (marks, rest): (Vec<&str>, Vec<&str>) =
+    let (role_words, rest): (Vec<&str>, Vec<&str>) =
         (words.iter().map(String::as_str)).partition(|word| extensions().any(|it| it == *word));
-    let answer = ANSWER_WORDS.iter().position(|it| marks.contains(it));
-    let is_input = INPUT_WORDS.iter().any(|it| marks.contains(it));
+    let answer = ANSWER_WORDS.iter().position(|it| role_words.contains(it));
+    let is_input = INPUT_WORDS.iter().any(|it| role_words.contains(it));
     (is_input != answer.is_some()).then(|| (rest.join("-"), answer))
 }
 
-/// Whether it is a name such as `in1.txt` or `2.expected`.
+/// Whether `name` is that of a numbered input or answer, such as `in1.txt` or `2.expected`.
 pub fn is_named_as_case(name: &str) -> bool {
-    half(name).is_some_and(|(rest, _)| !rest.contains(char::is_alphabetic))
+    parse_case_path(name).is_some_and(|(rest, _)| !rest.contains(char::is_alphabetic))
 }
 
-/// `in1.txt` with `out1.txt`, `input/00.txt` with `output/00.txt`, `a.in` with `a.expected`.
-fn pair_by_words(folder: &Node, files: &[Node]) -> Pairing {
+/// Pairs `in1.txt` with `out1.txt`, `input/00.txt` with `output/00.txt`, and `a.in` with `a.expected`.
+fn pair_by_words(folder: &FileNode, files: &[FileNode]) -> Pairing {
     let (mut inputs, mut answers) = (Vec::new(), BTreeMap::new());
     for file in files {
-        match half(&file.below(folder).to_string_lossy()) {
+        match parse_case_path(&file.relative_to(folder).to_string_lossy()) {
             Some((name, None)) => inputs.push((name, file)),
-            // A lone `output.txt` is where programs write.
+            // An `output.txt` without a number is usually a program's own output, not an answer.
             Some((name, Some(rank)))
                 if name.is_empty() && ANSWER_WORDS[rank].starts_with("out") => {}
             Some((name, Some(rank))) => drop(answers.insert((name, rank), file)),
             None => {}
         }
     }
-    let (mut cases, mut strays) = (Vec::new(), Vec::new());
+    let (mut cases, mut unpaired) = (Vec::new(), Vec::new());
     for (name, input) in inputs {
         match answers.range((name.clone(), 0)..(name, usize::MAX)).next() {
             Some((_, &answer)) => {
-                let (name, input) = (case_name(folder, input), Some(input.clone()));
-                cases.push(PublishedCase::in_files(name, input, answer.clone()));
+                let name = case_name(folder, input);
+                cases.push(PublishedCase::in_files(
+                    name,
+                    Some(input.clone()),
+                    answer.clone(),
+                ));
             }
-            None => strays.push(format!("{input} has no answer")),
+            None => unpaired.push(format!("{input} has no answer")),
         }
     }
-    Pairing { cases, strays }
+    Pairing { cases, unpaired }
 }
 
-fn pair_by_extension(folder: &Node, files: &[Node], no_input: bool) -> Result<Pairing> {
-    let (mut inputs, mut answers) = (Vec::new(), HashMap::<String, Vec<Node>>::new());
+fn pair_by_extension(folder: &FileNode, files: &[FileNode], no_input: bool) -> Result<Pairing> {
+    let (mut inputs, mut answers) = (Vec::new(), HashMap::<String, Vec<FileNode>>::new());
     for file in files.iter().filter(|it| is_case_file(it)).cloned() {
         match file.extension().trim() {
             "in" => inputs.push(file),
@@ -168,18 +183,18 @@ fn pair_by_extension(folder: &Node, files: &[Node], no_input: bool) -> Result<Pa
                 .push(file),
         }
     }
-    let mut strays = Vec::new();
+    let mut unpaired = Vec::new();
     let mut cases = Vec::with_capacity(inputs.len());
     for input in &inputs {
         let name = case_name(folder, input);
         let Some(candidates) = answers.get(&name.to_lowercase()) else {
-            strays.push(format!(
+            unpaired.push(format!(
                 "{input} has no answer: add {name}.out or {name}.ans"
             ));
             continue;
         };
         CASE_LIMIT.check(input, input.size()?)?;
-        let same_spelling: Vec<Node> = candidates
+        let same_spelling: Vec<FileNode> = candidates
             .iter()
             .filter(|answer| case_name(folder, answer) == name)
             .cloned()
@@ -194,9 +209,9 @@ fn pair_by_extension(folder: &Node, files: &[Node], no_input: bool) -> Result<Pa
     for case in &cases {
         answers.remove(&case.name.to_lowercase());
     }
-    let mut unpaired: Vec<_> = answers.into_iter().collect();
-    unpaired.sort_by(|a, b| natural_order(&a.0, &b.0));
-    for (_, candidates) in unpaired {
+    let mut lone_answers: Vec<_> = answers.into_iter().collect();
+    lone_answers.sort_by(|a, b| natural_order(&a.0, &b.0));
+    for (_, candidates) in lone_answers {
         let (first, name) = (&candidates[0], case_name(folder, &candidates[0]));
         match no_input {
             true => cases.push(PublishedCase::in_files(
@@ -204,20 +219,20 @@ fn pair_by_extension(folder: &Node, files: &[Node], no_input: bool) -> Result<Pa
                 None,
                 only_answer(&candidates)?,
             )),
-            false => strays.push(format!(
+            false => unpaired.push(format!(
                 "{first} has no input: add {name}.in, empty if need be"
             )),
         }
     }
-    Ok(Pairing { cases, strays })
+    Ok(Pairing { cases, unpaired })
 }
 
-fn case_name(folder: &Node, file: &Node) -> String {
-    let path = file.below(folder).with_extension("");
+fn case_name(folder: &FileNode, file: &FileNode) -> String {
+    let path = file.relative_to(folder).with_extension("");
     path.to_string_lossy().trim().to_owned()
 }
 
-fn only_answer(candidates: &[Node]) -> Result<Node> {
+fn only_answer(candidates: &[FileNode]) -> Result<FileNode> {
     let first = &candidates[0];
     CASE_LIMIT.check(first, first.size()?)?;
     for other in &candidates[1..] {

@@ -7,23 +7,30 @@ use serde::Deserialize;
 
 use super::submission::Form;
 
-/// `[hand_in]` in `task.toml`. Only `golf mark` goes by it.
+/// The `[hand_in]` table of `task.toml`. Only `golf mark` uses it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct HandIn {
+    /// The form that the students' programs must have.
     pub form: Option<Form>,
+    /// The language that the students must use.
     pub lang: Option<String>,
-    pub parts: Vec<Part>,
+    /// The consecutive parts of the output, with the required ones first.
+    pub parts: Vec<OutputPart>,
+    /// The parts that are being judged. `golf mark` sets it.
     #[serde(skip)]
-    pub scope: Scope,
+    pub scope: OutputScope,
 }
 
+/// A run of output lines that earns points of its own.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Part {
+pub struct OutputPart {
+    /// The name that reports show.
     pub name: String,
+    /// The points for getting this part right.
     pub points: u32,
-    /// How many lines of the output it is. The last part is all that remain.
+    /// The number of lines in the part. The last part has all the remaining lines.
     lines: Option<u32>,
     /// Whether a student may leave it out.
     #[serde(default)]
@@ -32,22 +39,24 @@ pub struct Part {
 
 /// How much of the output is being judged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Scope {
+pub enum OutputScope {
+    /// All of the parts.
     #[default]
     Whole,
     /// The required parts, with nothing after them.
     Required,
-    /// This part, whatever the others hold.
+    /// Only the part with this index.
     Part(usize),
 }
 
 impl HandIn {
-    pub fn required(&self) -> usize {
+    /// The number of parts that a student may not leave out.
+    pub fn required_parts(&self) -> usize {
         self.parts.iter().take_while(|part| !part.extra).count()
     }
 
-    /// The lines of an output that these parts are.
-    pub fn cut<'a>(&self, output: &'a [u8], parts: Range<usize>) -> &'a [u8] {
+    /// Returns the lines of `output` that belong to the parts in this range.
+    pub fn lines_of_parts<'a>(&self, output: &'a [u8], parts: Range<usize>) -> &'a [u8] {
         let offset = |parts: usize| {
             let lines = self.parts[..parts].iter().map(|part| part.lines);
             let lines = lines.map(|lines| lines.map_or(usize::MAX, |lines| lines as usize));
@@ -70,7 +79,7 @@ impl HandIn {
                 "the last part, `{name}`, is the rest of the output, so it has no `lines`"
             );
             ensure!(
-                part.extra == (index >= self.required().max(1)),
+                part.extra == (index >= self.required_parts().max(1)),
                 "the part `{name}` is out of order: the required parts come first"
             );
             ensure!(
@@ -94,8 +103,9 @@ mod tests {
     #[test]
     fn an_output_is_cut_by_lines_however_short_it_is() {
         let hand_in = with_parts(&["lines = 1", "lines = 2", ""]);
-        let cut =
-            |output: &'static str| [0..1, 1..2, 2..3].map(|it| hand_in.cut(output.as_bytes(), it));
+        let cut = |output: &'static str| {
+            [0..1, 1..2, 2..3].map(|it| hand_in.lines_of_parts(output.as_bytes(), it))
+        };
         assert_eq!(
             cut("a\nb\nc\nd\ne"),
             ["a\n", "b\nc\n", "d\ne"].map(str::as_bytes)

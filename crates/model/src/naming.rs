@@ -1,28 +1,28 @@
-//! Tells from a file's path which task it is for.
+//! Matches the names of files and folders to the names of tasks.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// As macOS writes them in names, apart from their letters.
+/// Combining accents, which macOS stores separately from their letters in file names.
 const ACCENTS: std::ops::Range<char> = '\u{300}'..'\u{370}';
 
-/// A longer name is not guessed at.
-const MOST_WORDS: usize = 12;
+/// Names with more words than this get no fuzzy matching.
+const MAX_WORDS: usize = 12;
 
-/// Names, to be found however a file or a folder spells them.
+/// An index of names that ignores letter case, punctuation and leading zeros.
 #[derive(Default)]
-pub struct Spellings {
+pub struct NameIndex {
     by_lower_case: HashMap<String, String>,
-    /// `None` where several names share the key.
-    by_letters: HashMap<String, Option<String>>,
+    /// The value is `None` if several names have the same normalised form.
+    by_normalized: HashMap<String, Option<String>>,
 }
 
-impl Spellings {
-    /// Of names that differ only in case, the first is found.
-    pub fn of<'a>(names: impl Iterator<Item = &'a str>) -> Spellings {
-        let mut spellings = Spellings::default();
+impl NameIndex {
+    /// Indexes `names`. If several differ only in letter case, the first one wins.
+    pub fn of<'a>(names: impl Iterator<Item = &'a str>) -> NameIndex {
+        let mut spellings = NameIndex::default();
         for name in names {
             let lower_case = spellings.by_lower_case.entry(name.to_ascii_lowercase());
             lower_case.or_insert_with(|| name.to_owned());
@@ -31,21 +31,23 @@ impl Spellings {
         spellings
     }
 
+    /// Makes `spelling` an alias of `name`.
     pub fn add(&mut self, spelling: &str, name: &str) {
-        let slot = self.by_letters.entry(letters(spelling));
+        let slot = self.by_normalized.entry(normalize(spelling));
         (slot.or_insert_with(|| Some(name.to_owned()))).take_if(|known| known != name);
     }
 
+    /// Returns the name that `spelling` stands for, unless it is unknown or ambiguous.
     pub fn find(&self, spelling: &str) -> Option<&str> {
-        let loosely = || self.by_letters.get(&letters(spelling))?.as_ref();
+        let loosely = || self.by_normalized.get(&normalize(spelling))?.as_ref();
         let name = self.by_lower_case.get(&spelling.to_ascii_lowercase());
         name.or_else(loosely).map(String::as_str)
     }
 
-    /// For a spelling that is not found: the name that it holds, misspells or shortens, if only one fits.
+    /// Returns the name that `spelling` contains, misspells or abbreviates, if only one name fits.
     pub(crate) fn guess(&self, spelling: &str) -> Option<&str> {
         let words = words(spelling);
-        if words.len() > MOST_WORDS || words.iter().any(|word| word.starts_with("test")) {
+        if words.len() > MAX_WORDS || words.iter().any(|word| word.starts_with("test")) {
             return None;
         }
         let runs = (1..=words.len()).rev().flat_map(|len| words.windows(len));
@@ -54,21 +56,25 @@ impl Spellings {
             .or_else(|| self.shortened_to(&words))
     }
 
-    /// One slip in eight letters, and none in a number.
+    /// Allows about one typo in eight letters, and none in a number.
     fn misspelled_by(&self, spelling: &str) -> Option<&str> {
-        let own = letters(spelling);
+        let own = normalize(spelling);
         let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
         let is_near = |known: &str| {
-            let most = own.len().min(known.len()).div_ceil(7).saturating_sub(1);
-            own.len().abs_diff(known.len()) <= most
+            let max_typos = own.len().min(known.len()).div_ceil(7).saturating_sub(1);
+            own.len().abs_diff(known.len()) <= max_typos
                 && digits(known) == digits(&own)
-                && strsim::osa_distance(known, &own) <= most
+                && strsim::osa_distance(known, &own) <= max_typos
         };
-        let near = self.by_letters.iter().filter(|(known, _)| is_near(known));
-        only(near.filter_map(|(_, name)| name.as_deref()))
+        let near = self
+            .by_normalized
+            .iter()
+            .filter(|(known, _)| is_near(known));
+        unambiguous(near.filter_map(|(_, name)| name.as_deref()))
     }
 
-    /// `leap`, `look_say` and `tongue_twist` begin their name's first word, and then later ones.
+    /// Matches abbreviations such as `leap` and `look_say`. The first word must be a prefix of the name's first word,
+    /// and the others must be prefixes of later words.
     fn shortened_to(&self, short: &[String]) -> Option<&str> {
         let short: Vec<&String> = short.iter().filter(|word| *word != "the").collect();
         let (first, later) = short.split_first()?;
@@ -81,39 +87,39 @@ impl Spellings {
             words.next().is_some_and(|word| begins(&word, first))
                 && (later.iter()).all(|short| words.any(|word| begins(&word, short)))
         };
-        let is_telling = short.iter().map(|word| word.len()).sum::<usize>() >= 4;
+        let is_long_enough = short.iter().map(|word| word.len()).sum::<usize>() >= 4;
         let names = self.by_lower_case.values().map(String::as_str);
-        only(names.filter(fits).filter(|_| is_telling))
+        unambiguous(names.filter(fits).filter(|_| is_long_enough))
     }
 }
 
-/// The one name, which others may only lengthen, as `primes-long` does `primes`.
-fn only<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+/// Returns the shortest name if all the others extend it, as `primes-long` extends `primes`.
+fn unambiguous<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let names: Vec<&str> = names.collect();
     let shortest = *names.iter().min_by_key(|name| name.len())?;
     (names.iter().all(|name| name.starts_with(shortest))).then_some(shortest)
 }
 
-/// In lower case and without accents. Digits are apart from letters, and a capital after a small letter begins one.
+/// Splits a name at punctuation, digits and camel case into lower-case words without accents.
 pub fn words(name: &str) -> Vec<String> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '√';
-    let is_silent = |c: &char| ACCENTS.contains(c) || "'’".contains(*c);
-    let name: Vec<char> = name.nfd().filter(|c| !is_silent(c)).collect();
-    let goes_on = |&a: &char, &b: &char| {
+    let is_ignored = |c: &char| ACCENTS.contains(c) || "'’".contains(*c);
+    let name: Vec<char> = name.nfd().filter(|c| !is_ignored(c)).collect();
+    let same_word = |&a: &char, &b: &char| {
         is_in_word(a)
             && is_in_word(b)
             && a.is_ascii_digit() == b.is_ascii_digit()
             && !(a.is_lowercase() && b.is_uppercase())
     };
-    let words = name.chunk_by(goes_on).filter(|word| is_in_word(word[0]));
+    let words = name.chunk_by(same_word).filter(|word| is_in_word(word[0]));
     words
         .map(|word| String::from_iter(word).to_lowercase())
         .collect()
 }
 
-/// What `Fizz Buzz`, `fizz_buzz` and `FizzBuzz` have in common, and `task7` and `task007`.
-fn letters(name: &str) -> String {
-    let is_filler = |c: char| {
+/// Normalises a name, so that `Fizz Buzz` equals `fizz_buzz` and `task7` equals `task007`.
+fn normalize(name: &str) -> String {
+    let is_separator = |c: char| {
         c.is_ascii_punctuation() || c.is_whitespace() || "’–—".contains(c) || ACCENTS.contains(&c)
     };
     let (mut kept, mut before) = (String::new(), ' ');
@@ -124,11 +130,11 @@ fn letters(name: &str) -> String {
         if is_padding {
             continue;
         }
-        // `1-12` is not `11-2`.
+        // Keep numbers apart, so that `1-12` differs from `11-2`.
         if c.is_ascii_digit() && !before.is_ascii_digit() {
             kept.push('-');
         }
-        kept.extend(Some(c).filter(|&c| !is_filler(c)));
+        kept.extend(Some(c).filter(|&c| !is_separator(c)));
         before = c;
     }
     if kept.is_empty() {
@@ -138,7 +144,8 @@ fn letters(name: &str) -> String {
     }
 }
 
-/// What a file's folder, its name or a folder further up points to: `cannon/a.py`, `cannon.py`, `cannon_v2.py`.
+/// Calls `find` on the file's folder, then on prefixes of its name, then on the folders above, until one matches. So
+/// `cannon/a.py`, `cannon.py` and `cannon_v2.py` all match `cannon`.
 pub fn named_by<T>(file: &Path, find: impl Fn(&str) -> Option<T>) -> Option<T> {
     let file = std::path::absolute(file).ok()?;
     let mut folders = (file.ancestors().skip(1)).filter_map(|dir| dir.file_name()?.to_str());
@@ -171,7 +178,7 @@ mod tests {
             "ab",
             "a-b",
         ];
-        let spellings = Spellings::of(names.into_iter());
+        let spellings = NameIndex::of(names.into_iter());
         for (path, task) in [
             ("/Fizz Buzz/python.py", Some("fizz-buzz")),
             ("/c/FizzBuzz.c", Some("fizz-buzz")),
@@ -195,7 +202,7 @@ mod tests {
     #[test]
     fn a_guess_is_made_where_only_one_name_fits() {
         let names = "odd-numbers odd-numbers-long tall-tales tall-ships rule-30 sierpiński-gasket √5 day-of-rest";
-        let spellings = Spellings::of(names.split(' '));
+        let spellings = NameIndex::of(names.split(' '));
         for (spelling, name) in [
             ("hole 7 - Odd Numbers (Long) ", Some("odd-numbers-long")),
             ("myOddNumbersMINI", Some("odd-numbers")),

@@ -1,4 +1,4 @@
-//! A file or folder, either on disk or in the course that the binary carries.
+//! Reads files and folders, either from disk or from the course that is embedded in the binary.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
@@ -14,31 +14,38 @@ use crate::reference::Reference;
 
 const MAX_DEPTH: usize = 32;
 
-/// The most that a kind of file may hold.
+/// The maximum size of one kind of file.
 #[derive(Clone, Copy)]
 pub struct SizeLimit {
+    /// The kind of file, as the error message names it.
     pub what: &'static str,
+    /// The maximum size.
     pub mebibytes: u64,
 }
 
+/// The limit for a program.
 pub const SOURCE_LIMIT: SizeLimit = SizeLimit {
     what: "a source",
     mebibytes: 1,
 };
+/// The limit for an input, an answer or a JSON file of cases.
 pub const CASE_LIMIT: SizeLimit = SizeLimit {
     what: "a case file",
     mebibytes: 256,
 };
+/// The limit for a TOML file or a statement.
 pub const DOCUMENT_LIMIT: SizeLimit = SizeLimit {
     what: "a settings file or statement",
     mebibytes: 4,
 };
 
 impl SizeLimit {
+    /// The maximum size in bytes.
     pub fn bytes(self) -> usize {
         (self.mebibytes << 20) as usize
     }
 
+    /// Fails with a message about `name` if `size` bytes exceed the limit.
     pub fn check(self, name: &dyn fmt::Display, size: u64) -> Result<()> {
         let SizeLimit { what, mebibytes } = self;
         ensure!(
@@ -57,8 +64,8 @@ impl SizeLimit {
     ) -> Result<Vec<u8>> {
         self.check(name, size_hint)?;
         let mut bytes = Vec::with_capacity(size_hint as usize + 1);
-        let mut reader = reader.take((self.mebibytes << 20) + 1);
         reader
+            .take((self.mebibytes << 20) + 1)
             .read_to_end(&mut bytes)
             .with_context(|| format!("cannot read {name}"))?;
         self.check(name, bytes.len() as u64)?;
@@ -102,35 +109,41 @@ impl fmt::Debug for EmbeddedCourse {
     }
 }
 
+/// The path of a file or a folder, which need not exist.
 #[derive(Clone, Debug)]
-pub enum Node {
+pub enum FileNode {
+    /// A path on disk.
     Disk(PathBuf),
-    /// A path that starts with `tasks` or `golfed`.
+    /// A path in the embedded course. It starts with `tasks` or `golfed`.
     BuiltIn(&'static EmbeddedCourse, PathBuf),
 }
 
-impl Node {
+impl FileNode {
+    /// The path, which is valid on disk only for `Disk`.
     pub fn path(&self) -> &Path {
-        let (Node::Disk(path) | Node::BuiltIn(_, path)) = self;
+        let (FileNode::Disk(path) | FileNode::BuiltIn(_, path)) = self;
         path
     }
 
-    /// Its path from `folder` on.
-    pub fn below(&self, folder: &Node) -> &Path {
+    /// The path relative to `folder`, or the whole path if it is outside that folder.
+    pub fn relative_to(&self, folder: &FileNode) -> &Path {
         (self.path().strip_prefix(folder.path())).unwrap_or(self.path())
     }
 
-    pub fn with_path(&self, path: PathBuf) -> Node {
+    /// Another path in the same place: on disk or in the embedded course.
+    pub fn with_path(&self, path: PathBuf) -> FileNode {
         match self {
-            Node::Disk(_) => Node::Disk(path),
-            Node::BuiltIn(course, _) => Node::BuiltIn(course, path),
+            FileNode::Disk(_) => FileNode::Disk(path),
+            FileNode::BuiltIn(course, _) => FileNode::BuiltIn(course, path),
         }
     }
 
-    pub fn join(&self, name: impl AsRef<Path>) -> Node {
+    /// The entry `name` in this folder.
+    pub fn join(&self, name: impl AsRef<Path>) -> FileNode {
         self.with_path(self.path().join(name))
     }
 
+    /// The last component of the path.
     pub fn name(&self) -> String {
         self.path()
             .file_name()
@@ -139,7 +152,7 @@ impl Node {
             .into_owned()
     }
 
-    /// In lower case, and empty if there is none.
+    /// The extension in lower case, or an empty string.
     pub fn extension(&self) -> String {
         self.path()
             .extension()
@@ -148,53 +161,56 @@ impl Node {
             .to_lowercase()
     }
 
+    /// Whether this is a folder, or a link to one.
     pub fn is_dir(&self) -> bool {
         match self {
-            Node::Disk(path) => path.is_dir(),
-            Node::BuiltIn(course, path) => matches!(course.entry(path), Some(DirEntry::Dir(_))),
+            FileNode::Disk(path) => path.is_dir(),
+            FileNode::BuiltIn(course, path) => matches!(course.entry(path), Some(DirEntry::Dir(_))),
         }
     }
 
+    /// Whether anything has this path, even a broken link.
     pub fn exists(&self) -> bool {
         match self {
-            Node::Disk(path) => path.symlink_metadata().is_ok(),
-            Node::BuiltIn(course, path) => course.entry(path).is_some(),
+            FileNode::Disk(path) => path.symlink_metadata().is_ok(),
+            FileNode::BuiltIn(course, path) => course.entry(path).is_some(),
         }
     }
 
     /// The size of a regular file. Anything else is refused, as reading a pipe or device could block.
     pub fn size(&self) -> Result<u64> {
         match self {
-            Node::Disk(path) => {
+            FileNode::Disk(path) => {
                 let metadata = fs::metadata(path).with_context(|| format!("cannot read {self}"))?;
                 ensure!(metadata.is_file(), "{self} is not a regular file");
                 Ok(metadata.len())
             }
-            Node::BuiltIn(..) => Ok(self.read(CASE_LIMIT)?.len() as u64),
+            FileNode::BuiltIn(..) => Ok(self.read(CASE_LIMIT)?.len() as u64),
         }
     }
 
+    /// Reads the exact bytes of a regular file.
     pub fn read(&self, limit: SizeLimit) -> Result<Vec<u8>> {
         match self {
-            Node::Disk(path) => {
+            FileNode::Disk(path) => {
                 let size = self.size()?;
                 let file = fs::File::open(path).with_context(|| format!("cannot read {self}"))?;
                 limit.read(self, file, size)
             }
-            Node::BuiltIn(course, path) => match course.entry(path) {
+            FileNode::BuiltIn(course, path) => match course.entry(path) {
                 Some(DirEntry::File(file)) => Ok(file.contents().to_vec()),
                 _ => bail!("{self} is not in the built-in course"),
             },
         }
     }
 
-    /// What a folder holds, in natural order and without hidden entries.
-    pub fn children(&self) -> Result<Vec<Node>> {
+    /// The entries of a folder, in natural order and without hidden ones.
+    pub fn children(&self) -> Result<Vec<FileNode>> {
         let mut names: Vec<_> = match self {
-            Node::Disk(path) => fs::read_dir(path)
+            FileNode::Disk(path) => fs::read_dir(path)
                 .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect())
                 .with_context(|| format!("cannot list {self}"))?,
-            Node::BuiltIn(course, path) => course
+            FileNode::BuiltIn(course, path) => course
                 .entry(path)
                 .iter()
                 .filter_map(DirEntry::as_dir)
@@ -207,8 +223,8 @@ impl Node {
         Ok(names.iter().map(|name| self.join(name)).collect())
     }
 
-    /// Every file below this folder. A folder that links lead to twice is listed once.
-    pub fn files(&self) -> Result<Vec<Node>> {
+    /// Every file below this folder. A folder that is reached through several links is listed once.
+    pub fn files(&self) -> Result<Vec<FileNode>> {
         let mut files = Vec::new();
         self.collect_files(0, &mut HashSet::new(), &mut files)?;
         Ok(files)
@@ -218,13 +234,13 @@ impl Node {
         &self,
         depth: usize,
         seen: &mut HashSet<PathBuf>,
-        files: &mut Vec<Node>,
+        files: &mut Vec<FileNode>,
     ) -> Result<()> {
         ensure!(
             depth <= MAX_DEPTH,
             "{self}: folders are nested more than {MAX_DEPTH} deep"
         );
-        if let Node::Disk(path) = self
+        if let FileNode::Disk(path) = self
             && let Ok(real) = path.canonicalize()
             && !seen.insert(real)
         {
@@ -241,7 +257,7 @@ impl Node {
     }
 }
 
-impl fmt::Display for Node {
+impl fmt::Display for FileNode {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.path().display().fmt(f)
     }

@@ -1,27 +1,27 @@
-//! A task's points, from the groups of cases that a submission has won.
+//! Computes a submission's points from the groups of cases that it passed.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-/// How the groups in a folder of cases make that folder's points.
+/// How the points of the groups in one folder are combined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Combination {
+pub(crate) enum Combination {
     #[default]
     Sum,
     Min,
     Max,
-    /// Rounded down.
+    /// The mean, rounded down.
     Avg,
 }
 
-/// `earned` has each group's name and what it earned; `rules` are by folder. `None` if there is no group.
+/// Combines the points that each named group earned, by the `rules` for each folder. `None` if there is no group.
 pub(crate) fn total<'a>(
     mut earned: Vec<(&'a str, u32)>,
     rules: &'a BTreeMap<String, Combination>,
 ) -> Option<u32> {
-    // In this order a folder comes before any that holds it.
+    // In reverse order, a folder comes before its parents.
     for (folder, rule) in rules.iter().rev() {
         let is_inside = |name: &str| std::path::Path::new(name).starts_with(folder);
         let inside = earned.extract_if(.., |(name, _)| is_inside(name));

@@ -3,14 +3,18 @@
 /// Which of a task's two solutions to use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Approach {
+    /// The solution that uses plain loops.
     Loops,
+    /// The solution that uses regular expressions.
     Regex,
 }
 
-/// How full a scaled input is.
+/// How densely a scaled input is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum Density {
+    /// Many of the cells are occupied.
     Crowded,
+    /// Few of the cells are occupied.
     Sparse,
 }
 
@@ -18,34 +22,40 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {rule}")]
 pub struct InputError {
-    /// Counted from 1.
+    /// The line number, counted from 1.
     pub line: usize,
+    /// The rule of the task that the line breaks.
     pub rule: String,
 }
 
-/// A named part of an input, for programs that take arguments or variables.
+/// A part of an input, for programs that take arguments or variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Field {
+pub enum InputValue {
+    /// An integer.
     Int(i64),
+    /// A string.
     Text(String),
-    List(Vec<Field>),
-    Tuple(Vec<Field>),
+    /// A sequence of any length.
+    List(Vec<InputValue>),
+    /// A sequence of fixed length.
+    Tuple(Vec<InputValue>),
 }
 
 /// What the judge needs from a task, with every input and output as text.
 pub trait Reference: Sync {
+    /// The name of the task.
     fn task(&self) -> &'static str;
 
     /// Validates an input and returns it in canonical form. Forgives CRLF, a BOM, spaces at the
     /// end of a line, a missing final newline and blank lines at the end.
     fn normalize(&self, input: &str) -> Result<String, InputError>;
 
-    /// The right output, ending in a newline. As forgiving as `normalize`, and takes a scaled input too.
+    /// Returns the right output, ending in a newline. It accepts what `normalize` accepts, and scaled inputs too.
     fn solve(&self, input: &str, approach: Approach) -> Result<String, InputError> {
         Ok(self.solver(input, approach)?())
     }
 
-    /// The second half of `solve`, for an input that has been read.
+    /// Parses the input and returns a function that solves it, so that the two steps can be timed separately.
     fn solver(
         &self,
         input: &str,
@@ -57,15 +67,15 @@ pub trait Reference: Sync {
     fn generate(&self, seed: u64, index: u64) -> String;
 
     /// An input of `size` cells, a power of two, whatever the task's limits. `None` if its size is fixed.
-    fn scaled(&self, shape: Shape, size: usize, seed: u64) -> Option<String>;
+    fn scaled(&self, shape: Density, size: usize, seed: u64) -> Option<String>;
 
     /// The task's values, in the order of its statement.
-    fn values(&self, input: &str) -> Result<Vec<(&'static str, Field)>, InputError>;
+    fn values(&self, input: &str) -> Result<Vec<(&'static str, InputValue)>, InputError>;
 
-    /// An output that is right too for a program that is given the values, where they allow another.
+    /// A second correct output, if the values alone allow one. It applies to programs that are given the values.
     fn other_answer(&self, input: &str) -> Option<String>;
 
-    /// Strictly simpler inputs to try in place of a failing one, boldest first. Some are invalid.
+    /// Strictly simpler inputs to try in place of a failing one, largest reduction first. Some may be invalid.
     fn simpler<'a>(&self, input: &'a str) -> Box<dyn Iterator<Item = String> + 'a>;
 
     /// The size of the task's exhaustive set of inputs; 0 if it has none.
@@ -73,6 +83,7 @@ pub trait Reference: Sync {
         0
     }
 
+    /// The input with this index in the exhaustive set, or `None` past its end.
     fn exhaustive(&self, _index: u64) -> Option<String> {
         None
     }

@@ -1,4 +1,4 @@
-//! Writes a user's file.
+//! Writes users' files atomically.
 
 use std::fs;
 use std::io::{self, Write};
@@ -16,28 +16,29 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
             return fs::write(path, contents);
         }
         let target = path.canonicalize().unwrap_or(path.to_owned());
-        let mut draft = draft_beside(&target)?;
+        let mut temp = temp_file_beside(&target)?;
         if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
+            temp.as_file().set_permissions(existing.permissions())?;
         }
-        draft.write_all(contents)?;
-        draft.persist(target)?;
+        temp.write_all(contents)?;
+        temp.persist(target)?;
         Ok(())
     };
     write().map_err(|error| cannot_write(path, error))
 }
 
-/// Finds out before the work whether [`replace`] has a folder to write in.
-pub fn rehearse(path: &Path) -> Result<()> {
-    let draft = draft_beside(&path.canonicalize().unwrap_or(path.to_owned()));
-    draft.map(drop).map_err(|error| cannot_write(path, error))
+/// Checks that [`replace`] will be able to write beside `path`, so that long work can fail early.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let temp = temp_file_beside(&path.canonicalize().unwrap_or(path.to_owned()));
+    temp.map(drop).map_err(|error| cannot_write(path, error))
 }
 
+/// Creates a folder and its parents, with an error that names the folder.
 pub fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
 }
 
-fn draft_beside(file: &Path) -> io::Result<NamedTempFile> {
+fn temp_file_beside(file: &Path) -> io::Result<NamedTempFile> {
     let file = std::path::absolute(file)?;
     tempfile::Builder::new()
         .permissions(fs::Permissions::from_mode(0o666))

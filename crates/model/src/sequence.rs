@@ -1,16 +1,16 @@
-//! A sequence's one case as many: the nth has the input `[n]`, and the first n terms as its result.
+//! Expands the one case of a sequence task. Case n has the input `[n]`, and the first n terms as its result.
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cases::{self, PublishedCase};
-use super::node::Node;
-use super::value::{Dialect, Value};
+use super::node::FileNode;
+use super::value::{LiteralSyntax, Value};
 
-/// The cases together grow as the square of their number.
-const MOST_TERMS: usize = 1000;
-const MOST_BYTES: usize = 128 << 10;
+/// The total size of the cases is quadratic in the number of terms.
+const MAX_TERMS: usize = 1000;
+const MAX_BYTES: usize = 128 << 10;
 
-pub(crate) fn cases(folder: &Node) -> Result<Vec<PublishedCase>> {
+pub(crate) fn cases(folder: &FileNode) -> Result<Vec<PublishedCase>> {
     let listed = cases::list(folder, true)?;
     let [case] = &listed[..] else {
         bail!(
@@ -21,20 +21,20 @@ pub(crate) fn cases(folder: &Node) -> Result<Vec<PublishedCase>> {
     let place = || format!("{folder}: case {}", case.name);
     let terms = Value::parse(&String::from_utf8_lossy(&case.read()?.1)).with_context(place)?;
     let terms = terms.items().unwrap_or_default().iter();
-    let terms: Vec<String> = terms.map(|term| term.literal(Dialect::Json)).collect();
+    let terms: Vec<String> = terms
+        .map(|term| term.literal(LiteralSyntax::Json))
+        .collect();
     let bytes: usize = terms.iter().map(String::len).sum();
     ensure!(
-        (1..=MOST_TERMS).contains(&terms.len()) && bytes <= MOST_BYTES,
-        "{}: a sequence is an array of 1 to {MOST_TERMS} terms, in at most {} KiB",
+        (1..=MAX_TERMS).contains(&terms.len()) && bytes <= MAX_BYTES,
+        "{}: a sequence is an array of 1 to {MAX_TERMS} terms, in at most {} KiB",
         place(),
-        MOST_BYTES >> 10
+        MAX_BYTES >> 10
     );
     let up_to = |count: usize| {
-        let (input, first) = (
-            format!("[{count}]\n"),
-            format!("[{}]\n", terms[..count].join(", ")),
-        );
-        PublishedCase::held(format!("term {count}"), input.into(), first.into())
+        let input = format!("[{count}]\n");
+        let first = format!("[{}]\n", terms[..count].join(", "));
+        PublishedCase::in_memory(format!("term {count}"), input.into(), first.into())
     };
     Ok((1..=terms.len()).map(up_to).collect())
 }

@@ -1,4 +1,4 @@
-//! Values that one thread makes and all use.
+//! Values that are computed once and shared between threads.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -7,13 +7,12 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use anyhow::{Result, anyhow};
 use golf_sandbox::SandboxError;
 
-/// A panic in another thread ends the run anyway, so a poisoned lock needs no handling of its own.
+/// Locks a mutex and ignores poisoning, because the panic is already reported by the thread that had it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A value that the first thread to ask makes for all. Its error is shared too.
-
+/// A value that the first caller computes. Later callers get the same value, or the same error.
 #[derive(Clone)]
 pub struct Shared<T>(OnceLock<Result<Arc<T>, SharedError>>);
 
@@ -39,6 +38,7 @@ impl<T> Default for Shared<T> {
 }
 
 impl<T> Shared<T> {
+    /// Returns the value, and calls `make` only if no caller has done so before.
     pub fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
         let made = self.0.get_or_init(|| {
             make()
@@ -49,6 +49,7 @@ impl<T> Shared<T> {
     }
 }
 
+/// A [`Shared`] value for each key. Different keys can be computed at the same time.
 pub struct SharedMap<K, T>(Mutex<HashMap<K, Arc<Shared<T>>>>);
 
 impl<K, T> Default for SharedMap<K, T> {
@@ -58,6 +59,7 @@ impl<K, T> Default for SharedMap<K, T> {
 }
 
 impl<K: Eq + Hash, T> SharedMap<K, T> {
+    /// Returns the value for `key`, and calls `make` only the first time.
     pub fn get(&self, key: K, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
         let slot = lock(&self.0).entry(key).or_default().clone();
         slot.get(make)

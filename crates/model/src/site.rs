@@ -1,32 +1,24 @@
-//! What `golf import` keeps of code.golf besides its tasks.
+//! The metadata that `golf import` saves about code.golf, besides its tasks.
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::node::Node;
-use super::toml_file::{self, Version};
+use super::toml_file::Version;
 
-/// In `tasks/`.
+/// The name of the metadata file in `tasks/`.
 pub const SITE_FILE: &str = "code-golf.toml";
 
+/// The contents of [`SITE_FILE`].
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct SiteFacts {
+pub struct SiteMetadata {
     #[serde(rename = "version", skip_serializing)]
     _version: Version,
-    /// The holes that are no tasks, as the site makes their cases with a program.
+    /// The holes that have no task, because the site generates their cases with a program.
     pub left_out: Vec<String>,
-    /// The hole that each further name stands for.
+    /// Maps other names of holes to their ids.
     pub aliases: BTreeMap<String, String>,
     /// The version of each of the site's languages, by its id.
     pub languages: BTreeMap<String, String>,
-}
-
-impl SiteFacts {
-    pub(crate) fn in_folder(tasks: &Node) -> Result<Option<SiteFacts>> {
-        let file = tasks.join(SITE_FILE);
-        file.exists().then(|| toml_file::read(&file)).transpose()
-    }
 }

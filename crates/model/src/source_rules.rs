@@ -5,14 +5,15 @@ use regex_automata::hybrid::dfa::DFA;
 use regex_automata::{Anchored, Input};
 use serde::Deserialize;
 
+/// Restrictions on the characters and patterns in a source.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SourceRules {
     allowed: Option<String>,
     forbidden: String,
-    /// What the whole source must match.
+    /// A pattern that the whole source must match.
     pattern: Option<Pattern>,
-    /// What no part of it may match.
+    /// A pattern that must not occur in the source.
     forbidden_pattern: Option<Pattern>,
 }
 
@@ -35,8 +36,8 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Pattern {
-    /// The first byte that no match can have, if the text does not simply end too soon.
-    fn point_of_no_match(&self, text: &str) -> Option<usize> {
+    /// The offset at which matching becomes impossible, or `None` if the text only ends too soon.
+    fn first_mismatch(&self, text: &str) -> Option<usize> {
         let automaton = DFA::new(self.whole.as_str()).ok()?;
         let cache = &mut automaton.create_cache();
         let input = Input::new(text).anchored(Anchored::Yes);
@@ -52,18 +53,17 @@ impl Pattern {
 }
 
 impl SourceRules {
-    /// The first rule that the source breaks, and where. A source that is not UTF-8 is read as Latin-1.
+    /// The first rule that the source breaks, and where. A byte that is not UTF-8 counts as U+FFFD.
     pub fn broken_by(&self, source: &[u8]) -> Option<String> {
-        let latin = |_| source.iter().copied().map(char::from).collect();
-        let text: String = str::from_utf8(source).map_or_else(latin, str::to_owned);
-        let is_barred = |character| {
+        let text = String::from_utf8_lossy(source);
+        let is_forbidden = |character| {
             self.forbidden.contains(character)
                 || self
                     .allowed
                     .as_ref()
                     .is_some_and(|allowed| !allowed.contains(character))
         };
-        if let Some(at) = text.find(is_barred) {
+        if let Some(at) = text.find(is_forbidden) {
             return Some(format!(
                 "{} is not allowed in the source",
                 character_at(&text, at)
@@ -72,9 +72,9 @@ impl SourceRules {
         if let Some(Pattern { part, .. }) = &self.forbidden_pattern
             && let Some(found) = part.find(&text)
         {
-            let place = place(&text, found.start());
+            let position = position(&text, found.start());
             return Some(format!(
-                "{:?} at {place} matches the forbidden pattern `{part}`",
+                "{:?} at {position} matches the forbidden pattern `{part}`",
                 found.as_str()
             ));
         }
@@ -82,11 +82,11 @@ impl SourceRules {
             .pattern
             .as_ref()
             .filter(|pattern| !pattern.whole.is_match(&text))?;
-        let culprit = pattern
-            .point_of_no_match(&text)
+        let offender = pattern
+            .first_mismatch(&text)
             .map_or("the source".to_owned(), |at| character_at(&text, at));
         Some(format!(
-            "{culprit} does not fit the pattern `{}`",
+            "{offender} does not fit the pattern `{}`",
             pattern.part
         ))
     }
@@ -97,11 +97,11 @@ fn character_at(text: &str, at: usize) -> String {
     format!(
         "{character:?} (U+{:04X}) at {}",
         u32::from(character),
-        place(text, at)
+        position(text, at)
     )
 }
 
-fn place(text: &str, at: usize) -> String {
+fn position(text: &str, at: usize) -> String {
     let lines: Vec<&str> = text[..at].split('\n').collect();
     let column = lines.last().map_or(0, |line| line.chars().count()) + 1;
     format!("line {}, column {column}", lines.len())
@@ -112,7 +112,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_rule_names_the_character_and_its_place() {
+    fn each_rule_names_the_character_and_its_position() {
         for (rules, source, expected) in [
             (
                 "forbidden = '0e'",

@@ -1,4 +1,4 @@
-//! A small working task to start from.
+//! Writes the small working task that `golf new` creates.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use super::task::InputKind;
 /// The files for each kind of input, with `TASK` for the task's name.
 const TEMPLATES: &str = include_str!("starter.toml");
 
-/// Writes the task into the course at `root`, unless any of its files exists. Gives their paths.
+/// Writes the task into the course at `root` and returns the new paths. Writes nothing if any of them exists.
 pub fn write(root: &Path, name: &str, input: InputKind) -> Result<Vec<PathBuf>> {
     let is_plain = |c: char| c.is_alphanumeric() || "-_".contains(c);
     ensure!(

@@ -5,8 +5,10 @@ use std::fmt;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::node::{Node, SOURCE_LIMIT};
-use super::parts::{Channel, Passed, ResultAs, Terms};
+use super::convention_parts::{
+    ArgumentStyle, ResultChannel, ResultFormat, SequenceTerms, serialized_name,
+};
+use super::node::{FileNode, SOURCE_LIMIT};
 use super::{text, toml_file};
 
 /// How a program gets its input.
@@ -24,24 +26,32 @@ pub enum Form {
     Variables,
 }
 
+/// The outcome of judging a submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
+    /// Every case passed
     Accepted,
+    /// An output was wrong
     WrongAnswer,
+    /// The program crashed
     RuntimeError,
+    /// The program did not compile
     CompileError,
+    /// A case took too long
     TimeLimit,
+    /// A case used too much memory
     MemoryLimit,
+    /// A case printed too much
     OutputLimit,
+    /// The program could not be judged here
     #[value(skip)]
     Skipped,
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let name = serde_json::to_value(self).unwrap_or_default();
-        f.pad(name.as_str().unwrap_or_default())
+        f.pad(&serialized_name(self))
     }
 }
 
@@ -71,19 +81,19 @@ pub struct Settings {
     pub join: Option<String>,
     /// How the values are put together [default: together for a function, else lines]
     #[arg(long, value_name = "HOW")]
-    pub passed: Option<Passed>,
+    pub passed: Option<ArgumentStyle>,
     /// Whether a newline follows the values on standard input [default: true]
     #[arg(long, value_name = "BOOL")]
     pub final_newline: Option<bool>,
     /// Which terms of a sequence it gives [default: nth]
     #[arg(long, value_name = "WHICH")]
-    pub terms: Option<Terms>,
+    pub terms: Option<SequenceTerms>,
     /// Where its result is
     #[arg(long, value_name = "WHERE")]
-    pub result: Option<Channel>,
+    pub result: Option<ResultChannel>,
     /// How its result is written
     #[arg(long, value_name = "HOW")]
-    pub result_as: Option<ResultAs>,
+    pub result_as: Option<ResultFormat>,
     /// The fixed value that it gives for yes, in a decision
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     pub yes: Option<String>,
@@ -114,7 +124,7 @@ pub struct Settings {
     pub trim: bool,
 }
 
-/// The keys of [`Settings`] that make up a convention.
+/// The keys of [`Settings`] that describe how a program takes input and gives output.
 pub const CONVENTION_KEYS: [&str; 12] = [
     "form",
     "entry",
@@ -131,17 +141,13 @@ pub const CONVENTION_KEYS: [&str; 12] = [
 ];
 
 impl Settings {
-    /// What the `.toml` beside a file says, if there is one.
-    pub fn saved_for(file: &Node) -> Result<Settings> {
-        let saved = settings_file(file);
-        match saved.exists() {
-            true => toml_file::read(&saved),
-            false => Ok(Settings::default()),
-        }
+    /// Reads the `.toml` file beside `file`, or returns the defaults if there is none.
+    pub fn saved_for(file: &FileNode) -> Result<Settings> {
+        Ok(toml_file::read_if_exists(&settings_file(file))?.unwrap_or_default())
     }
 
-    /// These settings, with the rest taken from `base`.
-    pub fn over(self, base: Settings) -> Settings {
+    /// Returns these settings with the missing ones taken from `base`.
+    pub fn merged_over(self, base: Settings) -> Settings {
         Settings {
             task: self.task.or(base.task),
             lang: self.lang.or(base.lang),
@@ -169,13 +175,14 @@ impl Settings {
         }
     }
 
-    /// Those of these keys that are set, in their order.
-    pub fn only(&self, keys: &[&str]) -> serde_json::Map<String, serde_json::Value> {
+    /// Returns the values of those `keys` that are set, in the same order.
+    pub fn selected(&self, keys: &[&str]) -> serde_json::Map<String, serde_json::Value> {
         let all = serde_json::to_value(self).unwrap_or_default();
         let set = keys.iter().filter(|&&key| !all[key].is_null());
         set.map(|&key| (key.to_owned(), all[key].clone())).collect()
     }
 
+    /// The flags for the interpreter or compiler, or an empty string.
     pub fn flags(&self) -> &str {
         self.flags.as_deref().unwrap_or_default().trim()
     }
@@ -195,32 +202,32 @@ fn space_separated<'de, D: serde::Deserializer<'de>>(
     Ok(toml_file::string_or_list(deserializer, |flags| vec![flags])?.map(|flags| flags.join(" ")))
 }
 
+/// A program to be judged.
 #[derive(Clone, Debug)]
 pub struct Submission {
-    pub file: Node,
-    /// What is counted and run.
+    /// The path that names the program in reports. It need not exist.
+    pub file: FileNode,
+    /// The exact bytes that are counted and run.
     pub source: Vec<u8>,
+    /// How the program is run.
     pub settings: Settings,
 }
 
 impl Submission {
     /// Reads `file` and its `.toml`; `overrides` come from the command line.
-    pub fn load(file: &Node, overrides: &Settings) -> Result<Submission> {
+    pub fn load(file: &FileNode, overrides: &Settings) -> Result<Submission> {
         let source = file.read(SOURCE_LIMIT)?;
-        let saved = Settings::saved_for(file)?;
-        Ok(Submission::new(
-            file.clone(),
-            source,
-            overrides.clone().over(saved),
-        ))
+        let settings = overrides.clone().merged_over(Settings::saved_for(file)?);
+        Ok(Submission::new(file.clone(), source, settings))
     }
 
     /// A submission that is not on disk. The extension of `name` selects its language, unless the settings name one.
     pub fn from_bytes(name: &str, source: impl Into<Vec<u8>>, settings: Settings) -> Submission {
-        Submission::new(Node::Disk(name.into()), source.into(), settings)
+        Submission::new(FileNode::Disk(name.into()), source.into(), settings)
     }
 
-    pub fn new(file: Node, source: Vec<u8>, settings: Settings) -> Submission {
+    /// Makes a submission from bytes that were already read, and applies the `trim` setting.
+    pub fn new(file: FileNode, source: Vec<u8>, settings: Settings) -> Submission {
         let source = if settings.trim {
             trimmed(&source)
         } else {
@@ -234,7 +241,8 @@ impl Submission {
     }
 }
 
-pub fn settings_file(file: &Node) -> Node {
+/// The path of the settings for a source file: `a.py.toml` for `a.py`.
+pub fn settings_file(file: &FileNode) -> FileNode {
     let mut path = file.path().as_os_str().to_owned();
     path.push(".toml");
     file.with_path(path.into())

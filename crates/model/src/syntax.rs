@@ -6,19 +6,24 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Syntax {
+    /// Python 2 and 3.
     Python,
+    /// Rust, in any edition.
     Rust,
     /// C and C++.
     C,
+    /// JavaScript, without TypeScript's additions.
     JavaScript,
+    /// Perl 5.
     Perl,
+    /// Ruby, with its blocks and `%` literals.
     Ruby,
     /// Any language: words, characters and white space, with no meaning attached.
     Plain,
 }
 
 impl Syntax {
-    /// The name of its table of rules.
+    /// The lower-case name, which is also the key of the language's rewrite rules.
     pub fn name(self) -> &'static str {
         match self {
             Self::Python => "python",
@@ -66,7 +71,7 @@ impl Syntax {
         }
     }
 
-    /// Its operators of more than one character, longest first.
+    /// The operators that have more than one character, longest first.
     #[rustfmt::skip]
     pub fn long_operators(self) -> &'static [&'static str] {
         match self {

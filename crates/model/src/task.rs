@@ -11,11 +11,11 @@ use serde::Deserialize;
 use super::case_file;
 use super::cases::{self, PublishedCase};
 use super::hand_in::HandIn;
-use super::node::{DOCUMENT_LIMIT, Node};
+use super::node::{DOCUMENT_LIMIT, FileNode};
 use super::points::{self, Combination};
 use super::source_rules::SourceRules;
 use super::submission::Form;
-use super::toml_file::{self, Amount, Version};
+use super::toml_file::{self, LimitValue, Version};
 use super::{sequence, text};
 use crate::shared::lock;
 
@@ -25,50 +25,78 @@ use crate::shared::lock;
 pub struct TaskSpec {
     #[serde(rename = "version")]
     _version: Version,
+    /// The title that `golf show` prints.
     pub title: Option<String>,
-    /// Whose way of running each language holds.
+    /// The site whose way of running each language applies.
     pub site: Option<Site>,
-    /// Said of every program that is accepted.
+    /// A note that is added to every accepted verdict.
     pub caveat: Option<String>,
+    /// Selects a reference other than the programs in `reference/`.
     pub reference: Option<ReferenceKind>,
+    /// What the input files hold.
     pub input: InputKind,
+    /// The names of the values in an input, in order.
     pub values: Vec<String>,
     /// Whether a submission may choose its convention, which the judge then finds.
     pub free: bool,
-    pub kind: Option<Kind>,
+    /// The kind of result, if plain equality is not enough to check it.
+    pub kind: Option<TaskKind>,
     /// The number of the Stack Exchange question that it was imported from.
     pub question: Option<u64>,
+    /// Restrictions on the text of a submission.
     pub source: SourceRules,
-    /// Standard input as a template of the values, for submissions that take them altered.
+    /// A template that rebuilds standard input from the values, for settings that change them.
     pub layout: Option<String>,
-    /// The values that `--base 1` raises.
+    /// The values to which `--base 1` adds one.
     pub coordinates: Vec<String>,
+    /// How each part of a function's result is printed.
     pub prints: Vec<Printing>,
+    /// The default form of submissions.
     pub form: Option<Form>,
+    /// The default name of the function that submissions define.
     pub entry: Option<String>,
+    /// The comparison, if one is set. [`TaskSpec::comparison`] applies the default.
     pub compare: Option<Comparison>,
+    /// Whether JSON comparison accepts true and false for 1 and 0.
     pub booleans_as_numbers: bool,
     /// A Python function must return what `json.dumps` can write: no iterator, set or array.
     pub plain_results: bool,
+    /// Lets the items of the output come in any order.
     pub any_order: Option<AnyOrder>,
+    /// Whether comparison ignores letter case.
     pub ignore_case: bool,
+    /// Whether comparison by tokens also compares the white space.
     pub exact_spaces: bool,
+    /// The largest accepted difference between two numbers.
     pub absolute_tolerance: Option<f64>,
+    /// The largest accepted difference, as a fraction of the expected number.
     pub relative_tolerance: Option<f64>,
     /// Columns and rows, for comparison by points.
     pub grid: Option<[u8; 2]>,
+    /// Additional arguments for the `check` program.
     pub checker_args: Vec<String>,
+    /// Whether a crash fails a case even if the output is right.
     pub contest: bool,
+    /// Whether flags are added to the score.
     pub count_flags: bool,
-    pub time_limit: Option<Amount>,
-    pub memory_limit: Option<Amount>,
-    pub output_limit: Option<Amount>,
-    pub reference_time_limit: Option<Amount>,
+    /// Seconds for each case.
+    pub time_limit: Option<LimitValue>,
+    /// Memory in MiB.
+    pub memory_limit: Option<LimitValue>,
+    /// Output in MiB.
+    pub output_limit: Option<LimitValue>,
+    /// Seconds for each run of a reference program.
+    pub reference_time_limit: Option<LimitValue>,
+    /// The default number of cases to generate.
     pub cases: Option<u64>,
+    /// The score to beat in each language.
     pub par: BTreeMap<String, usize>,
+    /// The score that was published with the task.
     pub published: Option<PublishedScore>,
+    /// The groups of cases that earn points.
     pub groups: Vec<Group>,
     pub(crate) combine: BTreeMap<String, Combination>,
+    /// How `golf mark` marks a class.
     pub hand_in: HandIn,
     pub(crate) overrides: Vec<Override>,
 }
@@ -76,7 +104,7 @@ pub struct TaskSpec {
 /// How one case, or a folder of cases, is compared. These keys replace the task's as a whole.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Override {
+pub(crate) struct Override {
     cases: String,
     #[serde(default)]
     ignore_case: bool,
@@ -88,24 +116,31 @@ pub struct Override {
     checker_args: Vec<String>,
 }
 
+/// A reference that needs no programs.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ReferenceKind {
+    /// The reference is compiled into golf.
     BuiltIn,
+    /// The answers are in `list.json`.
     List,
 }
 
+/// A site that has its own rules for running programs.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub enum Site {
+    /// The site code.golf.
     #[serde(rename = "code.golf")]
     CodeGolf,
 }
 
-/// What separates the items that may come in any order, and the outputs that they must stay within.
+/// How to split an output whose items may come in any order.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AnyOrder {
+    /// The separator between items.
     pub items: String,
+    /// The separator between sections. An item may not move to another section.
     pub within: Option<String>,
 }
 
@@ -125,16 +160,16 @@ pub enum InputKind {
 }
 
 impl InputKind {
-    /// As `task.toml` spells it.
+    /// The name as it is written in `task.toml`.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 }
 
-/// What a result is, where it is more than a value to be equalled.
+/// A kind of result that needs more than a test for equality.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum TaskKind {
     /// `true` or `false`
     Decision,
     /// One case, whose result is the list of the first terms
@@ -149,13 +184,19 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Printing {
+    /// As a Python list of tuples.
     Tuples,
+    /// With one item on each line.
     Lines,
+    /// With spaces between the items.
     Words,
+    /// As Python's `print` shows it.
     Python,
+    /// As JSON.
     Json,
 }
 
+/// How an output is compared with the expected one.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Comparison {
@@ -173,26 +214,32 @@ pub enum Comparison {
     Trimmed,
     /// The program's own source, which it cannot read; needs no cases
     Quine,
+    /// The same points of a grid
     #[value(skip)]
     Points,
 }
 
+/// A score that was published with the task.
 #[derive(Clone, Debug, Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct PublishedScore {
+    /// The length in bytes.
     pub score: usize,
+    /// The language of the program, if it is known.
     pub language: Option<String>,
 }
 
+/// A set of cases that earns points if all of them pass.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
+    /// A folder or case below `cases/`, or a group that the reference names.
     pub name: String,
     pub(crate) points: u32,
 }
 
 impl TaskSpec {
-    /// The keys as they hold for a published case: those of the innermost override that covers it.
+    /// Returns the settings for one published case, with the innermost matching override applied.
     pub fn for_case(&self, name: &str) -> Cow<'_, TaskSpec> {
         let covering = self
             .overrides
@@ -212,13 +259,14 @@ impl TaskSpec {
         })
     }
 
-    /// What the groups with these indexes are worth. `None` if there are no groups.
-    pub fn points(&self, is_won: &dyn Fn(usize) -> bool) -> Option<u32> {
+    /// The total points, given which group indexes passed. `None` if there are no groups.
+    pub fn points(&self, has_passed: &dyn Fn(usize) -> bool) -> Option<u32> {
         let groups = self.groups.iter().enumerate();
-        let earned = groups.map(|(at, it)| (&*it.name, if is_won(at) { it.points } else { 0 }));
+        let earned = groups.map(|(at, it)| (&*it.name, if has_passed(at) { it.points } else { 0 }));
         points::total(earned.collect(), &self.combine)
     }
 
+    /// The comparison that is set, or else the default for the task's input and tolerances.
     pub fn comparison(&self) -> Comparison {
         self.compare.unwrap_or(match self.input {
             InputKind::Json => Comparison::Json,
@@ -233,17 +281,18 @@ impl TaskSpec {
             .is_some()
     }
 
-    /// What is allowed, but is more likely a slip.
-    pub(crate) fn doubts(&self) -> BTreeSet<String> {
+    /// Warnings about settings that are valid but probably mistakes.
+    pub(crate) fn warnings(&self) -> BTreeSet<String> {
         let rules = self.overrides.iter();
         let pairs = rules.map(|rule| (rule.absolute_tolerance, rule.relative_tolerance));
         let pairs = pairs.chain([(self.absolute_tolerance, self.relative_tolerance)]);
-        // Being off by a few units can be meant.
+        // An absolute tolerance of a few units can be intended.
         let large =
             pairs.flat_map(|(absolute, relative)| [absolute.filter(|&it| it >= 100.0), relative]);
-        large.flatten().filter_map(doubt_tolerance).collect()
+        large.flatten().filter_map(tolerance_warning).collect()
     }
 
+    /// Fails if the keys are invalid or contradict each other.
     pub fn check(&self) -> Result<()> {
         for Override { cases, .. } in &self.overrides {
             self.for_case(cases)
@@ -294,8 +343,8 @@ impl TaskSpec {
     }
 }
 
-/// A question about a tolerance whose exponent seems to have lost its minus sign.
-pub fn doubt_tolerance(tolerance: f64) -> Option<String> {
+/// Returns a warning if the tolerance is so large that its exponent probably lacks a minus sign.
+pub fn tolerance_warning(tolerance: f64) -> Option<String> {
     let written = format!("{tolerance:e}");
     let meant = written.replace('e', "e-");
     (10.0..f64::INFINITY).contains(&tolerance).then(|| {
@@ -303,50 +352,51 @@ pub fn doubt_tolerance(tolerance: f64) -> Option<String> {
     })
 }
 
+/// A problem that submissions are judged against.
 #[derive(Clone)]
 pub struct Task {
+    /// The name by which commands and reports refer to the task.
     pub name: String,
+    /// The keys of `task.toml`.
     pub spec: TaskSpec,
-    pub folder: Node,
-    pub cases_folder: Node,
+    /// The task's folder or JSON file, which also identifies the task.
+    pub folder: FileNode,
+    /// The folder or JSON file that holds the published cases.
+    pub cases_folder: FileNode,
     /// Where `solve`, `generate`, `validate` and `check` may be.
     pub programs_folder: Option<PathBuf>,
-    listing: Listing,
-    /// Held only as long as someone uses them, as a contest has hundreds of large tasks.
+    case_source: CaseSource,
+    /// The cases, while anyone uses them. The reference is weak because a contest has hundreds of large tasks.
     published: Arc<Mutex<Weak<Vec<PublishedCase>>>>,
 }
 
-/// What `cases_folder` is.
+/// Where the published cases come from.
 #[derive(Clone)]
-enum Listing {
+enum CaseSource {
     Folder,
     CaseFile,
-    /// Only these of the files there are the task's.
+    /// Cases that the caller found among other files.
     Given(Arc<Vec<PublishedCase>>),
 }
 
 impl Task {
-    pub fn load(name: &str, folder: Node, programs_folder: Option<PathBuf>) -> Result<Task> {
+    /// Reads and validates the task in `folder`. The cases are read later, on demand.
+    pub fn load(name: &str, folder: FileNode, programs_folder: Option<PathBuf>) -> Result<Task> {
         let file = folder.join("task.toml");
-        let spec: TaskSpec = if file.exists() {
-            toml_file::read(&file)?
-        } else {
-            TaskSpec::default()
-        };
+        let spec: TaskSpec = toml_file::read_if_exists(&file)?.unwrap_or_default();
         spec.check().with_context(|| file.to_string())?;
         Ok(Task {
             name: name.to_owned(),
             programs_folder: programs_folder.filter(|folder| folder.is_dir()),
             cases_folder: folder.join("cases"),
-            listing: Listing::Folder,
-            published: Arc::default(),
             folder,
             spec,
+            ..Task::placeholder()
         })
     }
 
-    /// A task that is one JSON file of cases, under the rules of the grid-puzzle contests that keep them so.
-    pub fn of_case_file(file: Node) -> Task {
+    /// Makes a task from a JSON file of cases, with the rules of the grid-puzzle contests that use this format.
+    pub fn of_case_file(file: FileNode) -> Task {
         let name = file.path().file_stem().unwrap_or_default();
         Task {
             name: name.to_string_lossy().into_owned(),
@@ -357,30 +407,30 @@ impl Task {
                 plain_results: true,
                 ..TaskSpec::default()
             },
-            listing: Listing::CaseFile,
+            case_source: CaseSource::CaseFile,
             folder: file.clone(),
             cases_folder: file,
-            ..Task::unnamed()
+            ..Task::placeholder()
         }
     }
 
-    /// A task of cases that were found among other files. No other task has the same `place`.
-    pub fn of_cases(name: String, place: Node, cases: Vec<PublishedCase>) -> Task {
+    /// Makes a task from cases that were found among other files. `place` must be unique to the task.
+    pub fn of_cases(name: String, place: FileNode, cases: Vec<PublishedCase>) -> Task {
         Task {
             name,
-            listing: Listing::Given(Arc::new(cases)),
+            case_source: CaseSource::Given(Arc::new(cases)),
             folder: place.clone(),
             cases_folder: place,
-            ..Task::unnamed()
+            ..Task::placeholder()
         }
     }
 
-    /// A task that is nothing but a folder or a file of cases.
-    pub fn bare(folder: &Path) -> Result<Task> {
+    /// Makes a task from a folder or JSON file of cases, as `--tests` names it.
+    pub fn from_cases_path(folder: &Path) -> Result<Task> {
         let real = folder
             .canonicalize()
             .with_context(|| format!("--tests {}", folder.display()))?;
-        let given = Node::Disk(folder.to_owned());
+        let given = FileNode::Disk(folder.to_owned());
         if !real.is_dir() && given.extension() == "json" {
             return Ok(Task::of_case_file(given));
         }
@@ -389,40 +439,40 @@ impl Task {
             "--tests {given}: not a folder, nor a .json file of cases"
         );
         Ok(Task {
-            name: Node::Disk(real).name(),
-            folder: Node::Disk(folder.to_owned()),
-            cases_folder: Node::Disk(folder.to_owned()),
-            ..Task::unnamed()
+            name: FileNode::Disk(real).name(),
+            folder: FileNode::Disk(folder.to_owned()),
+            cases_folder: FileNode::Disk(folder.to_owned()),
+            ..Task::placeholder()
         })
     }
 
-    /// What `--compare quine` judges by when no task is named.
+    /// The task for `--compare quine` when no task is named.
     pub fn quine() -> Task {
         Task {
             name: "quine".into(),
-            ..Task::unnamed()
+            ..Task::placeholder()
         }
     }
 
-    /// No task at all: a program can be run, but not judged.
-    pub fn unnamed() -> Task {
-        let nowhere = Node::Disk(PathBuf::new());
-        let (folder, cases_folder) = (nowhere.clone(), nowhere);
+    /// A task without cases, for running a program without judging it.
+    pub fn placeholder() -> Task {
         Task {
             name: "none".into(),
             spec: TaskSpec::default(),
-            listing: Listing::Folder,
+            case_source: CaseSource::Folder,
             published: Arc::default(),
-            folder,
-            cases_folder,
+            folder: FileNode::Disk(PathBuf::new()),
+            cases_folder: FileNode::Disk(PathBuf::new()),
             programs_folder: None,
         }
     }
 
-    pub fn is_bare(&self) -> bool {
+    /// Whether the task is only a set of cases, with no folder for settings or a statement.
+    pub fn has_only_cases(&self) -> bool {
         self.folder.path() == self.cases_folder.path()
     }
 
+    /// Reads `statement.md`, if there is one.
     pub fn statement(&self) -> Result<Option<String>> {
         let file = self.folder.join("statement.md");
         file.exists()
@@ -430,29 +480,31 @@ impl Task {
             .transpose()
     }
 
-    /// Whether its cases take up memory, and not only their names.
-    pub fn holds_cases(&self) -> bool {
-        matches!(self.listing, Listing::CaseFile)
+    /// Whether listing the cases loads their contents into memory.
+    pub fn has_cases_in_memory(&self) -> bool {
+        matches!(self.case_source, CaseSource::CaseFile)
     }
 
+    /// Lists the cases that come with the task.
     pub fn published_cases(&self) -> Result<Arc<Vec<PublishedCase>>> {
         if self.spec.comparison() == Comparison::Quine {
-            // The answer is each submission's own.
-            let case = PublishedCase::held("quine".to_owned(), Vec::new(), Vec::new());
+            // The expected output is the submission's own source.
+            let case = PublishedCase::in_memory("quine".to_owned(), Vec::new(), Vec::new());
             return Ok(Arc::new(vec![case]));
         }
-        let (place, mut in_use) = (&self.cases_folder, lock(&self.published));
+        let place = &self.cases_folder;
+        let mut in_use = lock(&self.published);
         if let Some(cases) = in_use.upgrade() {
             return Ok(cases);
         }
-        let cases = match &self.listing {
-            Listing::Given(cases) => cases.clone(),
-            Listing::CaseFile => case_file::read(place)?.into(),
-            Listing::Folder if !place.exists() => Arc::default(),
-            Listing::Folder if self.spec.kind == Some(Kind::Sequence) => {
+        let cases = match &self.case_source {
+            CaseSource::Given(cases) => cases.clone(),
+            CaseSource::CaseFile => case_file::read(place)?.into(),
+            CaseSource::Folder if !place.exists() => Arc::default(),
+            CaseSource::Folder if self.spec.kind == Some(TaskKind::Sequence) => {
                 sequence::cases(place)?.into()
             }
-            Listing::Folder => cases::list(place, self.spec.input == InputKind::None)?.into(),
+            CaseSource::Folder => cases::list(place, self.spec.input == InputKind::None)?.into(),
         };
         *in_use = Arc::downgrade(&cases);
         Ok(cases)

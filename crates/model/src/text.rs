@@ -1,22 +1,32 @@
-//! Reads text as people really save it. Submissions never pass through here: they are exact bytes.
+//! Decodes text files, whatever their BOM and line endings. Submissions are exact bytes and are never decoded.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
-use super::node::{Node, SizeLimit};
+use super::node::{FileNode, SizeLimit};
 
+/// The byte order mark in UTF-8.
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// Going by its byte order mark.
+/// Whether the bytes start with a UTF-16 byte order mark.
 pub fn is_utf_16(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff")
 }
 
-/// Undoes a BOM, UTF-16, UTF-32 and foreign line ends. Other bytes stay, UTF-8 or not.
-pub fn clean(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let mut bytes = match wide_encoding(&bytes) {
-        Some((width, big_endian)) => narrow(&bytes, width, big_endian)?.into_bytes(),
-        None => bytes,
-    };
+/// Converts UTF-16 that has a BOM to UTF-8, removes BOMs and turns line endings into LF. Invalid UTF-8 is kept.
+pub fn clean(mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+    ensure!(
+        !bytes.starts_with(b"\xff\xfe\0\0") && !bytes.starts_with(b"\0\0\xfe\xff"),
+        "it is in UTF-32; save the file as UTF-8"
+    );
+    if is_utf_16(&bytes) {
+        // `decode` chooses the byte order by the BOM.
+        let (text, _, is_malformed) = encoding_rs::UTF_16LE.decode(&bytes);
+        ensure!(
+            !is_malformed,
+            "starts as UTF-16 but holds an invalid character"
+        );
+        bytes = text.into_owned().into_bytes();
+    }
     while bytes.starts_with(BOM) {
         bytes.drain(..BOM.len());
     }
@@ -39,7 +49,7 @@ pub fn clean(bytes: Vec<u8>) -> Result<Vec<u8>> {
     Ok(cleaned)
 }
 
-/// As [`clean`], for text that must be Unicode.
+/// Like [`clean`], but fails unless the result is valid UTF-8.
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
     ensure!(
         !bytes.starts_with(b"\x1f\x8b"),
@@ -51,11 +61,12 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
     })
 }
 
-pub fn read(file: &Node, limit: SizeLimit) -> Result<String> {
+/// Reads and decodes a text file, with errors that name the file.
+pub fn read(file: &FileNode, limit: SizeLimit) -> Result<String> {
     decode(file.read(limit)?).map_err(|error| anyhow!("{file}: {error}"))
 }
 
-/// Without ASCII whitespace at the end of any line, and without newlines at the end.
+/// Removes ASCII white space from the end of each line, and newlines from the end of the text.
 pub fn trim_lines(text: &[u8]) -> Vec<u8> {
     let is_kept = |byte: &u8| !b" \t\r\x0b\x0c".contains(byte);
     let lines = text.split(|&byte| byte == b'\n');
@@ -85,55 +96,17 @@ pub fn escape_invalid(bytes: &[u8]) -> String {
     text
 }
 
-/// The width of a code unit and whether it is big-endian, for UTF-16 and UTF-32.
-fn wide_encoding(bytes: &[u8]) -> Option<(usize, bool)> {
-    let ascii_at = |low: usize| {
-        let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        let pairs = bytes.chunks_exact(2).take(256);
-        let total = pairs.len();
-        let ascii = pairs
-            .filter(|pair| is_text(pair[low]) && pair[1 - low] == 0)
-            .count();
-        total >= 2 && bytes.len().is_multiple_of(2) && ascii * 4 >= total * 3
-    };
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] => Some((4, false)),
-        [0, 0, 0xfe, 0xff, ..] => Some((4, true)),
-        [0xff, 0xfe, ..] => Some((2, false)),
-        [0xfe, 0xff, ..] => Some((2, true)),
-        _ if ascii_at(0) => Some((2, false)),
-        _ if ascii_at(1) => Some((2, true)),
-        _ => None,
-    }
-}
-
-fn narrow(bytes: &[u8], width: usize, big_endian: bool) -> Result<String> {
-    let bits = width * 8;
-    ensure!(
-        bytes.len().is_multiple_of(width),
-        "starts as UTF-{bits} but ends in the middle of a character"
-    );
-    let join = |unit: u32, &byte: &u8| unit << 8 | u32::from(byte);
-    let units = bytes.chunks_exact(width).map(|unit| match big_endian {
-        true => unit.iter().fold(0, join),
-        false => unit.iter().rev().fold(0, join),
-    });
-    let text: Option<String> = match width {
-        2 => char::decode_utf16(units.map(|unit| unit as u16))
-            .map(Result::ok)
-            .collect(),
-        _ => units.map(char::from_u32).collect(),
-    };
-    match text {
-        Some(text) => Ok(text),
-        None => bail!("starts as UTF-{bits} but holds an invalid character"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use proptest::prelude::*;
+
+    #[test]
+    fn only_a_bom_selects_an_encoding() {
+        assert_eq!(clean(b"a\0b\0c\0".to_vec()).unwrap(), b"a\0b\0c\0");
+        let error = clean(b"\xff\xfe\0\0a\0\0\0".to_vec()).unwrap_err();
+        assert!(error.to_string().contains("UTF-32"));
+    }
 
     proptest! {
         #[test]
@@ -145,7 +118,7 @@ mod tests {
                 marked.clone().into_bytes(),
                 marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
                 marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-                marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+
                 text.replace('\n', "\r").into_bytes(),
             ];
             for bytes in saved {

@@ -1,78 +1,70 @@
 //! Reads TOML with errors that name the file, the line and a likely fix.
 
-use anyhow::{Result, anyhow, ensure};
-use regex::Regex;
+use anyhow::{Result, anyhow, bail};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
-use super::node::{DOCUMENT_LIMIT, Node};
+use super::node::{DOCUMENT_LIMIT, FileNode};
 use super::{suggest, text};
 
 /// The newest format of `task.toml` and `golf.toml` that this release reads.
 pub const FORMAT_VERSION: i64 = 1;
 
-pub fn read<T: DeserializeOwned>(file: &Node) -> Result<T> {
+/// Reads and parses a file.
+pub fn read<T: DeserializeOwned>(file: &FileNode) -> Result<T> {
     parse(&file.to_string(), &text::read(file, DOCUMENT_LIMIT)?)
 }
 
+/// Reads and parses a file that is optional.
+pub(crate) fn read_if_exists<T: DeserializeOwned>(file: &FileNode) -> Result<Option<T>> {
+    file.exists().then(|| read(file)).transpose()
+}
+
+/// Parses `text`. Errors call the file `name`.
 pub fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
     toml::from_str(text).or_else(|error| {
         let table = text.parse::<toml::Table>();
-        // A newer format explains an unknown key better than a spelling hint would.
-        let version = table
-            .as_ref()
-            .ok()
-            .and_then(|table| table.get("version")?.as_integer());
-        if let Some(version) = version {
-            ensure!(
-                version <= FORMAT_VERSION,
-                "{name}: {}",
-                unknown_version(version)
-            );
+        // If the file has a newer format, report that instead of its unknown keys.
+        if let Ok(table) = &table
+            && let Some(version) = table.get("version").and_then(toml::Value::as_integer)
+            && version > FORMAT_VERSION
+        {
+            bail!("{name}: {}", unknown_version(version));
         }
         let span = error.span().unwrap_or_default();
         let line = text::line_of(text.as_bytes(), span.start);
-        let suspect = match table {
-            Err(_) => outside_quotes(text.lines().nth(line - 1).unwrap_or_default()),
-            Ok(_) if error.message().starts_with("unknown ") => {
-                text.get(span).unwrap_or_default().into()
-            }
-            Ok(_) => String::new(),
-        };
-        let cause = look_alike(&suspect).unwrap_or_else(|| with_suggestion(error.message()));
+        // An empty span points at the character that the parser did not expect.
+        let rest = text.get(span.start..).unwrap_or_default();
+        let rejected = rest.char_indices().take_while(|&(at, _)| at <= span.len());
+        // A value of the wrong type may be a string with any characters in it.
+        let is_misspelled = table.is_err() || error.message().starts_with("unknown ");
+        let cause = rejected
+            .filter(|_| is_misspelled)
+            .find_map(|(_, character)| describe_confusable(character))
+            .unwrap_or_else(|| with_suggestion(error.message()));
         Err(anyhow!("{name}: line {line}: {cause}"))
     })
 }
 
-/// A line without its strings and its comment.
-fn outside_quotes(line: &str) -> String {
-    let quoted = Regex::new(r#""(\\.|[^"\\])*"|'[^']*'|#.*"#).unwrap();
-    quoted.replace_all(line, "").into_owned()
-}
-
-/// Names a character that came with text from a web page or a word processor.
-fn look_alike(text: &str) -> Option<String> {
-    text.chars().find_map(|character| {
-        let (name, advice) = match character {
-            '\u{a0}' | '\u{202f}' => ("a no-break space", "type a plain space"),
-            '\u{ad}'
-            | '\u{200b}'..='\u{200f}'
-            | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{2069}'
-            | '\u{feff}' => ("a zero-width character", "delete it"),
-            '‘'..='‟' | '«' | '»' | '′' | '″' => ("a curly quote", "type \" or '"),
-            '‐'..='―' | '−' => ("a typographic dash", "type -"),
-            '！'..='～' => ("a full-width character", "type the ASCII one"),
-            _ if character.is_whitespace() && !character.is_ascii() => {
-                ("an unusual space", "type a plain space")
-            }
-            _ => return None,
-        };
-        Some(format!(
-            "there is {name} (U+{:04X}); {advice}",
-            u32::from(character)
-        ))
-    })
+/// Describes a character that looks like ASCII or is invisible, as in text pasted from a web page.
+fn describe_confusable(character: char) -> Option<String> {
+    let (name, advice) = match character {
+        '\u{a0}' | '\u{202f}' => ("a no-break space", "type a plain space"),
+        '\u{ad}'
+        | '\u{200b}'..='\u{200f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2060}'..='\u{2069}'
+        | '\u{feff}' => ("a zero-width character", "delete it"),
+        '‘'..='‟' | '«' | '»' | '′' | '″' => ("a curly quote", "type \" or '"),
+        '‐'..='―' | '−' => ("a typographic dash", "type -"),
+        '！'..='～' => ("a full-width character", "type the ASCII one"),
+        _ if character.is_whitespace() && !character.is_ascii() => {
+            ("an unusual space", "type a plain space")
+        }
+        _ => return None,
+    };
+    let code = u32::from(character);
+    Some(format!("there is {name} (U+{code:04X}); {advice}"))
 }
 
 fn unknown_version(version: i64) -> String {
@@ -117,20 +109,20 @@ impl<'de> Deserialize<'de> for Version {
 /// A limit in seconds or mebibytes: positive, and small enough for any arithmetic.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f64")]
-pub struct Amount(pub f64);
+pub struct LimitValue(pub f64);
 
-impl TryFrom<f64> for Amount {
+impl TryFrom<f64> for LimitValue {
     type Error = &'static str;
 
     fn try_from(amount: f64) -> Result<Self, Self::Error> {
         match amount > 0.0 && amount <= 1e6 {
-            true => Ok(Amount(amount)),
+            true => Ok(LimitValue(amount)),
             false => Err("a limit must be above 0 and at most 1000000"),
         }
     }
 }
 
-impl std::str::FromStr for Amount {
+impl std::str::FromStr for LimitValue {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -138,7 +130,7 @@ impl std::str::FromStr for Amount {
     }
 }
 
-/// Lets a list be written as one string, which `split` takes apart.
+/// Deserialises a list, or one string that `split` turns into a list.
 pub(crate) fn string_or_list<'de, D: Deserializer<'de>>(
     deserializer: D,
     split: impl FnOnce(String) -> Vec<String>,
@@ -196,7 +188,7 @@ mod tests {
     }
 
     #[test]
-    fn one_in_a_comment_or_a_string_is_not_blamed() {
+    fn a_pasted_character_in_a_comment_or_a_string_is_not_reported() {
         assert!(message("kye = [1] # “a”").contains("unknown key `kye`"));
         assert!(!message("key = 'a – b' 1 # “a”").contains("U+"));
         assert!(message("key = 'a – b'").contains("expected a sequence"));

@@ -1,4 +1,5 @@
-//! A store of builds, cases and verdicts by content. Losing any of it costs only time, so its errors are ignored.
+//! A content-addressed cache of builds, generated cases and verdicts. A lost entry costs only time, so I/O errors are
+//! ignored.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,10 +13,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const DEFAULT_LIMIT_MIB: u64 = 512;
-/// What even the smallest file takes on disk.
-const BLOCK: u64 = 4096;
-/// A hit renews an entry at most this often, so that most reads write nothing.
-const RENEWAL: Duration = Duration::from_secs(3600);
+/// The disk space that the smallest file takes.
+const BLOCK_SIZE: u64 = 4096;
+/// A hit updates an entry's modification time at most this often, so that most reads write nothing.
+const TOUCH_INTERVAL: Duration = Duration::from_secs(3600);
 
 /// The size and modification time of this executable. They are part of every key, so that an entry is never used by
 /// another build of the judge.
@@ -24,18 +25,20 @@ static PROGRAM_IDENTITY: LazyLock<Option<(u64, SystemTime)>> = LazyLock::new(|| 
     Some((metadata.len(), metadata.modified().ok()?))
 });
 
-/// A hash of everything that an entry depends on, the judge's own code included.
+/// A hash of everything that an entry depends on, including the judge's own executable.
 #[derive(Clone)]
-pub struct Key(blake3::Hasher);
+pub struct CacheKey(blake3::Hasher);
 
-impl Key {
-    pub fn new(kind: &str) -> Key {
-        Key(blake3::Hasher::new())
-            .with_fields(&*PROGRAM_IDENTITY)
+impl CacheKey {
+    /// Starts a key for one kind of entry, such as `"build"`.
+    pub fn new(kind: &str) -> CacheKey {
+        CacheKey(blake3::Hasher::new())
+            .with_fields(*PROGRAM_IDENTITY)
             .with(kind)
     }
 
-    pub fn with(mut self, part: impl AsRef<[u8]>) -> Key {
+    /// Adds `part` with its length, so that different lists of parts never give the same key.
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> CacheKey {
         let part = part.as_ref();
         self.0
             .update(&(part.len() as u64).to_le_bytes())
@@ -43,11 +46,12 @@ impl Key {
         self
     }
 
-    /// Covers every field of a plain data type, so that a new one cannot be forgotten.
-    pub fn with_fields(self, value: impl std::fmt::Debug) -> Key {
+    /// Adds the `Debug` form of `value`, so that a field that is added to its type later cannot be forgotten.
+    pub fn with_fields(self, value: impl std::fmt::Debug) -> CacheKey {
         self.with(format!("{value:?}"))
     }
 
+    /// The hash in hexadecimal, which is also the entry's file name.
     pub fn hex(&self) -> String {
         self.0.finalize().to_string()
     }
@@ -71,7 +75,7 @@ struct Store {
 }
 
 impl Cache {
-    /// Where the cache is, whether or not it is in use.
+    /// The cache's folder: `GOLF_CACHE_DIR`, or else `golf` in the user's cache folder.
     pub fn folder() -> Option<PathBuf> {
         match std::env::var_os("GOLF_CACHE_DIR").filter(|folder| !folder.is_empty()) {
             Some(folder) => std::path::absolute(folder).ok(),
@@ -105,6 +109,7 @@ impl Cache {
         }
     }
 
+    /// Whether this handle has a folder behind it.
     pub fn is_enabled(&self) -> bool {
         self.store.is_some()
     }
@@ -117,26 +122,20 @@ impl Cache {
         }
     }
 
-    /// A damaged entry is as good as none.
-    pub fn get(&self, key: &Key) -> Option<Vec<u8>> {
+    /// Reads an entry. An entry with a wrong checksum counts as missing.
+    pub fn get(&self, key: &CacheKey) -> Option<Vec<u8>> {
         let path = self.store.as_ref()?.entries.join(key.hex());
         let mut contents = fs::read(&path).ok()?;
         let checksum = contents.split_off(contents.len().checked_sub(blake3::OUT_LEN)?);
-        if path
-            .metadata()
-            .ok()?
-            .modified()
-            .ok()?
-            .elapsed()
-            .is_ok_and(|age| age > RENEWAL)
-        {
+        let modified = path.metadata().ok()?.modified().ok()?;
+        if modified.elapsed().is_ok_and(|age| age > TOUCH_INTERVAL) {
             let _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
         }
         (key.checksum(&contents) == checksum[..]).then_some(contents)
     }
 
-    /// An entry appears whole or not at all, so two judges can share the cache without a lock.
-    pub fn put(&self, key: &Key, contents: &[u8]) {
+    /// Writes an entry atomically, so that several judges can share the cache without a lock.
+    pub fn put(&self, key: &CacheKey, contents: &[u8]) {
         let Some(store) = self.store.as_ref().filter(|_| !self.is_read_only) else {
             return;
         };
@@ -148,7 +147,7 @@ impl Cache {
             file.persist(entries.join(key.hex()))?;
             Ok(())
         };
-        let size = (contents.len() as u64).max(BLOCK);
+        let size = (contents.len() as u64).max(BLOCK_SIZE);
         if size <= store.limit
             && write().is_ok()
             && store.written_since_pruning.fetch_add(size, Relaxed) > store.limit / 8
@@ -157,11 +156,13 @@ impl Cache {
         }
     }
 
-    pub fn get_json<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
+    /// Reads an entry that [`Cache::put_json`] wrote.
+    pub fn get_json<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
         serde_json::from_slice(&self.get(key)?).ok()
     }
 
-    pub fn put_json(&self, key: &Key, value: &impl Serialize) {
+    /// Writes `value` as JSON.
+    pub fn put_json(&self, key: &CacheKey, value: &impl Serialize) {
         if let Ok(contents) = serde_json::to_vec(value) {
             self.put(key, &contents);
         }
@@ -169,28 +170,22 @@ impl Cache {
 }
 
 impl Store {
-    /// Removes the entries that were used longest ago, until the rest fit.
+    /// Removes the least recently used entries until the rest fit in the limit.
     fn prune(&self) {
         self.written_since_pruning.store(0, Relaxed);
         let describe = |entry: fs::DirEntry| {
             let metadata = entry.metadata().ok()?;
             let name = entry.file_name();
-            let ours =
+            let is_cache_file =
                 name.len() == 2 * blake3::OUT_LEN || name.as_encoded_bytes().starts_with(b".tmp");
-            ours.then_some((
+            is_cache_file.then_some((
                 metadata.modified().ok()?,
-                metadata.len().max(BLOCK),
+                metadata.len().max(BLOCK_SIZE),
                 entry.path(),
             ))
         };
-        let mut files: Vec<_> = self
-            .entries
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(describe)
-            .collect();
+        let entries = self.entries.read_dir().into_iter().flatten().flatten();
+        let mut files: Vec<_> = entries.filter_map(describe).collect();
         files.sort();
         let mut kept = 0;
         for (_, size, path) in files.iter().rev() {
@@ -210,7 +205,7 @@ impl Drop for Store {
     }
 }
 
-/// Joins byte strings into one entry.
+/// Joins byte strings into one entry, each after its length.
 pub fn pack<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
     let mut packed = Vec::new();
     for part in parts {
@@ -220,7 +215,7 @@ pub fn pack<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
     packed
 }
 
-/// Undoes [`pack`], `N` parts at a time.
+/// Splits what [`pack`] joined, and yields the parts in groups of `N`.
 pub fn unpack<const N: usize>(mut packed: &[u8]) -> impl Iterator<Item = [&[u8]; N]> {
     std::iter::from_fn(move || {
         let mut parts = [&packed[..0]; N];

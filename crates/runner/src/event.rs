@@ -10,25 +10,37 @@ pub type EventSink = Arc<dyn Fn(Event) + Send + Sync>;
 /// Something that happened during a job.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
-#[allow(
-    missing_docs,
-    reason = "the comment on each variant explains its fields"
-)]
 pub enum Event {
-    /// Work begins on a list of `count` items, which `what` names in the plural, such as "submissions".
-    ListStarted { count: usize, what: &'static str },
+    /// Work begins on a list of items.
+    ListStarted {
+        /// The number of items.
+        count: usize,
+        /// A plural noun for the items, such as "submissions".
+        what: &'static str,
+    },
     /// One more item of the list is done.
     ItemFinished,
     /// The whole list is done.
     ListFinished,
-    /// The work on `subject`, which is the name of a submission or a task, has reached `step`.
-    Step { subject: String, step: Step },
+    /// The work on a submission or a task has reached a new step.
+    Step {
+        /// The name of the submission or the task.
+        subject: String,
+        /// The step that begins.
+        step: Step,
+    },
     /// Something that the user should know.
-    Warning { message: String },
-    /// A warning about many `names`, which the reader may shorten. They belong between `before` and `after`.
+    Warning {
+        /// The text to show.
+        message: String,
+    },
+    /// A warning that lists many names.
     ListWarning {
+        /// The text before the names.
         before: String,
+        /// The names, of which the receiver may show only the first few.
         names: Vec<String>,
+        /// The text after the names.
         after: String,
     },
 }
@@ -36,13 +48,14 @@ pub enum Event {
 /// A stage in the work on a submission or a task.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[allow(
-    missing_docs,
-    reason = "the comment on each variant explains its fields"
-)]
 pub enum Step {
-    /// The submission is about to be judged on `task` as a program in `language`.
-    Judging { task: String, language: String },
+    /// The submission is about to be judged.
+    Judging {
+        /// The name of its task.
+        task: String,
+        /// The language that it is judged in.
+        language: String,
+    },
     /// Its verdict was found in the cache.
     Cached,
     /// It is being compiled, or otherwise prepared to run.

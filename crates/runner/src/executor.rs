@@ -1,31 +1,33 @@
-//! The seam between judging and processes.
+//! The interface through which the judge runs a program, so that its logic can be tested without processes.
 
 use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::language::convention::Call;
+use crate::language::convention::RunInput;
 use golf_sandbox::{Ending, Limit, Limits, Outcome};
 
-/// Runs one program on one input at a time. An error is the judge's fault, never the program's.
+/// Runs one program on one input at a time. A failure of the program is an [`Outcome`], and an error means that the
+/// program could not be run.
 pub trait Executor: Send + Sync {
-    /// In a new process.
-    fn cold(&mut self, call: &Call, output_limit: usize) -> Result<Outcome>;
+    /// Runs the program in a new process.
+    fn run_cold(&mut self, call: &RunInput, output_limit: usize) -> Result<Outcome>;
 
-    /// In an interpreter that is already running. `None` if the program cannot run so, now or later.
-    fn warm(&mut self, call: &Call, output_limit: usize) -> Result<Option<Outcome>>;
+    /// Runs the program through a warm server. After it returns `None`, the program can only run cold.
+    fn run_warm(&mut self, call: &RunInput, output_limit: usize) -> Result<Option<Outcome>>;
 
-    /// Why [`Executor::warm`] gives nothing, if it does.
+    /// The reason why the program cannot run warm, once one is known.
     fn why_cold(&self) -> Option<&str>;
 
+    /// The limits on each run.
     fn limits(&self) -> Limits;
 
-    /// Another one for the same program, with this time limit. It starts nothing until it is used.
-    fn twin(&self, time: Duration) -> Box<dyn Executor>;
+    /// Makes another executor for the same program, with this time limit. It starts no process until it is used.
+    fn with_time_limit(&self, time: Duration) -> Box<dyn Executor>;
 }
 
-/// How a run ended, as the rest of a sentence that begins with "it".
-pub fn ended(outcome: &Outcome, limits: Limits) -> String {
+/// Describes how a run ended, as the rest of a sentence that begins with "it".
+pub fn describe_ending(outcome: &Outcome, limits: Limits) -> String {
     match outcome.ending {
         Ending::Exited(status) => format!("exited with status {status}"),
         Ending::Signalled(signal) => match signal_hook::low_level::signal_name(signal) {
@@ -34,7 +36,7 @@ pub fn ended(outcome: &Outcome, limits: Limits) -> String {
         },
         Ending::Exceeded(Limit::Time) => {
             let [limit, cpu, clock] =
-                [limits.time, outcome.cpu, outcome.time].map(|time| time.as_secs_f64());
+                [limits.time, outcome.cpu_time, outcome.wall_time].map(|time| time.as_secs_f64());
             format!(
                 "ran past the time limit of {limit} s ({cpu:.2} s of CPU, {clock:.2} s by the clock)"
             )

@@ -5,15 +5,18 @@
 //! up the verdicts of all the others.
 
 use std::cell::Cell;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::thread;
+
+use golf_model::shared::lock;
 
 thread_local! {
     /// Whether this thread is already counted as busy, as it is when parallel work is nested.
     static IS_COUNTED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// A budget of threads.
+/// A limit on the number of busy threads. It owns no threads, and starts scoped ones for each call.
 pub struct WorkerPool {
     capacity: usize,
     busy: AtomicUsize,
@@ -74,18 +77,15 @@ impl WorkerPool {
 
     /// Applies `work` to the items in parallel, and returns the results in the order of the items.
     pub fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-        let (next, results) = (AtomicUsize::new(0), std::sync::Mutex::new(Vec::new()));
+        let next = AtomicUsize::new(0);
+        let results = Mutex::new(Vec::new());
         let step = |(): &mut ()| {
             let index = next.fetch_add(1, SeqCst);
             let result = items.get(index).map(|item| (index, work(item)));
-            result
-                .map(|it| golf_model::shared::lock(&results).push(it))
-                .is_some()
+            result.map(|it| lock(&results).push(it)).is_some()
         };
         self.run(|| next.load(SeqCst) + 1 < items.len(), || (), step);
-        let mut results = results
-            .into_inner()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut results = std::mem::take(&mut *lock(&results));
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
     }

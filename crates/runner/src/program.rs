@@ -1,24 +1,24 @@
-//! Builds a source, in the sandbox, into a program that can be run many times.
+//! Builds a source into a program that can be run many times, and makes the commands that run it.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::executor::ended;
-use super::host::Host;
+use super::context::RunContext;
+use super::executor::describe_ending;
 use super::version;
-use crate::cache::{self, Key};
-use crate::language::command::{self, Places};
+use crate::cache::{self, CacheKey};
+use crate::language::Language;
+use crate::language::command::{self, Placeholders};
 use crate::language::delivery::{Delivery, THROUGH_A_PIPE};
 use crate::language::toolchain::Toolchain;
-use crate::language::{Language, support};
+
 use golf_model::text;
-use golf_sandbox::{Ending, Folder, Limit, Limits, Policy, Request};
+use golf_sandbox::{Ending, Limit, Limits, Policy, Request, TempFolder};
 
 const BUILD_LIMITS: Limits = Limits {
     time: Duration::from_secs(30),
@@ -27,32 +27,37 @@ const BUILD_LIMITS: Limits = Limits {
 };
 const BUILD_OUTPUT_LIMIT: usize = 1 << 20;
 
-/// Names, relative to a program's folder, and contents.
+/// The files of a program, each as its name within the program's folder and its contents.
 pub type Files = Vec<(OsString, Vec<u8>)>;
 
+/// A submission that is ready to run. Its files are in a temporary folder, which is removed when it is dropped.
 pub struct Program {
     pub(crate) language: Arc<Language>,
     pub(crate) toolchain: Arc<Toolchain>,
-    pub(crate) folder: Folder,
-    pub(crate) host: Arc<Host>,
-    /// Why no warm server may run it, if none may.
+    pub(crate) folder: TempFolder,
+    pub(crate) host: Arc<RunContext>,
+    /// The reason why it must run cold, if one is known before it runs.
     pub(crate) why_cold: Option<String>,
-    /// Words on stderr that mean a failed allocation: those that the source could not have put there itself.
-    pub(crate) memory_signs: Vec<String>,
-    support: Arc<Folder>,
+    /// Texts on stderr that mean a failed allocation. Those that occur in the source are left out, because the program
+    /// could print them itself.
+    pub(crate) out_of_memory_messages: Vec<String>,
+    support: Arc<TempFolder>,
     flags: Vec<String>,
 }
 
-/// What a compiler said when it rejected a source.
+/// A compiler's rejection of a source.
 pub struct CompileError {
+    /// The compiler's output, or a sentence about the limit that it exceeded.
     pub message: String,
+    /// Whether the compiler ran out of time, which may be caused by the machine.
     pub timed_out: bool,
 }
 
 impl Program {
-    /// `files` holds the language's `main` file, and whatever it needs beside it.
+    /// Builds `files` in the sandbox. The first file is the language's `main` file. The outer error means that the
+    /// build could not be tried.
     pub fn build(
-        host: &Arc<Host>,
+        host: &Arc<RunContext>,
         language: &Arc<Language>,
         files: &Files,
         flags: &str,
@@ -65,7 +70,7 @@ impl Program {
             "the commands of {} have no {{flags}}",
             language.title()
         );
-        // Beside a `source` file, the main one is a harness.
+        // If there is a `source` file, then the main file is a harness, whose words do not count.
         let has_harness = files
             .iter()
             .any(|(name, _)| *name == *language.file_name("source"));
@@ -78,42 +83,35 @@ impl Program {
                 Some(format!("{} has no warm server", language.title()))
             }
             _ if host.is_cold => Some("--cold was given".to_owned()),
-            Some(warm) if !flags.is_empty() && !command::mentions(warm, "{flags}") => {
+            Some(warm) if !flags.is_empty() && !command::has_placeholder(warm, "{flags}") => {
                 Some("it has flags".to_owned())
             }
             _ => (spec.cold_words.iter().flatten().find(|word| mentions(word))).map(|word| {
                 format!("with `{word}` its source could tell a warm run from a cold one")
             }),
         };
-        let mut program = Program {
+        let messages = spec.out_of_memory.iter().flatten();
+        let program = Program {
             why_cold,
             host: host.clone(),
-            memory_signs: spec
-                .out_of_memory
-                .iter()
-                .flatten()
-                .filter(|sign| !mentions(sign))
+            out_of_memory_messages: messages
+                .filter(|message| !mentions(message))
                 .cloned()
                 .collect(),
-            toolchain: version::usable(host, language)?.map_err(|missing| anyhow!(missing))?,
+            toolchain: version::usable_toolchain(host, language)?
+                .map_err(|missing| anyhow!(missing))?,
             language: language.clone(),
-            folder: Folder::new()?,
+            folder: TempFolder::new()?,
             support: host.support_folder()?,
             flags,
         };
-        let built = match &spec.build {
+        let mut kept = match &spec.build {
             Some(template) => match program.compile(template, files)? {
-                Ok(built) => Some(built),
+                Ok(built) => built,
                 Err(error) => return Ok(Err(error)),
             },
-            None => None,
+            None => files.clone(),
         };
-        let mut kept = built.unwrap_or_else(|| files.clone());
-        if spec.warm.as_ref().is_some_and(|warm| *warm == ["{exe}"])
-            && !kept.iter().any(|(_, built)| support::holds_server(built))
-        {
-            program.why_cold = Some("it was linked without the warm server".into());
-        }
         if language.delivery != Delivery::File {
             kept.retain(|(name, _)| *name != files[0].0);
         }
@@ -122,7 +120,7 @@ impl Program {
     }
 
     fn compile(&self, template: &[String], sources: &Files) -> Result<Result<Files, CompileError>> {
-        let key = Key::new("build")
+        let key = CacheKey::new("build")
             .with(&self.toolchain.identity)
             .with_fields((&self.flags, self.host.is_confined));
         let key = sources.iter().fold(key, |key, (name, contents)| {
@@ -134,11 +132,11 @@ impl Program {
             };
             return Ok(Ok(cache::unpack(&packed).map(file).collect()));
         }
-        let mut cell = self.host.sandbox()?.cold(&Policy {
-            compiler: true,
+        let mut session = self.host.sandbox()?.cold(&Policy {
+            is_compiler: true,
             ..self.policy(self.folder.path(), BUILD_LIMITS)
         })?;
-        let [_, support] = self.as_seen(self.folder.path());
+        let [_, support] = self.visible_paths(self.folder.path());
         let mut fast_flags = self.language.spec.fast_flags.as_deref().unwrap_or_default();
         loop {
             let words = self.command(
@@ -159,29 +157,23 @@ impl Program {
                 files,
                 output_limit: BUILD_OUTPUT_LIMIT,
             };
-            let outcome = cell.run(request)?.context("the compiler's cell declined")?;
-            let said = text::escape_invalid(
-                &[
-                    &outcome.stdout[..outcome.stdout.len().min(4096)],
-                    &outcome.stderr,
-                ]
-                .concat(),
-            );
+            let outcome = session
+                .run(request)?
+                .context("the sandbox declined to run the compiler")?;
+            let stdout = &outcome.stdout[..outcome.stdout.len().min(4096)];
+            let output = text::escape_invalid(&[stdout, &outcome.stderr].concat());
+            let linker_words = ["ld returned", "linker", "linking"];
+            let is_link_error = linker_words.iter().any(|word| output.contains(word));
             let message = match outcome.ending {
                 Ending::Exited(0) => break,
                 // The fast flags ask for static libraries, which a system may not have.
-                Ending::Exited(_)
-                    if !fast_flags.is_empty()
-                        && ["ld returned", "linker", "linking"]
-                            .iter()
-                            .any(|word| said.contains(word)) =>
-                {
+                Ending::Exited(_) if is_link_error && !fast_flags.is_empty() => {
                     fast_flags = &[];
                     continue;
                 }
-                Ending::Exited(_) | Ending::Signalled(_) => said.trim_end().to_owned(),
+                Ending::Exited(_) | Ending::Signalled(_) => output.trim_end().to_owned(),
                 Ending::Exceeded(_) => {
-                    format!("the compiler {}", ended(&outcome, BUILD_LIMITS))
+                    format!("the compiler {}", describe_ending(&outcome, BUILD_LIMITS))
                 }
             };
             return Ok(Err(CompileError {
@@ -189,31 +181,23 @@ impl Program {
                 timed_out: outcome.ending == Ending::Exceeded(Limit::Time),
             }));
         }
-        let built = cell.files_left()?;
-        let needs_executable = self
-            .language
-            .spec
-            .run
-            .as_deref()
-            .is_some_and(|run| command::mentions(run, "{exe}"));
+        let built = session.files_left()?;
+        let run = self.language.spec.run.as_deref().unwrap_or_default();
+        let needs_executable = command::has_placeholder(run, "{exe}");
         if needs_executable && built.iter().all(|(name, _)| name != command::EXECUTABLE) {
             return Ok(Err(CompileError {
                 message: "the compiler made no program".into(),
                 timed_out: false,
             }));
         }
-        self.host.cache.put(
-            &key,
-            &cache::pack(
-                built
-                    .iter()
-                    .flat_map(|(name, contents)| [name.as_bytes(), contents]),
-            ),
-        );
+        let parts = built
+            .iter()
+            .flat_map(|(name, contents)| [name.as_bytes(), contents]);
+        self.host.cache.put(&key, &cache::pack(parts));
         Ok(Ok(built))
     }
 
-    /// What this program may do when its files are in `dir`.
+    /// The sandbox policy for this program when its files are in `dir`.
     pub(crate) fn policy(&self, dir: &Path, limits: Limits) -> Policy {
         let mut env = self.toolchain.env.clone();
         for (_, value) in &mut env {
@@ -221,17 +205,18 @@ impl Program {
                 *value = self.support.path().join(name).into();
             }
         }
-        env.push(("GOLF_FORK".into(), "1".into()));
+
         Policy {
-            own: vec![dir.into(), self.support.path().into()],
+            own_folders: vec![dir.into(), self.support.path().into()],
             read: self.toolchain.read.clone(),
             env,
             limits,
-            compiler: false,
+            is_compiler: false,
             cancel: self.host.cancel.clone(),
         }
     }
 
+    /// The command for a cold run with these arguments.
     pub(crate) fn run_command(
         &self,
         dir: &Path,
@@ -242,40 +227,32 @@ impl Program {
         self.command(
             template,
             self.toolchain.runner.as_deref(),
-            self.as_seen(dir),
+            self.visible_paths(dir),
             limits,
             &[],
             args,
         )
     }
 
+    /// The command that starts the warm server. A language with `preload` has no `warm` command, and its `run`
+    /// command is given to `preload.py` instead.
     pub(crate) fn warm_command(&self, dir: &Path, limits: Limits) -> Vec<OsString> {
-        let Some(template) = &self.language.spec.warm else {
-            let (mut words, [_, support]) = (self.run_command(dir, limits, &[]), self.as_seen(dir));
-            let python = self
-                .toolchain
-                .server
-                .clone()
-                .unwrap_or_default()
-                .into_os_string();
-            let replaced = usize::from(words[0] == python);
-            words.splice(..replaced, [python, support.join("preload.py").into()]);
-            return words;
-        };
-        self.command(
-            template,
-            self.toolchain.server.as_deref(),
-            self.as_seen(dir),
-            limits,
-            &[],
-            &[],
-        )
+        let server = self.toolchain.server.as_deref();
+        if let Some(template) = &self.language.spec.warm {
+            return self.command(template, server, self.visible_paths(dir), limits, &[], &[]);
+        }
+        let [_, support] = self.visible_paths(dir);
+        let python = OsString::from(server.unwrap_or(Path::new("")));
+        let mut words = self.run_command(dir, limits, &[]);
+        let replaced = usize::from(words[0] == python);
+        words.splice(..replaced, [python, support.join("preload.py").into()]);
+        words
     }
 
-    /// Where the program finds the policy's `own` folders.
-    fn as_seen(&self, dir: &Path) -> [PathBuf; 2] {
+    /// The paths by which the running program reaches `dir` and the support folder.
+    fn visible_paths(&self, dir: &Path) -> [PathBuf; 2] {
         match self.host.is_confined {
-            true => [0, 1].map(golf_sandbox::pinned_path),
+            true => [0, 1].map(golf_sandbox::stable_path),
             false => [dir.into(), self.support.path().into()],
         }
     }
@@ -289,7 +266,7 @@ impl Program {
         fast_flags: &[String],
         args: &[OsString],
     ) -> Vec<OsString> {
-        let places = Places {
+        let places = Placeholders {
             file_name: &self.language.file_name("main"),
             support: &support,
             course: &self.language.folder,

@@ -1,4 +1,4 @@
-//! Asks a toolchain, in the sandbox, whether it works and which version it is.
+//! Checks that a toolchain works and finds its version, by running its `probe` and `version_command` in the sandbox.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::host::Host;
-use crate::cache::Key;
+use super::context::RunContext;
+use crate::cache::CacheKey;
 use crate::language::Language;
-use crate::language::command::Places;
+use crate::language::command::Placeholders;
 use crate::language::toolchain::Toolchain;
-use golf_model::release;
+use golf_model::toolchain_version;
 use golf_sandbox::{Ending, Limits, Policy, Request};
 
 const LIMITS: Limits = Limits {
@@ -22,43 +22,53 @@ const LIMITS: Limits = Limits {
 };
 const OUTPUT_LIMIT: usize = 64 << 10;
 
-/// The language's toolchain if it can run here as the course asks, or else a sentence that says why not.
-pub fn usable(host: &Host, language: &Language) -> Result<Result<Arc<Toolchain>, String>> {
+/// Returns the language's toolchain if it works and has the version that the course needs, or else a sentence that says
+/// what is wrong.
+pub fn usable_toolchain(
+    host: &RunContext,
+    language: &Language,
+) -> Result<Result<Arc<Toolchain>, String>> {
     let toolchain = match language.toolchain(&host.cache) {
         Ok(toolchain) => toolchain,
         missing => return Ok(missing),
     };
-    Ok(match objection(host, language, &toolchain)? {
+    Ok(match unusable_reason(host, language, &toolchain)? {
         Some(why) => Err(language.definition().missing(&why)),
         None => Ok(toolchain),
     })
 }
 
-/// Why this toolchain will not do. Nothing is run unless the language has a `probe` or a `version`.
-pub fn objection(host: &Host, language: &Language, tools: &Toolchain) -> Result<Option<String>> {
-    let probed = ask(host, language, tools, &language.spec.probe, &tools.prober)?;
-    if let Some(Err(complaint)) = probed {
-        return Ok(Some(complaint));
+/// Returns the reason why this toolchain cannot be used, if there is one. Nothing is run unless the language has a
+/// `probe` or a `version`.
+pub fn unusable_reason(
+    host: &RunContext,
+    language: &Language,
+    tools: &Toolchain,
+) -> Result<Option<String>> {
+    let probe = cached_output(host, language, tools, &language.spec.probe, &tools.prober)?;
+    if let Some(Err(error)) = probe {
+        return Ok(Some(error));
     }
     let Some(wanted) = &language.spec.version else {
         return Ok(None);
     };
-    Ok(match of(host, language, tools)? {
+    Ok(match detect(host, language, tools)? {
         Some(version) if wanted.is_met_by(&version) => None,
         Some(version) => Some(format!("the version here is {version}")),
         None => Some("the one here does not say its version".into()),
     })
 }
 
-pub fn of(host: &Host, language: &Language, tools: &Toolchain) -> Result<Option<String>> {
+/// The version that the toolchain's `version_command` prints.
+pub fn detect(host: &RunContext, language: &Language, tools: &Toolchain) -> Result<Option<String>> {
     let command = &language.spec.version_command;
-    let said = ask(host, language, tools, command, &tools.versioner)?;
-    Ok(said.and_then(|said| release::stated_in(&said.ok()?)))
+    let output = cached_output(host, language, tools, command, &tools.versioner)?;
+    Ok(output.and_then(|output| toolchain_version::parse_reported(&output.ok()?)))
 }
 
-/// What a command says if it succeeds, or the last line of its complaint. Only a success outlasts this run.
-fn ask(
-    host: &Host,
+/// Returns a command's output if it succeeds, or else the last line of its error. Only a success is stored on disk.
+fn cached_output(
+    host: &RunContext,
     language: &Language,
     toolchain: &Toolchain,
     template: &Option<Vec<String>>,
@@ -67,12 +77,12 @@ fn ask(
     let (Some(template), Some(program)) = (template, program) else {
         return Ok(None);
     };
-    let key = Key::new("answer").with_fields((&toolchain.identity, template));
-    let answer = host.answers.get(key.hex(), || {
-        if let Some(said) = host.cache.get_json(&key) {
-            return Ok(Ok(said));
+    let key = CacheKey::new("toolchain output").with_fields((&toolchain.identity, template));
+    let output = host.toolchain_outputs.get(key.hex(), || {
+        if let Some(output) = host.cache.get_json(&key) {
+            return Ok(Ok(output));
         }
-        let places = Places {
+        let places = Placeholders {
             dir: Path::new("."),
             file_name: "",
             support: Path::new("."),
@@ -81,24 +91,28 @@ fn ask(
             flags: &[],
             fast_flags: &[],
         };
-        let said = run(
+        let output = run(
             host,
             toolchain,
             &places.command(template, Some(program), &[]),
         )?;
-        Ok(said.inspect(|said| host.cache.put_json(&key, said)))
+        Ok(output.inspect(|output| host.cache.put_json(&key, output)))
     })?;
-    Ok(Some((*answer).clone()))
+    Ok(Some((*output).clone()))
 }
 
-fn run(host: &Host, toolchain: &Toolchain, words: &[OsString]) -> Result<Result<String, String>> {
-    let mut cell = host.sandbox()?.cold(&Policy {
-        own: Vec::new(),
+fn run(
+    host: &RunContext,
+    toolchain: &Toolchain,
+    words: &[OsString],
+) -> Result<Result<String, String>> {
+    let mut session = host.sandbox()?.cold(&Policy {
+        own_folders: Vec::new(),
         read: toolchain.read.clone(),
         env: toolchain.env.clone(),
         limits: LIMITS,
-        compiler: false,
-        // Every job shares the answer, so no job may cancel the question.
+        is_compiler: false,
+        // All jobs share the output, so no single job may cancel the command.
         cancel: golf_sandbox::CancelToken::new(),
     })?;
     let request = Request {
@@ -106,10 +120,15 @@ fn run(host: &Host, toolchain: &Toolchain, words: &[OsString]) -> Result<Result<
         output_limit: OUTPUT_LIMIT,
         ..Request::default()
     };
-    let outcome = cell.run(request)?.context("a cold run was declined")?;
-    let said = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
+    let outcome = session.run(request)?.context("a cold run was declined")?;
+    let output = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
     Ok(match outcome.ending {
-        Ending::Exited(0) => Ok(said),
-        _ => Err(said.trim().lines().last().unwrap_or("it fails").to_owned()),
+        Ending::Exited(0) => Ok(output),
+        _ => Err(output
+            .trim()
+            .lines()
+            .last()
+            .unwrap_or("it fails")
+            .to_owned()),
     })
 }

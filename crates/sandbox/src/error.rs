@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 /// Why the sandbox could not run a program to its end.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, thiserror::Error)]
 pub enum SandboxError {
     /// The run's [`CancelToken`](crate::CancelToken) was cancelled.
     #[error("the run was cancelled")]

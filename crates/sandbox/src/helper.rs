@@ -1,17 +1,17 @@
-//! Starts another copy of the current executable as a helper process: a launcher or the janitor.
+//! Starts another copy of the current executable as a helper: a launcher or the cleanup process.
 
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use super::{janitor, kernel, launcher};
+use crate::{cleanup, kernel, launcher};
 
 /// The environment variable that tells the copy which helper to be.
 const ROLE: &str = "GOLF_SANDBOX_HELPER";
 pub(crate) const LAUNCHER: &str = "launcher";
-pub(crate) const JANITOR: &str = "janitor";
+pub(crate) const CLEANUP: &str = "cleanup";
 
-/// The copy leads a process group of its own, which the terminal's signals do not reach.
+/// The command that starts a helper. It gets its own process group, so that Ctrl-C does not reach it.
 pub(crate) fn command(role: &str) -> io::Result<Command> {
     let mut command = Command::new(kernel::own_executable()?);
     command
@@ -35,7 +35,7 @@ static BEFORE_MAIN: extern "C" fn() = run_if_helper;
 extern "C" fn run_if_helper() {
     match std::env::var(ROLE).as_deref() {
         Ok(LAUNCHER) => std::process::exit(launcher::main()),
-        Ok(JANITOR) => std::process::exit(janitor::main()),
+        Ok(CLEANUP) => std::process::exit(cleanup::main()),
         _ => {}
     }
 }

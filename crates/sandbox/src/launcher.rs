@@ -1,5 +1,6 @@
-//! The process inside the sandbox that starts programs.
+//! The helper process that confines itself and then starts the programs of one session.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::os::fd::FromRawFd;
 use std::os::unix::net::UnixStream;
@@ -9,15 +10,14 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::c_strings::CStrings;
-use super::terms::OPEN_FILES;
-use super::wire::{self, CONTROL_FD, Plan};
-use super::{kernel, pins};
+use crate::protocol::{self, CONTROL_FD, LauncherConfig};
+use crate::types::OPEN_FILES;
+use crate::{SandboxError, kernel, stable_paths};
 
-/// Address space that runtimes set aside and never touch.
+/// An allowance for address space that runtimes reserve and never use.
 const RESERVED_MEMORY: u64 = 4 << 30;
-/// More than can be alive, as a thread that has ended keeps its stack until it is joined.
-const STACKS: u64 = 1024;
+/// This exceeds the thread limit, because a finished thread keeps its stack until it is joined.
+const MAX_STACKS: u64 = 1024;
 
 pub(crate) fn main() -> i32 {
     // SAFETY: this process has one thread and has opened nothing yet, so no descriptor has an owner.
@@ -28,52 +28,51 @@ pub(crate) fn main() -> i32 {
         }
         UnixStream::from_raw_fd(CONTROL_FD)
     };
-    let served = match confine(&control) {
-        Ok(plan) => serve(&control, plan),
-        Err(error) => wire::send(&control, format!("{error:#}").as_bytes(), None),
-    };
-    if served.is_ok() { 0 } else { 2 }
+    let config = confine(&control).map_err(SandboxError::from);
+    let reply = config.as_ref().map(|_| std::process::id());
+    match (protocol::send_json(&control, &reply), config) {
+        (Ok(()), Ok(config)) if serve(&control, &config).is_ok() => 0,
+        _ => 2,
+    }
 }
 
-fn confine(control: &UnixStream) -> Result<Plan> {
-    let (plan, stdin) = wire::receive(control)?;
-    let mut plan: Plan = serde_json::from_slice(&plan)?;
-    rustix::stdio::dup2_stdin(stdin.context("no standard input was attached")?)?;
+fn confine(control: &UnixStream) -> Result<LauncherConfig> {
+    rustix::stdio::dup2_stdin(protocol::receive_descriptor(control)?)?;
+    let mut config: LauncherConfig = protocol::receive_json(control)?;
     let mut scratch = std::env::current_dir()?;
-    if plan.abi.is_some() {
-        pins::hold(plan.pinned.iter().map(AsRef::as_ref).chain([&*scratch]))
-            .context("cannot open a program's folders; see `ulimit -n`")?;
-        scratch = pins::pinned_path(plan.pinned.len());
+    if config.abi.is_some() {
+        stable_paths::open_descriptors(
+            config
+                .own_folders
+                .iter()
+                .map(AsRef::as_ref)
+                .chain([&*scratch]),
+        )
+        .context("cannot open a program's folders; see `ulimit -n`")?;
+        scratch = stable_paths::stable_path(config.own_folders.len());
     }
-    plan.env
+    config
+        .env
         .extend(["HOME", "TMPDIR"].map(|name| (name.into(), scratch.clone().into())));
-    set_backstops(&plan);
-    match plan.abi {
-        Some(abi) => kernel::confine(abi, &plan, control)?,
-        None => kernel::adopt_orphans()?,
+    set_resource_limits(&config);
+    match config.abi {
+        Some(abi) => kernel::confine(abi, &config, control)?,
+        None => kernel::become_subreaper()?,
     }
-    let answer = format!("{}{}", wire::CONFINED, std::process::id());
-    wire::send(control, answer.as_bytes(), None)?;
-    Ok(plan)
+
+    Ok(config)
 }
 
-/// The judge's own measures decide the verdict. These stop what outruns them, where the system allows.
-fn set_backstops(plan: &Plan) {
-    let data = plan
-        .memory
-        .saturating_mul(2)
-        .saturating_add(RESERVED_MEMORY);
-    // A thread's stack counts as data. The supervisor, if there is one, makes room for each in turn.
-    let with_threads = data.saturating_add(plan.stack * STACKS);
-    let at_first = if plan.abi.is_some() {
-        data
-    } else {
-        with_threads
-    };
+/// The judge's samples decide the verdict. These limits stop a program that grows too fast between two samples.
+fn set_resource_limits(config: &LauncherConfig) {
+    let data = RESERVED_MEMORY.saturating_add(config.memory.saturating_mul(2));
+    // A thread's stack counts as data. If there is a supervisor, it raises the limit for each new thread.
+    let with_threads = data.saturating_add(config.stack * MAX_STACKS);
+    let initial = config.abi.map_or(with_threads, |_| data);
     for (resource, current, maximum) in [
-        (Resource::Data, at_first, with_threads),
-        (Resource::Stack, plan.stack, u64::MAX),
-        (Resource::Fsize, plan.disk, plan.disk),
+        (Resource::Data, initial, with_threads),
+        (Resource::Stack, config.stack, u64::MAX),
+        (Resource::Fsize, config.disk, config.disk),
         (Resource::Nofile, OPEN_FILES, OPEN_FILES),
         (Resource::Core, 0, 0),
     ] {
@@ -84,41 +83,44 @@ fn set_backstops(plan: &Plan) {
     }
 }
 
-fn serve(mut control: &UnixStream, plan: Plan) -> io::Result<()> {
-    if let Some([program, args @ ..]) = plan.server.as_deref() {
-        let error = Command::new(program)
-            .args(args)
-            .env_clear()
-            .envs(plan.env)
-            .exec();
-        return writeln!(control, "error {}: {error}", program.display());
+/// Becomes the warm server, or else runs each command that the judge sends.
+fn serve(mut control: &UnixStream, config: &LauncherConfig) -> io::Result<()> {
+    let command = |words: &[OsString]| {
+        let mut command = Command::new(words.first().cloned().unwrap_or_default());
+        command.args(words.iter().skip(1)).env_clear();
+        command.envs(config.env.iter().cloned());
+        command
+    };
+    if let Some(server) = &config.server {
+        return Err(command(server).exec());
     }
     rustix::io::fcntl_setfd(control, rustix::io::FdFlags::CLOEXEC)?;
-    // SAFETY: resets the one disposition that Rust changes at start, which programs would inherit.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
-    let env = plan
-        .env
-        .into_iter()
-        .map(|(name, value)| [name, value].join("=".as_ref()));
-    let env = CStrings::new(env)?;
     control.write_all(format!("ready {}\n", u64::MAX).as_bytes())?;
+    let mut is_first = true;
     loop {
-        let words = wire::receive_words(control)?;
-        let program = words.first().cloned().unwrap_or_default();
-        let reply = CStrings::new(words.into_iter())
-            .and_then(|argv| run(&argv, &env))
-            .unwrap_or_else(|error| format!("error cannot start {}: {error}\n", program.display()));
+        let mut command = command(&protocol::receive_words(control)?);
+        // With `posix_spawn`, Linux counts the launcher's memory in the program's peak. A hook forces a slower
+        // `fork` instead, so that the first run, from which benchmarks take the peak, is measured exactly.
+        if std::mem::take(&mut is_first) {
+            // SAFETY: the hook does nothing.
+            unsafe { command.pre_exec(|| Ok(())) };
+        }
+        let reply = run(&mut command).unwrap_or_else(|error| {
+            let program = command.get_program().display();
+            format!("error cannot start {program}: {error}\n")
+        });
         control.write_all(reply.as_bytes())?;
     }
 }
 
-fn run(argv: &CStrings, env: &CStrings) -> io::Result<String> {
-    let child = kernel::spawn(argv, env)?;
+/// Runs a command to its end, and returns the `done` line of the warm protocol.
+fn run(command: &mut Command) -> io::Result<String> {
+    let child = command.spawn()?.id() as libc::pid_t;
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, and both calls only write to the places given.
     let (usage, leftovers) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        // Orphans become our children too, and are reaped on the way.
+        // Orphans also become children of the launcher, so they are reaped here.
         loop {
             match libc::wait4(-1, &mut status, 0, &mut usage) {
                 -1 => return Err(io::Error::last_os_error()),
@@ -126,20 +128,13 @@ fn run(argv: &CStrings, env: &CStrings) -> io::Result<String> {
                 _ => {}
             }
         }
-        (
-            usage,
-            libc::waitpid(-1, std::ptr::null_mut(), libc::WNOHANG) >= 0,
-        )
+        let status = libc::waitpid(-1, std::ptr::null_mut(), libc::WNOHANG);
+        (usage, u8::from(status >= 0))
     };
-    let peak_kib = if cfg!(target_vendor = "apple") {
-        usage.ru_maxrss / 1024
-    } else {
-        usage.ru_maxrss
-    };
+    // Apple reports bytes, and other systems report KiB.
+    let is_apple = cfg!(target_vendor = "apple");
+    let peak_kib = usage.ru_maxrss / if is_apple { 1024 } else { 1 };
     let micros = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
     let cpu = micros(usage.ru_utime) + micros(usage.ru_stime);
-    Ok(format!(
-        "done {status} {peak_kib} {} {cpu}\n",
-        u8::from(leftovers)
-    ))
+    Ok(format!("done {status} {peak_kib} {leftovers} {cpu}\n"))
 }

@@ -1,125 +1,160 @@
-//! The time that a run is charged: its CPU time, plus the time in which all of it chose to wait.
+//! Computes the time that a run is charged: its CPU time, plus the time in which all its threads sleep.
 //!
-//! Waiting for a core, the disk or the judge is the machine's doing and is free. The kernel counts CPU time;
-//! sleep is found by looking at each tick, which also sees processes too brief to be asked afterwards.
+//! Waiting for a core, the disk or the judge depends on the machine's load, so it is free. The kernel counts CPU
+//! time, but sleep has to be estimated from samples. The meter reads no clock and no process itself.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::kernel;
-
-/// One look speaks for no more than this. The rest of a longer gap is unseen.
-const LONGEST_GAP: Duration = Duration::from_millis(100);
-const SURE_GAP: Duration = Duration::from_millis(10);
-/// A program can also get itself into the state of waiting for the disk, so that is not free for ever.
+/// The interval at which the judge tries to take samples.
+pub(crate) const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// One sample accounts for at most this much time. The rest of a longer gap is unobserved.
+const MAX_GAP: Duration = Duration::from_millis(100);
+/// A program can make itself wait for the disk, so only this much of such waiting is free.
 const FREE_DISK_WAIT: Duration = Duration::from_secs(10);
 
+/// What a program is doing when it is sampled.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Activity {
+    /// A thread is running, or is waiting for a core or for the judge.
+    Runnable,
+    Asleep,
+    WaitingForDisk,
+    /// Nothing runs and the launcher has no descendants. Either the run has just ended, or a warm server sleeps.
+    NoProcesses,
+}
+
+#[derive(Default)]
 pub(crate) struct Meter {
     pub cpu: Duration,
-    pub unseen: Duration,
-    reported: Duration,
+    /// The exact CPU time that the launcher reported, or zero.
+    reported_cpu: Duration,
+    /// What the launcher and its earlier runs had used at the first sample.
+    pub baseline_cpu: Option<Duration>,
+    /// Each process's own CPU time, which would otherwise be lost if no parent waits for the process.
+    cpu_by_process: HashMap<Pid, Duration>,
     slept: Duration,
-    /// Without the long gaps that a lone look speaks for, which on a busy machine may have been work.
-    surely_slept: Duration,
-    was_at_rest: bool,
+    /// Like `slept`, but a long gap only counts if the program was asleep at both ends of it.
+    confirmed_sleep: Duration,
+    was_asleep: bool,
     disk_wait: Duration,
-    last_look: Instant,
-    launcher: Pid,
-    /// What the launcher and its earlier runs had used at the first look.
-    earlier_cpu: Option<Duration>,
-    /// Remembers the processes that no parent waits for.
-    cpu_of: HashMap<Pid, Duration>,
+    unobserved: Duration,
+    last_sample: Duration,
 }
 
 impl Meter {
-    pub(crate) fn start(launcher: Pid) -> Meter {
-        Meter {
-            cpu: Duration::ZERO,
-            unseen: Duration::ZERO,
-            reported: Duration::ZERO,
-            slept: Duration::ZERO,
-            surely_slept: Duration::ZERO,
-            was_at_rest: false,
-            disk_wait: Duration::ZERO,
-            last_look: Instant::now(),
-            launcher,
-            earlier_cpu: None,
-            cpu_of: HashMap::new(),
+    /// Attributes the time since the last sample to `activity`. `now` is measured from the start of the run.
+    pub(crate) fn record_activity(&mut self, now: Duration, activity: Activity) {
+        let elapsed = now - std::mem::replace(&mut self.last_sample, now);
+        let gap = elapsed.min(MAX_GAP);
+        self.unobserved += elapsed - gap;
+        match activity {
+            Activity::Runnable => {}
+            Activity::WaitingForDisk => self.disk_wait += gap,
+            Activity::Asleep | Activity::NoProcesses => self.slept += gap,
         }
+        match (activity, self.was_asleep) {
+            (Activity::Asleep, true) => self.confirmed_sleep += gap,
+            (Activity::Asleep, false) => self.confirmed_sleep += gap.min(SAMPLE_INTERVAL),
+            _ => {}
+        }
+        self.was_asleep = activity == Activity::Asleep;
     }
 
-    /// Of a run that took `time` by the clock. Threads that ran side by side count once.
-    pub(crate) fn undisturbed(&self, time: Duration) -> Duration {
-        match self.reported {
-            Duration::ZERO => time,
-            // Some of a sleep falls before the first look that sees it, and some after the last.
-            cpu if self.surely_slept > cpu / 10 => time.min(cpu + self.surely_slept + 2 * SURE_GAP),
-            cpu => time.min(cpu),
+    /// Records the total CPU time of the launcher, and that of each live process and of its reaped children.
+    pub(crate) fn record_cpu(&mut self, launcher: Duration, processes: &[(Pid, [Duration; 2])]) {
+        let mut total = launcher.saturating_sub(*self.baseline_cpu.get_or_insert(launcher));
+        for &(process, [own, children]) in processes {
+            total += own + children;
+            self.cpu_by_process.insert(process, own);
         }
+        self.cpu = self.cpu.max(total).max(self.cpu_by_process.values().sum());
     }
 
+    /// Ends the run. `reported_cpu` is the CPU time of the program's first process, or zero if it is unknown.
+    pub(crate) fn finish(&mut self, now: Duration, reported_cpu: Duration) {
+        self.record_activity(now, Activity::Runnable);
+        self.cpu = self.cpu.max(reported_cpu);
+        self.reported_cpu = reported_cpu;
+    }
+
+    /// The time that counts against the limit.
     pub(crate) fn charged(&self) -> Duration {
         self.cpu + self.slept + self.disk_wait.saturating_sub(FREE_DISK_WAIT)
     }
 
-    /// `processes` lists parents before their children, so that no child that ends meanwhile counts twice.
-    pub(crate) fn sample(&mut self, processes: &[Pid], leader: Pid, held_up: impl Fn() -> bool) {
-        let gap = self.close_gap();
-        self.count_cpu(processes);
-        let was_at_rest = std::mem::take(&mut self.was_at_rest);
-        // `None` as soon as a thread is found that runs, or waits for a core.
-        let at_rest = |processes: &[Pid]| -> Option<Vec<u8>> {
-            let all = processes.iter().chain([&self.launcher, &leader]);
-            let states = all.flat_map(|&process| kernel::thread_states(process));
-            states
-                .map(|state| (state != b'R').then_some(state))
-                .collect()
-        };
-        // Processes that take turns can each be asleep when looked at, but hardly twice over.
-        let Some(seen) = at_rest(processes)
-            .filter(|_| !held_up())
-            .and_then(|_| at_rest(&kernel::descendants(self.launcher)))
-        else {
-            return;
-        };
-        // With none of its processes left, it is only the judge that has yet to notice the end.
-        if !seen.contains(&b'D') && !kernel::descendants(self.launcher).is_empty() {
-            self.surely_slept += if was_at_rest { gap } else { gap.min(SURE_GAP) };
-            self.was_at_rest = true;
-        }
-        match seen.contains(&b'D') {
-            true => self.disk_wait += gap,
-            false => self.slept += gap,
-        }
+    /// Whether the program could have slept past `limit` while the judge was taking no samples.
+    pub(crate) fn may_have_exceeded(&self, limit: Duration) -> bool {
+        self.charged() + self.unobserved > limit
     }
 
-    /// `reported` is the CPU time of the program's first process, if the launcher knows it.
-    pub(crate) fn finish(&mut self, reported: Duration) {
-        self.close_gap();
-        if self.earlier_cpu.is_some() {
-            self.count_cpu(&[]);
-        }
-        (self.cpu, self.reported) = (self.cpu.max(reported), reported);
-    }
-
-    fn close_gap(&mut self) -> Duration {
-        let before = std::mem::replace(&mut self.last_look, Instant::now());
-        let gap = self.last_look - before;
-        self.unseen += gap.saturating_sub(LONGEST_GAP);
-        gap.min(LONGEST_GAP)
-    }
-
-    fn count_cpu(&mut self, processes: &[Pid]) {
-        let of_launcher: Duration = kernel::cpu_times(self.launcher).iter().flatten().sum();
-        let mut total = of_launcher.saturating_sub(*self.earlier_cpu.get_or_insert(of_launcher));
-        for &process in processes {
-            if let Some([own, children]) = kernel::cpu_times(process) {
-                total += own + children;
-                self.cpu_of.insert(process, own);
+    /// Estimates the elapsed time on an idle machine. It never exceeds `wall_time`, even with parallel threads.
+    pub(crate) fn load_adjusted(&self, wall_time: Duration) -> Duration {
+        wall_time.min(match self.reported_cpu {
+            Duration::ZERO => wall_time,
+            // A sleep starts before the first sample that sees it, and ends after the last.
+            cpu if self.confirmed_sleep > cpu / 10 => {
+                cpu + self.confirmed_sleep + 2 * SAMPLE_INTERVAL
             }
+            cpu => cpu,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Activity::*;
+    use super::*;
+
+    const fn ms(milliseconds: u64) -> Duration {
+        Duration::from_millis(milliseconds)
+    }
+
+    /// A run that used 50 ms of CPU time, and was sampled `count` times at intervals of `gap` ms.
+    fn sampled(activity: Activity, count: u64, gap: u64) -> Meter {
+        let mut meter = Meter::default();
+        for sample in 1..=count {
+            meter.record_activity(ms(sample * gap), activity);
         }
-        self.cpu = self.cpu.max(total).max(self.cpu_of.values().sum());
+        meter.finish(ms(count * gap), ms(50));
+        meter
+    }
+
+    #[test]
+    fn sleep_is_charged_but_waiting_for_a_core_or_briefly_for_the_disk_is_free() {
+        assert_eq!(sampled(Asleep, 100, 10).charged(), ms(1050));
+        assert_eq!(sampled(NoProcesses, 100, 10).charged(), ms(1050));
+        assert_eq!(sampled(Runnable, 100, 10).charged(), ms(50));
+        assert_eq!(sampled(WaitingForDisk, 1000, 10).charged(), ms(50));
+        assert_eq!(sampled(WaitingForDisk, 1100, 10).charged(), ms(1050));
+    }
+
+    #[test]
+    fn a_long_gap_between_samples_is_not_charged_but_makes_the_time_uncertain() {
+        let meter = sampled(Asleep, 1, 5000);
+        assert_eq!(meter.charged(), ms(150));
+        assert!(meter.may_have_exceeded(ms(5000)) && !meter.may_have_exceeded(ms(5050)));
+        assert!(!sampled(Runnable, 500, 10).may_have_exceeded(ms(50)));
+    }
+
+    #[test]
+    fn cpu_time_excludes_earlier_runs_and_includes_unreaped_processes() {
+        let mut meter = Meter::default();
+        for id in 1..=3 {
+            meter.record_cpu(ms(900), &[(Pid::from_raw(id).unwrap(), [ms(40), ms(0)])]);
+        }
+        assert_eq!(meter.charged(), ms(120));
+        meter.record_cpu(ms(1100), &[(Pid::from_raw(3).unwrap(), [ms(40), ms(5)])]);
+        assert_eq!(meter.charged(), ms(245));
+    }
+
+    #[test]
+    fn the_load_adjusted_time_includes_only_confirmed_sleep() {
+        assert_eq!(sampled(Runnable, 100, 10).load_adjusted(ms(1000)), ms(50));
+        assert_eq!(sampled(Runnable, 3, 10).load_adjusted(ms(30)), ms(30));
+        assert_eq!(sampled(Asleep, 2, 100).load_adjusted(ms(1000)), ms(180));
+        assert_eq!(Meter::default().load_adjusted(ms(7)), ms(7));
     }
 }

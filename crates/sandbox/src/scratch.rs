@@ -5,10 +5,10 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-/// Each entry costs at least this much, so that the disk limit also bounds their number.
-const ENTRY_COST: u64 = 4096;
+/// Each file or folder counts as at least this many bytes, so the disk limit also bounds their number.
+const MIN_ENTRY_BYTES: u64 = 4096;
 
-/// The bytes in `folder`, counted until they reach `limit`. What cannot be listed counts as full.
+/// The bytes in `folder`. Counting stops at `limit`, and a folder that cannot be listed counts as `limit`.
 pub(crate) fn usage(folder: &Path, limit: u64) -> u64 {
     let (mut used, mut pending) = (0, vec![folder.to_owned()]);
     while let Some(folder) = pending.pop() {
@@ -22,7 +22,7 @@ pub(crate) fn usage(folder: &Path, limit: u64) -> u64 {
             let Ok(metadata) = entry.metadata() else {
                 continue;
             };
-            used += metadata.len().max(ENTRY_COST);
+            used += metadata.len().max(MIN_ENTRY_BYTES);
             if used >= limit {
                 return used;
             }
@@ -34,7 +34,7 @@ pub(crate) fn usage(folder: &Path, limit: u64) -> u64 {
     used
 }
 
-/// Empties `folder` whatever its modes and depth: nested folders are moved up rather than walked into.
+/// Empties `folder`, whatever its permissions and depth. Nested folders are moved up, so no path gets too long.
 pub(crate) fn clear(folder: &Path) -> io::Result<()> {
     let unlock = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
     let mut pending = Vec::new();

@@ -1,26 +1,25 @@
-//! Times a call inside the judge itself.
+//! Measures the CPU time of work inside the judge's own process.
 
 use std::time::{Duration, Instant};
 
-/// What `work` gives, and its time without any wait for a core.
+/// Returns the result of `work` and the time that it took, excluding any wait for a core.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let (earlier_cpu, started) = (cpu(libc::CLOCK_THREAD_CPUTIME_ID), Instant::now());
+    let earlier_cpu = cpu_time(libc::CLOCK_THREAD_CPUTIME_ID);
+    let started = Instant::now();
     let result = work();
-    let time = started.elapsed();
-    (
-        result,
-        time.min(cpu(libc::CLOCK_THREAD_CPUTIME_ID) - earlier_cpu),
-    )
+    let wall_time = started.elapsed();
+    let cpu = cpu_time(libc::CLOCK_THREAD_CPUTIME_ID) - earlier_cpu;
+    (result, wall_time.min(cpu))
 }
 
-/// Tells whether the judge's threads together have used `allowed` since this call. It is cheap to ask often.
+/// Returns a cheap function that says whether this process has used `allowed` of CPU time since this call.
 pub fn cpu_allowance(allowed: Duration) -> impl Fn() -> bool + Sync {
     let earliest = Instant::now() + allowed / rayon::current_num_threads() as u32;
-    let end = cpu(libc::CLOCK_PROCESS_CPUTIME_ID) + allowed;
-    move || Instant::now() >= earliest && cpu(libc::CLOCK_PROCESS_CPUTIME_ID) >= end
+    let end = cpu_time(libc::CLOCK_PROCESS_CPUTIME_ID) + allowed;
+    move || Instant::now() >= earliest && cpu_time(libc::CLOCK_PROCESS_CPUTIME_ID) >= end
 }
 
-fn cpu(clock: libc::clockid_t) -> Duration {
+fn cpu_time(clock: libc::clockid_t) -> Duration {
     // SAFETY: a `timespec` is plain numbers, and the call writes only to it.
     let time = unsafe {
         let mut time: libc::timespec = std::mem::zeroed();

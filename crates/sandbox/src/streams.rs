@@ -1,4 +1,4 @@
-//! A cell's standard streams. They last from run to run, so that a case costs no new descriptor.
+//! The standard streams of a session. All its runs share them, because a warm server inherits them only once.
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Seek};
@@ -7,19 +7,17 @@ use std::os::unix::fs::FileExt;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{OFlags, fcntl_setfl};
 
-use super::kernel;
+use crate::kernel;
 
-/// How much of the start, and of the end, of standard error is kept.
+/// How many bytes are kept from the start of standard error, and how many from its end.
 pub const STDERR_KEPT: usize = 4096;
-const CHUNK: usize = 64 << 10;
 
 pub(crate) struct Streams {
-    /// Input is a file, not a pipe: a program may ignore it, or write first, and nothing blocks.
+    /// Standard input is a file rather than a pipe, so the judge never blocks on a program that does not read.
     input_writer: File,
     pub input: File,
     pub stdout: Pipe,
     pub stderr: Pipe,
-    buffer: Vec<u8>,
 }
 
 pub(crate) struct Pipe {
@@ -39,21 +37,14 @@ impl Pipe {
         })
     }
 
-    /// Reads what is there now, but returns once it has more than `most` in hand.
-    fn drain(&mut self, buffer: &mut [u8], most: usize) -> io::Result<()> {
-        while self.received.len() <= most {
-            match self.reader.read(buffer) {
-                Ok(length) => {
-                    self.received.extend_from_slice(&buffer[..length]);
-                    if length < buffer.len() {
-                        break;
-                    }
-                }
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
-                Err(error) => return Err(error),
-            }
+    /// Reads the available data without blocking, and stops once more than `limit` bytes have been received.
+    fn drain(&mut self, limit: usize) -> io::Result<()> {
+        let wanted = limit.saturating_add(1).saturating_sub(self.received.len());
+        let mut reader = (&self.reader).take(wanted as u64);
+        match reader.read_to_end(&mut self.received) {
+            Err(error) if error.kind() != io::ErrorKind::WouldBlock => Err(error),
+            _ => Ok(()),
         }
-        Ok(())
     }
 }
 
@@ -65,11 +56,10 @@ impl Streams {
             input,
             stdout: Pipe::new()?,
             stderr: Pipe::new()?,
-            buffer: vec![0; CHUNK],
         })
     }
 
-    /// Sets the input, and undoes what the last program did to the descriptors.
+    /// Sets the input, and restores the offset and flags that the last program may have changed.
     pub(crate) fn reset(&mut self, input: &[u8]) -> io::Result<()> {
         self.input_writer.write_all_at(input, 0)?;
         self.input_writer.set_len(input.len() as u64)?;
@@ -82,7 +72,7 @@ impl Streams {
         Ok(())
     }
 
-    /// Whether a program that writes must wait for the judge.
+    /// Whether an output pipe is full, so that a program that writes has to wait for the judge.
     pub(crate) fn is_full(&self) -> bool {
         let mut writers =
             [&self.stdout, &self.stderr].map(|pipe| PollFd::new(&pipe.writer, PollFlags::OUT));
@@ -90,8 +80,8 @@ impl Streams {
     }
 
     pub(crate) fn drain(&mut self, output_limit: usize) -> io::Result<()> {
-        self.stdout.drain(&mut self.buffer, output_limit)?;
-        self.stderr.drain(&mut self.buffer, 16 * CHUNK)?;
+        self.stdout.drain(output_limit)?;
+        self.stderr.drain(1 << 20)?;
         let stderr = &mut self.stderr.received;
         if stderr.len() > 2 * STDERR_KEPT {
             stderr.drain(STDERR_KEPT..stderr.len() - STDERR_KEPT);

@@ -1,14 +1,15 @@
 //! Fits the exponent in `work = fixed + factor * size ^ exponent`.
 
-use super::figures::median;
+use super::statistics::median;
 
-/// The smallest sizes, whose cost is taken to be all fixed.
+/// The fixed cost is estimated from this many of the smallest sizes.
 const FIXED_SIZES: usize = 3;
-/// Only the largest sizes count, as lower terms bend the curve before them.
+/// Only this many of the largest sizes are fitted, because lower-order terms bend the curve at smaller ones.
 const FITTED_SIZES: usize = 5;
-const LEAST_FITTED: usize = 3;
+const MIN_FITTED_SIZES: usize = 3;
 
-/// `points` are sizes, ascending, and their work. `start_up` has been taken off, but its noise has not.
+/// `points` holds ascending sizes and the work at each. `start_up` has already been subtracted from the work, but is
+/// needed to estimate the noise. Returns `None` if too few sizes rise above the noise.
 pub(crate) fn exponent(points: &[(u64, f64)], start_up: f64) -> Option<f64> {
     let fixed = median(points.iter().take(FIXED_SIZES).map(|it| it.1).collect())?;
     let noise = (fixed + start_up) / 2.0;
@@ -16,18 +17,18 @@ pub(crate) fn exponent(points: &[(u64, f64)], start_up: f64) -> Option<f64> {
         .take_while(|(_, work)| work - fixed > noise)
         .map(|&(size, work)| ((size as f64).ln(), (work - fixed).ln()))
         .collect();
-    // Theil and Sen's slope, the median over all pairs, which one disturbed size does not tilt.
+    // This is the Theil-Sen estimator, the median slope over all pairs, which one outlier cannot change.
     let slopes = logs.iter().enumerate().flat_map(|(at, a)| {
         let others = logs[..at].iter();
         others.map(move |b| (a.1 - b.1) / (a.0 - b.0))
     });
-    median(slopes.collect()).filter(|_| logs.len() >= LEAST_FITTED)
+    median(slopes.collect()).filter(|_| logs.len() >= MIN_FITTED_SIZES)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::figures::noise;
+    use crate::bench::statistics::noise;
 
     const START_UP: f64 = 5e-4;
 
@@ -58,17 +59,17 @@ mod tests {
     }
 
     #[test]
-    fn one_disturbed_size_does_not_tilt_it() {
-        for disturbed in 1..=FITTED_SIZES {
+    fn an_outlier_does_not_change_the_exponent() {
+        for outlier in 1..=FITTED_SIZES {
             let mut points = curve(|n| 1e-7 * n);
-            let at = points.len() - disturbed;
+            let at = points.len() - outlier;
             points[at].1 *= 3.0;
             assert!((exponent(&points, START_UP).unwrap() - 1.0).abs() < 0.01);
         }
     }
 
     #[test]
-    fn there_is_none_where_the_work_does_not_rise_out_of_the_noise() {
+    fn work_below_the_noise_has_no_exponent() {
         let mut noise = noise();
         assert_eq!(exponent(&curve(|_| 2e-5 * noise()), START_UP), None);
         assert_eq!(exponent(&[(4, 0.0), (8, 0.0), (16, 1.0)], START_UP), None);

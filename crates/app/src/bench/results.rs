@@ -1,41 +1,54 @@
-//! What a run yields. The serialized fields are the JSON contract, and every time is in seconds for one input.
+//! The results of a benchmark. The serialized fields are the JSON contract. Every time is in seconds for one input.
 
 use serde::Serialize;
 
-use super::figures::{Estimate, Sample};
+use super::program::RunFailure;
+use super::statistics::{Estimate, TimeSummary};
 use golf_engine::record::Record;
 use golf_model::submission::Verdict;
 
+/// The results of `golf bench` on all tasks.
 #[derive(Default)]
-pub struct Bench {
-    pub heats: Vec<Heat>,
-    pub(crate) not_timed: Vec<Record>,
+pub struct BenchResults {
+    pub(crate) tasks: Vec<TaskBenchmark>,
+    /// The submissions that were not timed because the judge rejected or skipped them.
+    pub(crate) rejected: Vec<Record>,
+    pub(crate) crashed: Vec<Crash>,
 }
 
-/// The programs of one task.
-pub struct Heat {
-    pub(crate) task: Option<String>,
-    /// By time, with the built-in references last. There is at least one.
-    pub(crate) timings: Vec<Timing>,
-    /// Every pair that can be compared, on the usual inputs and then in each shape. The two best come first.
-    pub(crate) comparisons: Vec<Versus>,
-    /// What is special about its inputs.
-    pub(crate) notes: Vec<String>,
+/// A submission that was not timed because it crashed on an input that has no expected output.
+#[derive(Serialize)]
+pub(crate) struct Crash {
+    #[serde(flatten)]
+    pub record: Record,
+    pub reason: String,
+}
+
+/// The results of one task's programs.
+pub(crate) struct TaskBenchmark {
+    pub task: Option<String>,
+    /// Sorted by time, with the built-in references last. There is at least one.
+    pub timings: Vec<Timing>,
+    /// Every comparable pair, on the task's own inputs and then on each shape. The two best programs come first.
+    pub comparisons: Vec<PairComparison>,
+    /// Remarks about the inputs.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub(crate) enum ProgramKind {
     Submission,
-    /// A course's own `solve`.
+    /// A course's own `solve` program.
     Reference,
-    /// Called inside the judge, with no process to start.
+    /// A solver that is called in the judge's own process.
     BuiltInReference,
 }
 
+/// The fields that say which program was timed.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Identity {
+pub(crate) enum Identity {
     Submission(Box<Record>),
     Reference {
         file: String,
@@ -44,133 +57,161 @@ pub enum Identity {
     },
 }
 
+/// The figures of one program.
 #[derive(Serialize)]
-pub struct Timing {
+pub(crate) struct Timing {
     #[serde(flatten)]
-    pub(crate) identity: Identity,
-    pub(crate) kind: Kind,
-    pub(crate) inputs: usize,
-    pub(crate) rounds: usize,
+    pub identity: Identity,
+    pub kind: ProgramKind,
+    pub inputs: usize,
+    pub rounds: usize,
     #[serde(flatten)]
-    pub(crate) time: Sample,
-    /// To the task's fastest process; for a built-in reference, to the faster of the two.
-    pub(crate) ratio: f64,
+    pub time: TimeSummary,
+    /// The time divided by that of the task's fastest process. Built-in references are compared with each other.
+    pub ratio: f64,
     /// The time of an empty program in the same language.
-    pub(crate) start_up: Option<f64>,
-    /// `None` if no empty program runs, so that start-up cannot be set apart.
+    pub start_up: Option<f64>,
+    /// Unknown if no empty program ran, as the start-up cannot then be subtracted.
     #[serde(flatten)]
-    pub(crate) work: MaybeWork,
-    /// To the task's least work.
-    pub(crate) work_ratio: Option<f64>,
-    pub(crate) work_inputs: usize,
-    pub(crate) work_rounds: usize,
-    pub(crate) warm: bool,
-    /// How often a run calls the function, or else 1.
-    pub(crate) calls: usize,
+    pub work: MaybeWork,
+    /// The work divided by the least work of any of the task's programs.
+    pub work_ratio: Option<f64>,
+    pub work_inputs: usize,
+    pub work_rounds: usize,
+    pub warm: bool,
+    /// How many times a run calls the function, or 1 for a whole program.
+    pub calls: usize,
     /// The work on the median input.
-    pub(crate) typical: f64,
-    pub(crate) slowest: Slowest,
-    /// In bytes, of a new process.
-    pub(crate) peak_memory: Option<u64>,
+    pub typical: f64,
+    pub slowest: Slowest,
+    /// The peak of a new process, in bytes.
+    pub peak_memory: Option<u64>,
     #[serde(flatten)]
-    pub(crate) scaled: Option<Scaled>,
+    pub scaled: Option<ScalingResults>,
 }
 
-/// Unknown work is `null`, not absent.
+/// Serializes unknown work as `null` fields instead of leaving the fields out.
 #[derive(Clone, Copy)]
-pub struct MaybeWork(pub Option<Estimate>);
+pub(crate) struct MaybeWork(pub Option<Estimate>);
 
-#[derive(Serialize)]
-pub struct Slowest {
-    pub(crate) work: f64,
+#[derive(Default, Serialize)]
+pub(crate) struct Slowest {
+    pub work: f64,
     /// Where the input came from.
-    pub(crate) case: String,
-    /// Cut if it is very long.
-    pub(crate) input: String,
+    pub case: String,
+    /// The text of the input, truncated if it is very long.
+    pub input: String,
     /// How many inputs were tried.
-    pub(crate) among: u64,
+    pub among: u64,
 }
 
 #[derive(Default, Serialize)]
-pub struct Scaled {
-    /// The greatest of any shape.
-    pub(crate) growth: Option<f64>,
-    pub(crate) shapes: Vec<Curve>,
-    pub(crate) sizes: Vec<Point>,
+pub(crate) struct ScalingResults {
+    /// The greatest exponent of any shape.
+    pub growth: Option<f64>,
+    pub shapes: Vec<Curve>,
+    pub sizes: Vec<Point>,
 }
 
-/// One program on the inputs of one shape.
+/// The results of one program on the inputs of one shape.
 #[derive(Serialize)]
-pub struct Curve {
-    pub(crate) shape: &'static str,
+pub(crate) struct Curve {
+    pub shape: &'static str,
     /// The work grows as the size to this power. `None` if too few sizes stand out from the noise.
-    pub(crate) growth: Option<f64>,
-    /// At the largest size.
-    pub(crate) peak_memory: Option<u64>,
-    /// `None` if it was right until the budget or the sizes ran out.
-    pub(crate) ends: Option<Stop>,
+    pub growth: Option<f64>,
+    /// The peak at the largest size, in bytes.
+    pub peak_memory: Option<u64>,
+    /// `None` if the program passed every size that it was given.
+    pub ends: Option<SizeFailure>,
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub struct Point {
-    pub(crate) shape: &'static str,
-    pub(crate) size: u64,
+pub(crate) struct Point {
+    pub shape: &'static str,
+    pub size: u64,
     #[serde(flatten)]
-    pub(crate) work: Estimate,
+    pub work: Estimate,
 }
 
-/// The size that a program could not do.
+/// The first size that a program failed.
 #[derive(Serialize)]
-pub struct Stop {
-    pub(crate) size: u64,
-    /// `None` if it could not be given the input.
-    pub(crate) verdict: Option<Verdict>,
-    pub(crate) message: String,
+pub(crate) struct SizeFailure {
+    pub size: u64,
+    /// The judge's verdict, or `None` if the input could not be passed to the program.
+    pub verdict: Option<Verdict>,
+    pub message: String,
     /// Whether the input is within the task's limits, if a validator can say.
-    pub(crate) valid: Option<bool>,
+    pub valid: Option<bool>,
 }
 
-/// Two programs' work. If they cannot be told apart, `faster` is only the one with the lower figure.
+/// Compares the work of two programs. Unless `told_apart` is set, `faster` only has the lower estimate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Versus {
-    pub(crate) task: Option<String>,
-    /// `None` on the usual inputs.
-    pub(crate) shape: Option<&'static str>,
-    pub(crate) faster: String,
-    pub(crate) slower: String,
-    pub(crate) told_apart: bool,
-    /// `None` if the lesser work may be nothing.
-    pub(crate) ratio: Option<f64>,
-    pub(crate) difference: f64,
-    /// The largest that both reached, which the figures above are for.
-    pub(crate) size: Option<u64>,
-    /// It is faster at this size and at every larger one.
-    pub(crate) from: Option<u64>,
-    /// It is slower at some smaller size.
-    pub(crate) overtakes: bool,
+pub(crate) struct PairComparison {
+    pub task: Option<String>,
+    /// `None` for the task's own inputs.
+    pub shape: Option<&'static str>,
+    pub faster: String,
+    pub slower: String,
+    pub told_apart: bool,
+    /// `None` if the faster program's work may be zero.
+    pub ratio: Option<f64>,
+    pub difference: f64,
+    /// The largest size that both programs reached. The figures above are for this size.
+    pub size: Option<u64>,
+    /// The faster program wins at this size and at every larger one.
+    pub from: Option<u64>,
+    /// Whether the faster program loses at smaller sizes.
+    pub overtakes: bool,
 }
 
-impl Bench {
+impl BenchResults {
     pub(crate) fn timings(&self) -> impl Iterator<Item = &Timing> {
-        self.heats.iter().flat_map(|heat| &heat.timings)
+        self.tasks.iter().flat_map(|benchmark| &benchmark.timings)
     }
 
-    /// Whether a program was rejected, or went wrong on a larger input that is valid.
+    pub(crate) fn add_failure(&mut self, mut record: Record, failure: &RunFailure) {
+        match failure {
+            RunFailure::Rejected(judgement) => {
+                record.judgement = Some(*judgement.clone());
+                self.rejected.push(record);
+            }
+            RunFailure::Crashed(reason) => {
+                let reason = reason.clone();
+                self.crashed.push(Crash { record, reason });
+            }
+        }
+    }
+
+    /// Whether no program was timed.
+    pub fn is_empty(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
+    /// Whether the exit code is 1: a program was rejected, crashed, or failed on a larger input that is valid.
     pub fn is_unexpected(&self) -> bool {
         let curves = self.timings().flat_map(Timing::curves);
         let mut stops = curves.filter_map(|curve| curve.ends.as_ref());
-        self.not_timed.iter().any(Record::is_unexpected) || stops.any(Stop::is_a_bug)
+        let is_rejected = self.rejected.iter().any(Record::is_unexpected);
+        is_rejected || !self.crashed.is_empty() || stops.any(SizeFailure::is_a_bug)
     }
 }
 
-impl Stop {
-    /// A time limit is not one, as it is shorter here than the task's.
+impl SizeFailure {
+    /// Whether the program is wrong on a valid input. A timeout does not count, as the limit here is below the
+    /// task's.
     pub(crate) fn is_a_bug(&self) -> bool {
         self.valid == Some(true) && self.verdict.is_some_and(|it| it != Verdict::TimeLimit)
     }
 }
 
 impl Identity {
+    pub(crate) fn task(&self) -> Option<String> {
+        match self {
+            Identity::Submission(record) => record.task.clone(),
+            Identity::Reference { task, .. } => Some(task.clone()),
+        }
+    }
+
     pub(crate) fn label(&self) -> String {
         match self {
             Identity::Submission(record) => record.label(),
@@ -180,6 +221,10 @@ impl Identity {
 }
 
 impl Timing {
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.kind == ProgramKind::BuiltInReference
+    }
+
     pub(crate) fn curves(&self) -> impl Iterator<Item = &Curve> {
         self.scaled.iter().flat_map(|scaled| &scaled.shapes)
     }

@@ -1,98 +1,99 @@
 //! Times a task's programs on inputs that grow.
 //!
-//! The size first doubles until each program is wrong or has spent its share. Then every round goes over all the
-//! sizes, so that a change in the machine's speed moves the whole curve and does not bend it.
+//! First the size doubles until each program has failed or used its share of the budget. Then every round covers all
+//! the sizes, so that a change in the machine's speed shifts the whole curve instead of bending it.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::contender::{Contender, Reading};
-use super::field::{Field, Laps, Measure, QUICK, Race};
 use super::growth;
-use super::plan::Scaling;
-use super::results::{Curve, Point, Stop};
+use super::options::Scaling;
+use super::program::{RunFailure, TimedProgram};
+use super::results::{Curve, Point, SizeFailure};
+use super::samples::{Measurement, Samples};
+use super::scheduler::{SHORT_RUN, Schedule, Scheduler, TimingMode};
 use golf_engine::case::{Case, Origin};
-use golf_engine::reference::{Reference, Role};
+use golf_engine::reference::{Role, TaskReference};
 use golf_model::submission::Form;
 use golf_sandbox::timed;
 
 const FIRST_SIZE: u64 = 4;
-/// Quick programs get this far on any budget.
-const SURE_SIZE: u64 = 256;
-/// A budget is planned for this many rounds, the first climb included.
+/// A fast program reaches at least this size, however small the budget is.
+const GUARANTEED_SIZE: u64 = 256;
+/// The budget is divided among this many rounds, including the one that finds the sizes.
 const PLANNED_ROUNDS: u32 = 7;
-/// A program whose time explodes from one size to the next is given up on after this long.
+/// The shortest time limit for a run. The limit stops a program whose time explodes from one size to the next.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
-const LONGEST_INPUT: usize = 16 << 20;
+const MAX_INPUT_LENGTH: usize = 16 << 20;
 /// Linux refuses an argument of 128 KiB.
-const LONGEST_ARGUMENTS: usize = 100 << 10;
+const MAX_ARGUMENTS_LENGTH: usize = 100 << 10;
 
-pub(crate) struct Ladder<'a> {
-    pub reference: &'a dyn Reference,
+/// Measures the programs at doubling sizes of one input shape.
+pub(crate) struct SizeSweep<'a> {
+    pub reference: &'a dyn TaskReference,
     pub shape: &'static str,
     pub seed: u64,
-    /// Its budget is for this shape alone.
+    /// The budget in here is for this shape alone.
     pub scaling: Scaling,
     pub rounds: [usize; 2],
 }
 
-/// One contender in one shape.
-pub(crate) struct Climbed {
+/// The results of one program on one shape.
+pub(crate) struct SweepResult {
     pub curve: Curve,
     pub points: Vec<Point>,
-    /// The rounds behind each point.
-    pub laps: Laps,
+    /// The samples that each point was estimated from.
+    pub samples: Samples,
 }
 
-/// A contender on its way up.
+/// How far one program has got while the size doubles.
 #[derive(Default)]
-struct Climber {
-    /// What each size that it got right cost, checking included. By the clock, a busy machine would stop it
-    /// before its growth shows.
+struct ScalingState {
+    /// The CPU time of each size that it passed, including the check of its output. With wall-clock times, a busy
+    /// machine would stop the program before its growth shows.
     times: Vec<Duration>,
     is_done: bool,
-    stop: Option<Stop>,
+    failure: Option<SizeFailure>,
 }
 
-impl Ladder<'_> {
-    /// One for each contender. `notes` gains the reason if the inputs gave out.
-    pub(crate) fn run(&self, field: &mut Field, notes: &mut Vec<String>) -> Result<Vec<Climbed>> {
+impl SizeSweep<'_> {
+    /// Returns a result for each program. If the generator fails at some size, the reason is added to `notes`.
+    pub(crate) fn run(
+        &self,
+        scheduler: &mut Scheduler,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<SweepResult>> {
         let started = Instant::now();
-        field.restart(TIME_LIMIT.max(self.scaling.budget / PLANNED_ROUNDS));
-        let (cases, climbers) = self.climb(field, notes)?;
-        let all_laps = field.race(&Race {
+        scheduler.restart(TIME_LIMIT.max(self.scaling.budget / PLANNED_ROUNDS));
+        let (cases, states) = self.find_sizes(scheduler, notes)?;
+        let all_samples = scheduler.run(&Schedule {
             cases: &cases,
-            runs: &|at, index| index < climbers[at].times.len(),
-            measure: Measure::CarefulWork,
+            runs: &|at, index| index < states[at].times.len(),
+            mode: TimingMode::Precise,
             rounds: self.rounds,
-            patience: self.scaling.budget.saturating_sub(started.elapsed()),
+            budget: self.scaling.budget.saturating_sub(started.elapsed()),
         })?;
-        let mut climbed = Vec::new();
-        for ((contender, climber), laps) in field.contenders.iter_mut().zip(climbers).zip(all_laps)
-        {
-            climbed.push(self.conclude(contender, climber, laps, &cases)?);
-        }
-        Ok(climbed)
+        let programs = scheduler.programs.iter_mut().zip(states).zip(all_samples);
+        programs
+            .map(|((program, state), samples)| self.summarise(program, state, samples, &cases))
+            .collect()
     }
 
-    fn climb(
+    /// Doubles the size until the budget is used. Returns a case for each size, and how far each program got.
+    fn find_sizes(
         &self,
-        field: &mut Field,
+        scheduler: &mut Scheduler,
         notes: &mut Vec<String>,
-    ) -> Result<(Vec<Case>, Vec<Climber>)> {
+    ) -> Result<(Vec<Case>, Vec<ScalingState>)> {
         let round = self.scaling.budget / PLANNED_ROUNDS;
-        let share = round / field.contenders.len() as u32;
-        let mut climbers: Vec<_> = field
-            .contenders
-            .iter()
-            .map(|_| Climber::default())
-            .collect();
-        let (mut cases, mut deadline) = (Vec::new(), Instant::now() + self.scaling.budget / 2);
-        for size in (0..)
-            .map(size_at)
-            .take_while(|&it| it <= self.scaling.max_size)
-        {
+        let share = round / scheduler.programs.len() as u32;
+        let mut states = Vec::new();
+        states.resize_with(scheduler.programs.len(), ScalingState::default);
+        let mut cases = Vec::new();
+        let mut deadline = Instant::now() + self.scaling.budget / 2;
+        let sizes = (0..).map(size_at);
+        for size in sizes.take_while(|&it| it <= self.scaling.max_size) {
             match self.case(size, &cases) {
                 Ok(case) => cases.push(case),
                 Err(why) => {
@@ -101,24 +102,25 @@ impl Ladder<'_> {
                 }
             }
             let case = &cases[cases.len() - 1];
-            for (contender, climber) in field.contenders.iter_mut().zip(&mut climbers) {
-                if !climber.is_done {
+            for (program, state) in scheduler.programs.iter_mut().zip(&mut states) {
+                if !state.is_done {
                     let started = Instant::now();
-                    self.step(contender, climber, case, share)?;
-                    // One that ran into its time limit does not cost the others their sizes.
-                    if climber.stop.is_some() {
+                    self.try_size(program, state, case, share)?;
+                    // The time that a failed program used is not taken from the other programs.
+                    if state.failure.is_some() {
                         deadline += started.elapsed();
                     }
                 }
             }
-            let spent: Duration = climbers.iter().flat_map(|it| &it.times).sum();
-            let is_late = size >= SURE_SIZE && (spent > 2 * round || Instant::now() > deadline);
-            let is_long = 2 * case.input.len() > LONGEST_INPUT;
-            if is_late || is_long || climbers.iter().all(|it| it.is_done) {
+            let spent: Duration = states.iter().flat_map(|it| &it.times).sum();
+            let is_late =
+                size >= GUARANTEED_SIZE && (spent > 2 * round || Instant::now() > deadline);
+            let is_long = 2 * case.input.len() > MAX_INPUT_LENGTH;
+            if is_late || is_long || states.iter().all(|it| it.is_done) {
                 break;
             }
         }
-        Ok((cases, climbers))
+        Ok((cases, states))
     }
 
     fn case(&self, size: u64, earlier: &[Case]) -> Result<Case> {
@@ -130,22 +132,24 @@ impl Ladder<'_> {
             reference.name_of(Role::Generate)
         );
         // With a checker, a task needs no answers.
-        let answer = reference.can(Role::Solve).then(|| reference.solve(&input));
+        let answer = reference
+            .has_role(Role::Solve)
+            .then(|| reference.solve(&input));
         let answer = answer.transpose()?.unwrap_or_default();
         Ok(Case::new(input, Some(answer), Origin::Scaled(size)))
     }
 
-    fn step(
+    fn try_size(
         &self,
-        contender: &mut Contender,
-        climber: &mut Climber,
+        program: &mut TimedProgram,
+        state: &mut ScalingState,
         case: &Case,
         share: Duration,
     ) -> Result<()> {
-        let size = size_at(climber.times.len());
-        climber.is_done = true;
-        if contender.form() == Some(Form::Args) && case.input.len() > LONGEST_ARGUMENTS {
-            climber.stop = Some(Stop {
+        let size = size_at(state.times.len());
+        state.is_done = true;
+        if program.form() == Some(Form::Args) && case.input.len() > MAX_ARGUMENTS_LENGTH {
+            state.failure = Some(SizeFailure {
                 size,
                 verdict: None,
                 message: "the input is too long for arguments".into(),
@@ -153,81 +157,84 @@ impl Ladder<'_> {
             });
             return Ok(());
         }
-        let (reading, checking) = timed(|| contender.run(case, true));
-        match reading.with_context(|| format!("on {}", case.origin))? {
-            Some(reading) => {
-                climber
-                    .times
-                    .push(checking + Duration::from_secs_f64(reading.cost));
-                let is_sure = size < SURE_SIZE && reading.cost < 10.0 * QUICK;
-                climber.is_done = !is_sure && next_total(&climber.times) > share;
+        let (measurement, checking) = timed(|| program.run(case, true));
+        match measurement.with_context(|| format!("on {}", case.origin))? {
+            Some(measurement) => {
+                let cost = checking + Duration::from_secs_f64(measurement.cost);
+                state.times.push(cost);
+                let is_guaranteed = size < GUARANTEED_SIZE && measurement.cost < 10.0 * SHORT_RUN;
+                state.is_done = !is_guaranteed && next_total(&state.times) > share;
             }
-            None => climber.stop = self.stop(contender, case, size)?,
+            None => state.failure = self.take_failure(program, case, size)?,
         }
         Ok(())
     }
 
-    /// It takes the contender's rejection, which is for this size only.
-    fn stop(&self, contender: &mut Contender, case: &Case, size: u64) -> Result<Option<Stop>> {
-        let Some(rejection) = contender.rejection.take() else {
+    /// Describes the program's rejection and clears it, because the program is still timed at smaller sizes.
+    fn take_failure(
+        &self,
+        program: &mut TimedProgram,
+        case: &Case,
+        size: u64,
+    ) -> Result<Option<SizeFailure>> {
+        let Some(RunFailure::Rejected(judgement)) = program.failure.take() else {
             return Ok(None);
         };
         let validity = || self.reference.validate(case.input.clone());
-        let validity = self.reference.can(Role::Validate).then(validity);
-        Ok(Some(Stop {
+        let validity = self.reference.has_role(Role::Validate).then(validity);
+        Ok(Some(SizeFailure {
             size,
-            verdict: Some(rejection.verdict),
-            message: rejection.message.unwrap_or_default(),
+            verdict: Some(judgement.verdict),
+            message: judgement.message.unwrap_or_default(),
             valid: validity.transpose()?.map(|it| it.is_ok()),
         }))
     }
 
-    fn conclude(
+    fn summarise(
         &self,
-        contender: &mut Contender,
-        mut climber: Climber,
-        mut laps: Laps,
+        program: &mut TimedProgram,
+        mut state: ScalingState,
+        mut samples: Samples,
         cases: &[Case],
-    ) -> Result<Climbed> {
-        // One that is wrong only now and then ends at the first size that it has fewer rounds of.
-        let rounds = laps.0.first().map_or(0, Vec::len).max(1);
-        let mut reached = laps.0.iter().take_while(|it| it.len() == rounds).count();
-        if contender.rejection.is_some() && reached == climber.times.len() {
+    ) -> Result<SweepResult> {
+        // A program that fails only sometimes ends at the first size for which it lacks a round.
+        let rounds = samples.0.first().map_or(0, Vec::len).max(1);
+        let mut reached = samples.0.iter().take_while(|it| it.len() == rounds).count();
+        if program.failure.is_some() && reached == state.times.len() {
             reached = 0;
         }
-        laps.0.truncate(reached);
+        samples.0.truncate(reached);
         let mut failed_at = reached;
         let mut peak_memory = None;
-        if contender.rejection.is_none() && reached > 0 {
+        if program.failure.is_none() && reached > 0 {
             failed_at = reached - 1;
-            peak_memory = contender.peak_memory(&cases[failed_at])?;
+            peak_memory = program.peak_memory(&cases[failed_at])?;
         }
         if let Some(case) = cases.get(failed_at) {
-            climber.stop = self
-                .stop(contender, case, size_at(failed_at))?
-                .or(climber.stop);
+            let failure = self.take_failure(program, case, size_at(failed_at))?;
+            state.failure = failure.or(state.failure);
         }
-        let point = |(index, rounds): (usize, &Vec<Reading>)| {
+        let point = |(index, rounds): (usize, &Vec<Measurement>)| {
             Some(Point {
                 shape: self.shape,
                 size: size_at(index),
-                work: Reading::estimate(rounds)?,
+                work: Measurement::estimate(rounds)?,
             })
         };
-        let points: Vec<Point> = laps.0.iter().enumerate().map_while(point).collect();
+        let points: Vec<Point> = samples.0.iter().enumerate().map_while(point).collect();
         let pairs: Vec<_> = points.iter().map(|it| (it.size, it.work.seconds)).collect();
-        let smallest = laps.0.first().map(|rounds| Reading::mean(rounds));
+        let smallest = samples.0.first().map(|rounds| Measurement::mean(rounds));
         let start_up = smallest.map_or(0.0, |it| it.cost - it.work());
         let curve = Curve {
             shape: self.shape,
             growth: growth::exponent(&pairs, start_up),
             peak_memory,
-            ends: climber.stop,
+            ends: state.failure,
         };
-        Ok(Climbed {
+        Ok(SweepResult {
             curve,
             points,
-            laps,
+            samples,
         })
     }
 }
@@ -236,10 +243,10 @@ fn size_at(index: usize) -> u64 {
     FIRST_SIZE << index
 }
 
-/// The time of all these sizes and the next, beyond what the quickest of them took.
+/// Predicts the total time of these sizes and the next one, leaving out the fixed cost of each run.
 fn next_total(times: &[Duration]) -> Duration {
     let least = times.iter().min().copied().unwrap_or_default();
-    // The first also started a server.
+    // The first size is skipped, because its time includes starting a server.
     let beyond: Vec<Duration> = times.iter().skip(1).map(|&time| time - least).collect();
     let next = match beyond[..] {
         [.., before, last] => last.mul_f64(last.div_duration_f64(before + least).clamp(2.0, 4.0)),

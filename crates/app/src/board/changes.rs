@@ -1,32 +1,34 @@
-//! How the best scores have moved.
+//! Changes of the best scores between commits.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::best::{BestScore, BestScores, Category};
 use super::git::Commit;
-use super::marks::{Bests, Mark, Slot};
 
+/// The changes of the best scores since a revision.
 #[derive(Serialize)]
 pub struct Since {
-    /// As it was typed.
+    /// The revision as the user typed it.
     pub(crate) revision: String,
     pub(crate) commit: String,
-    /// Over the tasks and languages that have a best score both then and now.
+    /// The total saving, over the categories that have a best score both then and now.
     pub(crate) saved: i64,
     pub(crate) worse: usize,
-    /// Only the best scores that moved, came or went.
+    /// The best scores that changed, were added or were lost.
     pub changes: Vec<Change>,
     #[serde(skip)]
-    pub(crate) then: Bests,
+    pub(crate) then: BestScores,
 }
 
+/// The change of one category's best score.
 #[derive(Serialize)]
 pub struct Change {
     #[serde(flatten)]
-    pub(crate) slot: Slot,
-    pub(crate) was: Option<Mark>,
-    pub(crate) now: Option<Mark>,
+    pub(crate) category: Category,
+    pub(crate) was: Option<BestScore>,
+    pub(crate) now: Option<BestScore>,
     pub(crate) saved: Option<i64>,
     pub(crate) worse: bool,
     /// Why it is worse.
@@ -35,10 +37,10 @@ pub struct Change {
 }
 
 #[derive(Default)]
-pub struct History {
+pub(crate) struct History {
     pub(crate) commits: Vec<Commit>,
     /// Each change of a best score, by the index of its commit. One past the last is the working folder.
-    pub(crate) steps: BTreeMap<Slot, Vec<(usize, Option<Mark>)>>,
+    pub(crate) steps: BTreeMap<Category, Vec<(usize, Option<BestScore>)>>,
     /// Why there is no history.
     pub(crate) missing: Option<String>,
 }

@@ -17,14 +17,14 @@ use serde::Serialize;
 use golf_model::node::{CASE_LIMIT, SizeLimit};
 
 const MAX_DEPTH: usize = 32;
-/// A few small trees that name each other can stand for billions of files.
+/// Limits a listing, because a few small trees that refer to each other can expand to billions of files.
 const MAX_ITEMS: usize = 1_000_000;
 
 /// An object's name, in hexadecimal.
 pub(crate) type Id = Rc<str>;
 
 #[derive(Clone, Serialize)]
-pub struct Commit {
+pub(crate) struct Commit {
     #[serde(rename = "commit")]
     pub(crate) id: String,
     pub(crate) date: String,
@@ -35,11 +35,11 @@ struct Object {
     id: Id,
     kind: String,
     size: u64,
-    /// Empty if the object is past the limit that it was asked for with.
+    /// Empty if the object is larger than the limit of the request.
     contents: Vec<u8>,
 }
 
-struct Item {
+struct TreeEntry {
     mode: Vec<u8>,
     name: OsString,
     id: Id,
@@ -49,13 +49,13 @@ pub(crate) struct Repository {
     folder: PathBuf,
     /// One `git cat-file --batch` answers every question about objects.
     batch: Child,
-    questions: ChildStdin,
-    answers: BufReader<ChildStdout>,
-    trees: HashMap<Id, Rc<[Item]>>,
+    requests: ChildStdin,
+    replies: BufReader<ChildStdout>,
+    trees: HashMap<Id, Rc<[TreeEntry]>>,
 }
 
 impl Repository {
-    /// The repository that `folder` is in. All paths are relative to `folder`.
+    /// Opens the repository that contains `folder`. All paths are relative to `folder`.
     pub(crate) fn open(folder: &Path) -> Result<Repository> {
         output_of(git(folder).args(["rev-parse", "--show-toplevel"]))
             .context("git cannot read the course")?;
@@ -68,8 +68,8 @@ impl Repository {
             .context("cannot run git")?;
         Ok(Repository {
             folder: folder.to_owned(),
-            questions: batch.stdin.take().context("git has no input")?,
-            answers: BufReader::new(batch.stdout.take().context("git has no output")?),
+            requests: batch.stdin.take().context("git has no input")?,
+            replies: BufReader::new(batch.stdout.take().context("git has no output")?),
             trees: HashMap::new(),
             batch,
         })
@@ -77,7 +77,7 @@ impl Repository {
 
     /// The commit that a revision names. It goes to git as data, never as an argument.
     pub(crate) fn resolve(&mut self, revision: &str) -> Result<Id> {
-        let mut find = |name: &str| self.ask(name.as_bytes(), 0).ok().flatten();
+        let mut find = |name: &str| self.read_object(name.as_bytes(), 0).ok().flatten();
         match find(revision).and_then(|object| find(&format!("{}^{{commit}}", object.id))) {
             Some(commit) => Ok(commit.id),
             None if revision == "HEAD" => bail!("the repository has no commits yet"),
@@ -86,12 +86,12 @@ impl Repository {
     }
 
     /// The last commits that changed `path`, oldest first.
-    pub(crate) fn commits(&mut self, path: &str, most: usize) -> Result<Vec<Commit>> {
+    pub(crate) fn commits(&mut self, path: &str, limit: usize) -> Result<Vec<Commit>> {
         let head = self.resolve("HEAD")?;
         let listing = output_of(
             git(&self.folder)
                 .args(["rev-list", "--first-parent", "--encoding=UTF-8"])
-                .arg(format!("--max-count={most}"))
+                .arg(format!("--max-count={limit}"))
                 .args(["--format=%H%x00%cs%x00%s", &head, "--", path]),
         )?;
         let commit = |line: &str| {
@@ -142,7 +142,7 @@ impl Repository {
         name: &str,
         limit: SizeLimit,
     ) -> Result<Result<Vec<u8>>> {
-        let object = self.ask(id.as_bytes(), limit.mebibytes << 20)?;
+        let object = self.read_object(id.as_bytes(), limit.mebibytes << 20)?;
         let object = object
             .with_context(|| format!("git does not have {name}; is this a partial clone?"))?;
         Ok(limit.check(&name, object.size).map(|()| object.contents))
@@ -150,30 +150,32 @@ impl Repository {
 
     fn find(&mut self, commit: &str, path: &Path, kind: &str) -> Result<Option<Id>> {
         let name = [commit.as_bytes(), b":./", path.as_os_str().as_bytes()].concat();
-        let object = self.ask(&name, 0)?.filter(|object| object.kind == kind);
+        let object = self
+            .read_object(&name, 0)?
+            .filter(|object| object.kind == kind);
         Ok(object.map(|object| object.id))
     }
 
-    fn tree(&mut self, id: &Id) -> Result<Rc<[Item]>> {
+    fn tree(&mut self, id: &Id) -> Result<Rc<[TreeEntry]>> {
         if let Some(tree) = self.trees.get(id) {
             return Ok(tree.clone());
         }
         let contents = self.read(id, &format!("the folder {id}"), CASE_LIMIT)??;
-        let tree: Rc<[Item]> = parse_tree(&contents, id.len() / 2)
+        let tree: Rc<[TreeEntry]> = parse_tree(&contents, id.len() / 2)
             .with_context(|| format!("git's folder {id} is damaged"))?
             .into();
         self.trees.insert(id.clone(), tree.clone());
         Ok(tree)
     }
 
-    fn ask(&mut self, name: &[u8], most: u64) -> Result<Option<Object>> {
+    fn read_object(&mut self, name: &[u8], limit: u64) -> Result<Option<Object>> {
         if name.iter().any(|byte| b"\n\0".contains(byte)) {
             return Ok(None);
         }
         let mut header = Vec::new();
-        self.questions
+        self.requests
             .write_all(&[name, b"\n"].concat())
-            .and_then(|()| self.answers.read_until(b'\n', &mut header))
+            .and_then(|()| self.replies.read_until(b'\n', &mut header))
             .ok()
             .filter(|&length| length > 0)
             .context("git stopped answering; `git fsck` may say why")?;
@@ -183,8 +185,8 @@ impl Repository {
             return Ok(None);
         };
         let mut contents = Vec::new();
-        let mut body = (&mut self.answers).take(size + 1);
-        if size <= most {
+        let mut body = (&mut self.replies).take(size + 1);
+        if size <= limit {
             body.read_to_end(&mut contents)?;
             contents.pop();
         }
@@ -211,7 +213,7 @@ impl Drop for Repository {
 }
 
 /// Each item is `MODE NAME\0` and a binary id. No name that is kept can lead out of its folder.
-fn parse_tree(mut rest: &[u8], id_length: usize) -> Option<Vec<Item>> {
+fn parse_tree(mut rest: &[u8], id_length: usize) -> Option<Vec<TreeEntry>> {
     let mut items = Vec::new();
     while !rest.is_empty() {
         let (label, tail) = rest.split_at(rest.iter().position(|&byte| byte == 0)?);
@@ -222,7 +224,7 @@ fn parse_tree(mut rest: &[u8], id_length: usize) -> Option<Vec<Item>> {
             let id: String = digits
                 .filter_map(|digit| char::from_digit(digit.into(), 16))
                 .collect();
-            items.push(Item {
+            items.push(TreeEntry {
                 mode: mode.to_vec(),
                 name: OsStr::from_bytes(name).into(),
                 id: id.into(),
@@ -248,11 +250,11 @@ fn git(folder: &Path) -> Command {
 
 fn output_of(command: &mut Command) -> Result<String> {
     let output = command.output().context("cannot run git")?;
-    let said = String::from_utf8_lossy(&output.stderr);
+    let stderr = String::from_utf8_lossy(&output.stderr);
     ensure!(
         output.status.success(),
         "{}",
-        said.trim().trim_start_matches("fatal: ")
+        stderr.trim().trim_start_matches("fatal: ")
     );
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

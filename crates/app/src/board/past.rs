@@ -1,4 +1,4 @@
-//! The best scores at earlier commits. Old files are judged, as a short wrong one was never the best.
+//! Finds the best scores at earlier commits. Old files are judged too, because a wrong one never held a best score.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -6,22 +6,22 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
+use super::best::{BestScore, BestScores, Category};
 use super::changes::{History, Since};
 use super::git::{Id, Repository};
-use super::marks::{Bests, Mark, Slot};
 use super::since::since;
 use super::standings::{Board, competes};
 use super::versions::{Version, Versions};
 use golf_engine::Judge;
-use golf_engine::found::Found;
-use golf_model::node::{CASE_LIMIT, DOCUMENT_LIMIT, Node, SOURCE_LIMIT};
+use golf_engine::discovered::Discovered;
+use golf_model::node::{CASE_LIMIT, DOCUMENT_LIMIT, FileNode, SOURCE_LIMIT};
 use golf_model::submission::{Settings, Submission, Verdict, settings_file};
 use golf_model::task::Task;
 use golf_model::{text, toml_file};
 
 const GOLFED: &str = "golfed";
 
-/// A commit of the course's repository, and what the user called it.
+/// A commit of the course's repository, with the name by which the user gave it.
 pub struct Revision {
     git: Repository,
     name: String,
@@ -29,7 +29,8 @@ pub struct Revision {
 }
 
 impl Revision {
-    pub fn find(folder: Option<&Node>, name: &str) -> Result<Revision> {
+    /// Resolves `name` in the repository that contains the folder of submissions.
+    pub fn find(folder: Option<&FileNode>, name: &str) -> Result<Revision> {
         let mut git = repository(folder)?;
         Ok(Revision {
             commit: git.resolve(name)?,
@@ -39,34 +40,35 @@ impl Revision {
     }
 }
 
-/// The folder of submissions, and its path from where git is asked: the top of a course, or else the folder itself.
-fn place(folder: Option<&Node>) -> Result<(&Node, &'static str)> {
+/// Returns the folder of submissions, and its path relative to the folder in which git runs. Git runs at the top of
+/// a course, or else in the folder of submissions itself.
+fn locate(folder: Option<&FileNode>) -> Result<(&FileNode, &'static str)> {
     match folder {
-        Some(Node::BuiltIn(..)) => bail!("the built-in course is in no git repository"),
+        Some(FileNode::BuiltIn(..)) => bail!("the built-in course is in no git repository"),
         Some(folder) => Ok((folder, if folder.name() == GOLFED { GOLFED } else { "." })),
         None => bail!("the past is read for one folder; name only that"),
     }
 }
 
-fn repository(folder: Option<&Node>) -> Result<Repository> {
-    let (folder, below) = place(folder)?;
+fn repository(folder: Option<&FileNode>) -> Result<Repository> {
+    let (folder, below) = locate(folder)?;
     let path = std::path::absolute(folder.path())?;
     Repository::open(path.parent().filter(|_| below == GOLFED).unwrap_or(&path))
 }
 
-/// What the past is read with.
-pub(crate) struct Past<'a> {
+/// Reads and judges the submissions of earlier commits.
+pub(crate) struct HistoryReader<'a> {
     pub judge: &'a Judge,
-    pub folder: Option<&'a Node>,
+    pub folder: Option<&'a FileNode>,
     pub board: &'a Board,
     /// Today's submissions, with their verdicts.
     pub today: HashMap<PathBuf, (Submission, Option<Verdict>)>,
-    /// A submission with its task and language; `None` if the board is not about its task.
-    pub complete: &'a dyn Fn(Submission) -> Result<Option<Found>>,
+    /// Finds a submission's task and language. It returns `None` if the board does not include that task.
+    pub complete: &'a dyn Fn(Submission) -> Result<Option<Discovered>>,
 }
 
-impl Past<'_> {
-    /// Also gives the reasons for which old files could not be judged.
+impl HistoryReader<'_> {
+    /// Returns the changes since `revision`, and a warning for each old file that could not be judged.
     pub(crate) fn since(&self, revision: Revision) -> Result<(Since, BTreeSet<String>)> {
         let Revision {
             mut git,
@@ -76,15 +78,16 @@ impl Past<'_> {
         let mut versions = Versions::default();
         let snapshot = self.snapshot(&mut git, &commit, &mut versions)?;
         let snapshots = std::slice::from_ref(&snapshot);
-        versions.settle(snapshots, self.judge);
-        // A file that only today's cases reject did hold its score. It is lost, unless the file was mended.
+        versions.judge_shortest(snapshots, self.judge);
+        // A file that passed its commit's cases held its score then, even if a newer case rejects it. To report
+        // that score as lost, the file is judged again against the task as it was.
         let (now, mut old_tasks) = (self.board.bests(), HashMap::new());
         for version in &mut versions.all {
             let is_lost = now
-                .get(&version.slot)
-                .is_none_or(|best| version.is_unchanged && version.mark.score < best.score);
+                .get(&version.category)
+                .is_none_or(|best| version.is_unchanged && version.score.score < best.score);
             if is_lost && version.accepted == Some(false) && self.can_run(&version.entry) {
-                let name = &version.slot.task;
+                let name = &version.category.task;
                 if !old_tasks.contains_key(name) {
                     let folder = tempfile::tempdir()?;
                     let task = restore_task(&mut git, &commit, name, folder.path())?;
@@ -92,37 +95,39 @@ impl Past<'_> {
                 }
                 if let (Some(task), _) = &old_tasks[name] {
                     (version.entry.task, version.accepted) = (Some(task.clone()), None);
-                    set_apart(&mut version.entry, &commit);
+                    rename_for_commit(&mut version.entry, &commit);
                 }
             }
         }
-        versions.settle(snapshots, self.judge);
+        versions.judge_shortest(snapshots, self.judge);
         let since = since(self.board, &revision, &commit, versions.bests(&snapshot));
-        Ok((since, versions.doubts))
+        Ok((since, versions.warnings))
     }
 
-    pub(crate) fn history(&self, most: usize) -> Result<History> {
+    pub(crate) fn history(&self, limit: usize) -> Result<History> {
         let mut git = repository(self.folder)?;
-        let commits = git.commits(place(self.folder)?.1, most)?;
+        let commits = git.commits(locate(self.folder)?.1, limit)?;
         let (mut versions, mut snapshots) = (Versions::default(), Vec::new());
         for commit in &commits {
             let known = versions.all.len();
             snapshots.push(self.snapshot(&mut git, &commit.id, &mut versions)?);
             for version in &mut versions.all[known..] {
-                set_apart(&mut version.entry, &commit.id);
+                rename_for_commit(&mut version.entry, &commit.id);
             }
         }
-        versions.settle(&snapshots, self.judge);
-        let mut steps = BTreeMap::<Slot, Vec<(usize, Option<Mark>)>>::new();
-        let mut before = Bests::new();
+        versions.judge_shortest(&snapshots, self.judge);
+        let mut steps = BTreeMap::<Category, Vec<(usize, Option<BestScore>)>>::new();
+        let mut before = BestScores::new();
         let moments = snapshots.iter().map(|snapshot| versions.bests(snapshot));
         for (at, bests) in moments.chain([self.board.bests()]).enumerate() {
-            let gone = before.keys().filter(|slot| !bests.contains_key(slot));
-            for slot in bests.keys().chain(gone) {
-                let score = |bests: &Bests| bests.get(slot).map(|mark| mark.score);
+            let gone = before
+                .keys()
+                .filter(|category| !bests.contains_key(category));
+            for category in bests.keys().chain(gone) {
+                let score = |bests: &BestScores| bests.get(category).map(|mark| mark.score);
                 if score(&bests) != score(&before) {
-                    let step = (at, bests.get(slot).cloned());
-                    steps.entry(slot.clone()).or_default().push(step);
+                    let step = (at, bests.get(category).cloned());
+                    steps.entry(category.clone()).or_default().push(step);
                 }
             }
             before = bests;
@@ -134,7 +139,7 @@ impl Past<'_> {
         })
     }
 
-    fn can_run(&self, entry: &Found) -> bool {
+    fn can_run(&self, entry: &Discovered) -> bool {
         let language = entry.language.as_ref();
         language.is_some_and(|language| language.toolchain(&self.judge.host.cache).is_ok())
     }
@@ -146,11 +151,11 @@ impl Past<'_> {
         commit: &str,
         versions: &mut Versions,
     ) -> Result<Vec<usize>> {
-        let (golfed, below) = place(self.folder)?;
+        let (golfed, below) = locate(self.folder)?;
         let files: BTreeMap<PathBuf, Id> = git.files(commit, below.as_ref())?.into_iter().collect();
         let mut snapshot = Vec::new();
         for (path, source) in &files {
-            let below = Node::Disk(path.clone());
+            let below = FileNode::Disk(path.clone());
             let settings = files.get(settings_file(&below).path());
             let language = self.judge.languages.by_extension(&below.extension());
             if settings.is_none() && language.is_none() {
@@ -174,7 +179,7 @@ impl Past<'_> {
             snapshot.extend(versions.by_contents[&key]);
         }
         snapshot.sort_by_key(|&index| {
-            let mark = &versions.all[index].mark;
+            let mark = &versions.all[index].score;
             (mark.score, mark.uncounted.len())
         });
         Ok(snapshot)
@@ -186,7 +191,7 @@ impl Past<'_> {
         };
         if entry.task.is_none() {
             // Outside golfed/, not every program is a submission.
-            let is_expected = place(self.folder)?.1 == GOLFED;
+            let is_expected = locate(self.folder)?.1 == GOLFED;
             return is_expected.then(|| entry.entry()).transpose().map(|_| None);
         }
         let (old, record) = (&entry.submission, entry.counted()?);
@@ -196,8 +201,8 @@ impl Past<'_> {
         });
         let verdict = unchanged.and_then(|&(_, verdict)| verdict);
         Ok(Some(Version {
-            slot: Slot::of(&record),
-            mark: Mark::of(&record, self.board.by),
+            category: Category::of(&record),
+            score: BestScore::of(&record, self.board.by),
             accepted: verdict.map(|verdict| verdict == Verdict::Accepted),
             is_unchanged: unchanged.is_some(),
             entry,
@@ -205,10 +210,10 @@ impl Past<'_> {
     }
 }
 
-/// Failing inputs are remembered by file name; under another name an old file leaves today's alone.
-fn set_apart(entry: &mut Found, commit: &str) {
+/// Renames an old file, so that it does not replace the failing input that is cached under the current file's name.
+fn rename_for_commit(entry: &mut Discovered, commit: &str) {
     let file = &mut entry.submission.file;
-    *file = Node::Disk(format!("{commit:.7}:{file}").into());
+    *file = FileNode::Disk(format!("{commit:.7}:{file}").into());
 }
 
 /// Writes a task as it was into `folder`. `None` if the commit has no such task, or one that cannot be read.
@@ -226,7 +231,10 @@ fn restore_task(
             std::fs::write(file, contents)?;
         }
     }
-    let (task, reference) = (Node::Disk(folder.join("tasks")), folder.join("reference"));
+    let (task, reference) = (
+        FileNode::Disk(folder.join("tasks")),
+        folder.join("reference"),
+    );
     let task = task
         .exists()
         .then(|| Task::load(name, task, Some(reference)));

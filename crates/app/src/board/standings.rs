@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::best::{BestScore, BestScores, Category};
 use super::changes::{History, Since};
-use super::marks::{Bests, Mark, Slot};
+use golf_engine::discovered::Discovered;
 use golf_engine::entry::Entry;
-use golf_engine::found::Found;
 use golf_engine::record::Record;
 use golf_model::node::natural_order;
 use golf_model::score::Measure;
 use golf_model::submission::Verdict;
 use golf_model::task::PublishedScore;
 
+/// An accepted submission with its rank.
 #[derive(Serialize)]
-pub struct Standing {
+pub(crate) struct Standing {
     #[serde(flatten)]
     pub(crate) record: Record,
     /// Within the task and language. Equal scores share a rank.
@@ -41,45 +42,52 @@ pub(crate) struct Total {
     pub has_uncounted: bool,
 }
 
+/// The ranked submissions of a course.
 #[derive(Default)]
 pub struct Board {
     pub(crate) by: Measure,
-    /// By task; within it the language with the best score first; within that by rank.
+    /// Sorted by task, then by each language's best score, then by rank.
     pub(crate) standings: Vec<Standing>,
-    /// Rejected or skipped.
+    /// The submissions that were rejected or skipped.
     pub(crate) left_out: Vec<Record>,
     /// Tasks that have no accepted submission.
     pub(crate) unanswered: Vec<String>,
+    /// The changes since a revision, if one was given.
     pub since: Option<Since>,
     pub(crate) history: History,
 }
 
 impl Board {
-    pub(crate) fn new(by: Measure, tasks: &[String], judged: Vec<(Found, Record)>) -> Board {
+    pub(crate) fn new(by: Measure, tasks: &[String], judged: Vec<(Discovered, Record)>) -> Board {
         let mut board = Board {
             by,
             ..Board::default()
         };
-        let mut slots = BTreeMap::<Slot, Vec<(Entry, Record)>>::new();
+        let mut categories = BTreeMap::<Category, Vec<(Entry, Record)>>::new();
         for (found, record) in judged {
             match (record.verdict(), found.entry()) {
                 (Some(Verdict::Accepted), Ok(entry)) => {
-                    let rivals = slots.entry(Slot::of(&record)).or_default();
-                    rivals.push((entry, record));
+                    let competitors = categories.entry(Category::of(&record)).or_default();
+                    competitors.push((entry, record));
                 }
                 _ => board.left_out.push(record),
             }
         }
-        let answered: std::collections::HashSet<_> = slots.keys().map(|slot| &slot.task).collect();
+        let answered: std::collections::HashSet<_> =
+            categories.keys().map(|category| &category.task).collect();
         let unanswered = tasks.iter().filter(|task| !answered.contains(task));
         board.unanswered = unanswered.cloned().collect();
-        let mut slots: Vec<(Slot, Vec<Standing>)> = slots
+        let mut categories: Vec<(Category, Vec<Standing>)> = categories
             .into_iter()
-            .map(|(slot, rivals)| (slot, ranked(by, rivals)))
+            .map(|(category, competitors)| (category, ranked(by, competitors)))
             .collect();
         let best = |standings: &[Standing]| by.of(&standings[0].record.size);
-        slots.sort_by(|a, b| natural_order(&a.0.task, &b.0.task).then(best(&a.1).cmp(&best(&b.1))));
-        board.standings = slots.into_iter().flat_map(|(_, ranked)| ranked).collect();
+        categories
+            .sort_by(|a, b| natural_order(&a.0.task, &b.0.task).then(best(&a.1).cmp(&best(&b.1))));
+        board.standings = categories
+            .into_iter()
+            .flat_map(|(_, ranked)| ranked)
+            .collect();
         board
     }
 
@@ -93,8 +101,8 @@ impl Board {
         self.tasks().flat_map(leaders)
     }
 
-    pub(crate) fn bests(&self) -> Bests {
-        let best = |record| (Slot::of(record), Mark::of(record, self.by));
+    pub(crate) fn bests(&self) -> BestScores {
+        let best = |record| (Category::of(record), BestScore::of(record, self.by));
         self.leaders().map(|leader| best(&leader.record)).collect()
     }
 
@@ -111,7 +119,7 @@ impl Board {
     pub(crate) fn totals(&self) -> Vec<Total> {
         let mut totals = BTreeMap::<String, Total>::new();
         for leader in self.leaders() {
-            let (language, size) = (Slot::of(&leader.record).language, &leader.record.size);
+            let (language, size) = (Category::of(&leader.record).language, &leader.record.size);
             let total = totals.entry(language.clone()).or_default();
             total.language = language;
             total.tasks += 1;
@@ -130,17 +138,20 @@ impl Board {
 /// The first of each language, among one task's standings.
 pub(crate) fn leaders(task: &[Standing]) -> impl Iterator<Item = &Standing> {
     task.chunk_by(|a, b| a.record.language == b.record.language)
-        .map(|rivals| &rivals[0])
+        .map(|competitors| &competitors[0])
 }
 
 pub(crate) fn difference(score: usize, other: usize) -> i64 {
     score as i64 - other as i64
 }
 
-/// Among equals, one that is counted in full comes first.
-fn ranked(by: Measure, mut rivals: Vec<(Entry, Record)>) -> Vec<Standing> {
-    rivals.sort_by_key(|(_, record)| (by.of(&record.size), record.size.uncounted.len()));
-    let scores: Vec<usize> = rivals.iter().map(|rival| by.of(&rival.1.size)).collect();
+/// Sorts and ranks one category. Among equal scores, a submission with no uncounted text comes first.
+fn ranked(by: Measure, mut competitors: Vec<(Entry, Record)>) -> Vec<Standing> {
+    competitors.sort_by_key(|(_, record)| (by.of(&record.size), record.size.uncounted.len()));
+    let scores: Vec<usize> = competitors
+        .iter()
+        .map(|entry| by.of(&entry.1.size))
+        .collect();
     let standing = |(entry, record): (Entry, Record)| {
         let rank = 1 + scores.partition_point(|&score| score < by.of(&record.size));
         Standing {
@@ -152,11 +163,11 @@ fn ranked(by: Measure, mut rivals: Vec<(Entry, Record)>) -> Vec<Standing> {
             entry,
         }
     };
-    rivals.into_iter().map(standing).collect()
+    competitors.into_iter().map(standing).collect()
 }
 
 /// A deliberately wrong program is a test of the task, not an answer to it.
-pub(crate) fn competes(found: &Found) -> bool {
+pub(crate) fn competes(found: &Discovered) -> bool {
     let expect = found.submission.settings.expect;
     expect.is_none_or(|verdict| verdict == Verdict::Accepted)
 }

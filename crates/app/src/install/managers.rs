@@ -1,13 +1,15 @@
-//! The package managers, and the commands that make each install a language.
+//! The package managers, and the commands with which each installs a language.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail, ensure};
+
 use golf_model::config::Packages;
-use golf_model::release::Wanted;
+use golf_model::toolchain_version::VersionRequirement;
 use golf_runner::cache::Cache;
 use golf_runner::language::command::substitute;
-use golf_runner::language::programs;
+use golf_runner::language::{Language, programs};
 
 #[derive(Clone, Copy)]
 enum Registry {
@@ -16,12 +18,14 @@ enum Registry {
     Cargo,
 }
 
-/// One that needs no root. Its steps fill in `{program}`, `{folder}` and `{packages}`.
+/// A package manager that works without root.
 struct Manager {
+    /// The names that its program may have.
     names: &'static [&'static str],
     registry: Registry,
+    /// Command templates, with the placeholders `{program}`, `{folder}` and `{packages}`.
     steps: &'static [&'static str],
-    /// Where, inside the folder, `bin` comes to be.
+    /// The subfolder that will contain `bin`.
     prefix: &'static str,
 }
 
@@ -62,39 +66,45 @@ const MANAGERS: [Manager; 4] = [
 ];
 
 impl Registry {
-    /// The words that ask for a language's packages. A version takes the place of any that the first one has.
-    fn words(self, packages: &Packages, wanted: Option<&Wanted>) -> Option<Vec<String>> {
+    /// Returns the arguments that request a language's packages. A `wanted` version replaces the version of the first
+    /// package.
+    fn arguments(
+        self,
+        packages: &Packages,
+        wanted: Option<&VersionRequirement>,
+    ) -> Option<Vec<String>> {
         let (listed, before, after) = match self {
             Registry::Conda => (&packages.conda, "=", ""),
             Registry::Pip => (&packages.pip, "==", ".*"),
             Registry::Cargo => (&packages.cargo, "@=", ""),
         };
-        let mut words = shlex::split(listed.as_deref()?)?;
-        let first = words.first_mut()?;
+        let mut arguments = shlex::split(listed.as_deref()?)?;
+        let first = arguments.first_mut()?;
         if let Some(wanted) = wanted {
             let name = first.split(['=', '<', '>', '~', '@']).next()?;
             *first = format!("{name}{before}{wanted}{after}");
         }
-        Some(words)
+        Some(arguments)
     }
 }
 
-/// The commands that fill a folder.
-pub(crate) struct Plan {
+/// The commands that install a toolchain, and the folder that will contain its `bin`.
+pub(crate) struct InstallPlan {
     pub steps: Vec<Vec<OsString>>,
     pub prefix: PathBuf,
 }
 
-/// By the first manager here that has the language, or else the names of those that would do.
-pub(crate) fn plan(
-    packages: &Packages,
-    wanted: Option<&Wanted>,
-    folder: &Path,
-    cache: &Cache,
-) -> Result<Plan, Vec<&'static str>> {
-    let mut absent = Vec::new();
+/// Plans the installation with the first package manager on `PATH` that has the language.
+pub(crate) fn plan(language: &Language, folder: &Path, cache: &Cache) -> Result<InstallPlan> {
+    let wanted = language.spec.version.as_ref();
+    ensure!(
+        wanted.is_none() || language.spec.folder_holds.is_none(),
+        "its version is that of its checkout"
+    );
+    let packages = &language.spec.packages.clone().unwrap_or_default();
+    let mut absent: Vec<&str> = Vec::new();
     for manager in &MANAGERS {
-        let Some(words) = manager.registry.words(packages, wanted) else {
+        let Some(arguments) = manager.registry.arguments(packages, wanted) else {
             continue;
         };
         let find = |name: &&str| programs::find(name, Path::new("/"), cache);
@@ -106,20 +116,24 @@ pub(crate) fn plan(
             "program" => Some(&*program),
             _ => Some(folder),
         };
-        let fill = |word: &str| match word {
-            "{packages}" => words.iter().map(OsString::from).collect(),
+        let expand = |word: &str| match word {
+            "{packages}" => arguments.iter().map(OsString::from).collect(),
             word => vec![substitute(word, place)],
         };
-        let command = |step: &&str| step.split(' ').flat_map(fill).collect();
-        return Ok(Plan {
+        let command = |step: &&str| step.split(' ').flat_map(expand).collect();
+        return Ok(InstallPlan {
             steps: manager.steps.iter().map(command).collect(),
             prefix: folder.join(manager.prefix),
         });
     }
-    Err(absent)
+    match absent[..] {
+        [] => bail!("no package manager has it without root"),
+        [only] => bail!("it needs {only} on PATH"),
+        _ => bail!("it needs one of {} on PATH", absent.join(", ")),
+    }
 }
 
-/// The command of this system's own package manager, if that has the language.
+/// Returns the command for the system's own package manager, if that manager has the language.
 pub(crate) fn system_command(packages: &Packages) -> Option<String> {
     let commands = [
         ("apt-get", "sudo apt-get install", &packages.apt),
@@ -146,13 +160,16 @@ mod tests {
             ..Packages::default()
         };
         let wanted = "2.6".parse().unwrap();
-        let words =
-            |registry: Registry, wanted| registry.words(&packages, wanted).unwrap().join(" ");
-        assert_eq!(words(Registry::Conda, None), "python=2.7 numpy");
-        assert_eq!(words(Registry::Conda, Some(&wanted)), "python=2.6 numpy");
-        assert_eq!(words(Registry::Pip, Some(&wanted)), "vyxal==2.6.*");
+        let arguments =
+            |registry: Registry, wanted| registry.arguments(&packages, wanted).unwrap().join(" ");
+        assert_eq!(arguments(Registry::Conda, None), "python=2.7 numpy");
         assert_eq!(
-            words(Registry::Cargo, Some(&wanted)),
+            arguments(Registry::Conda, Some(&wanted)),
+            "python=2.6 numpy"
+        );
+        assert_eq!(arguments(Registry::Pip, Some(&wanted)), "vyxal==2.6.*");
+        assert_eq!(
+            arguments(Registry::Cargo, Some(&wanted)),
             "uiua@=2.6 --features binary"
         );
     }

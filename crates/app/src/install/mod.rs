@@ -1,7 +1,7 @@
-//! Puts a language's toolchain in the user's data folder. Nothing else in `golf` leads to the network.
+//! Installs a language's toolchain in the user's data folder. This is the only part of golf that uses the network.
 //!
-//! Environments cannot be moved once they are made, so each is built where it will stay, and counts as installed
-//! only once it has run in the sandbox and has been given a receipt.
+//! An environment cannot be moved after it is created, so each is built in its final place. It counts as installed only
+//! after it has run in the sandbox and its receipt file has been written.
 
 mod managers;
 
@@ -16,69 +16,72 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use golf_model::config::Config;
 use golf_runner::language::Language;
 use golf_runner::language::installed::{self, Installed};
-use golf_runner::{Host, version};
-use managers::Plan;
+use golf_runner::{RunContext, version};
+use managers::InstallPlan;
 
+/// The settings of one `golf install` command.
 pub struct Installer<'a> {
-    pub host: &'a Host,
+    /// Runs the new toolchain to check it.
+    pub host: &'a RunContext,
+    /// The `golf.toml` in use, whose own packages need the user's consent.
     pub config: &'a Config,
-    /// Only shows the commands.
+    /// Whether the commands are only shown.
     pub is_dry_run: bool,
-    /// May install packages that `golf.toml` names.
+    /// Whether packages that `golf.toml` names may be installed.
     pub trusts_course: bool,
     /// Cancelling it stops the installation and removes its files.
     pub stop: &'a golf_sandbox::CancelToken,
-    pub say: &'a dyn Fn(&str) -> Result<()>,
+    /// Receives each line of progress.
+    pub progress: &'a dyn Fn(&str) -> Result<()>,
 }
 
 impl Installer<'_> {
+    /// Installs the language, unless a suitable version is already installed.
     pub fn install(&self, language: &Language) -> Result<()> {
         let wanted = language.spec.version.as_ref();
         let label = installed::label(&language.name, wanted);
         let found = match wanted {
             Some(_) => Installed::newest(&language.name, wanted),
-            None => Installed::usual(&language.name),
+            None => Installed::unversioned(&language.name),
         };
         let has_checkout = language.spec.folder_holds.is_some();
         match (found, &language.spec.packages) {
-            (Some(found), _) => (self.say)(&described(&label, "already installed", &found))?,
+            (Some(found), _) => (self.progress)(&describe(&label, "already installed", &found))?,
             (None, None) if has_checkout => {}
-            (None, None) => return self.without_packages(language),
-            (None, Some(packages)) => self.by_manager(language, &label).map_err(|error| {
+            (None, None) => return self.check_preinstalled(language),
+            (None, Some(packages)) => self.install_packages(language, &label).map_err(|error| {
                 let system = managers::system_command(packages).filter(|_| wanted.is_none());
                 let instead = system.map(|command| format!(". On this system: {command}"));
-                anyhow!(
-                    "cannot install {label}: {error:#}{}",
-                    instead.unwrap_or_default()
-                )
+                let instead = instead.unwrap_or_default();
+                anyhow!("cannot install {label}: {error:#}{instead}")
             })?,
         }
-        match has_checkout && !self.is_dry_run {
-            true => language
+        if has_checkout && !self.is_dry_run {
+            language
                 .definition()
                 .check_runnable()
-                .map_err(|it| anyhow!(it)),
-            false => Ok(()),
+                .map_err(anyhow::Error::msg)?;
         }
+        Ok(())
     }
 
-    fn without_packages(&self, language: &Language) -> Result<()> {
-        match version::usable(self.host, language)? {
-            Ok(_) => (self.say)(&format!("{} is already installed", language.name)),
+    fn check_preinstalled(&self, language: &Language) -> Result<()> {
+        match version::usable_toolchain(self.host, language)? {
+            Ok(_) => (self.progress)(&format!("{} is already installed", language.name)),
             Err(why) => bail!("{why}, and its definition names no `packages`"),
         }
     }
 
-    fn by_manager(&self, language: &Language, label: &str) -> Result<()> {
+    fn install_packages(&self, language: &Language, label: &str) -> Result<()> {
         ensure!(
             !label.contains('/') && !label.starts_with('.') && !label.is_empty(),
             "its name cannot be a folder's"
         );
         let root = installed::root().context("there is no home folder; set GOLF_DATA_DIR")?;
         let folder = root.join(label);
-        let plan = plan(language, &folder, self.host)?;
+        let plan = managers::plan(language, &folder, &self.host.cache)?;
         for step in &plan.steps {
-            (self.say)(&format!("$ {}", quoted(step)))?;
+            (self.progress)(&format!("$ {}", quoted(step)))?;
         }
         if self.is_dry_run {
             return Ok(());
@@ -89,12 +92,12 @@ impl Installer<'_> {
         let installed = match Installed::read(&folder) {
             // Another `golf install` held the lock.
             Some(installed) => installed,
-            None => self.fill(language, &plan, &folder)?,
+            None => self.run_plan(language, &plan, &folder)?,
         };
-        (self.say)(&described(label, "installed", &installed))
+        (self.progress)(&describe(label, "installed", &installed))
     }
 
-    /// A package's own code runs outside the sandbox, so a course may not choose one unasked.
+    /// Refuses packages from `golf.toml` without the user's consent, because a package's code runs outside the sandbox.
     fn check_trust(&self, language: &Language) -> Result<()> {
         let mut own = self.config.languages.iter();
         let is_own =
@@ -107,14 +110,21 @@ impl Installer<'_> {
         Ok(())
     }
 
-    fn fill(&self, language: &Language, plan: &Plan, folder: &Path) -> Result<Installed> {
-        let unfinished = Unfinished::new(folder).with_context(|| folder.display().to_string())?;
+    /// Runs the plan, checks the result and writes the receipt.
+    fn run_plan(
+        &self,
+        language: &Language,
+        plan: &InstallPlan,
+        folder: &Path,
+    ) -> Result<Installed> {
+        let guard = CleanupGuard::new(folder).with_context(|| folder.display().to_string())?;
         for step in &plan.steps {
-            // Its own helpers come first: rustup's `rustc` would obey the toolchain file of each dependency.
+            // The manager's folder goes first on `PATH`. Otherwise rustup's `rustc` proxy would obey the toolchain file
+            // of each dependency.
             let inherited = env::var_os("PATH").unwrap_or_default();
             let own = Path::new(&step[0]).parent().map(Path::to_owned);
             let path = env::join_paths(own.into_iter().chain(env::split_paths(&inherited)))?;
-            // Not in the course, whose files could otherwise be taken for the manager's settings or modules.
+            // The manager does not run in the course, where it could mistake files for its own settings or modules.
             let status = Command::new(&step[0])
                 .args(&step[1..])
                 .env("PATH", path)
@@ -127,16 +137,16 @@ impl Installer<'_> {
             ensure!(status.success(), "{} failed ({status})", step[0].display());
         }
         let installed = Installed {
-            version: self.try_out(language, &plan.prefix)?,
+            version: self.check_toolchain(language, &plan.prefix)?,
             prefix: plan.prefix.clone(),
         };
-        installed.write(&unfinished.0)?;
+        installed.write(&guard.0)?;
         Ok(installed)
     }
 
-    /// The version of what was installed, if that is what the language needs.
-    fn try_out(&self, language: &Language, prefix: &Path) -> Result<Option<String>> {
-        // Such packages only serve a checkout, which may not be here yet.
+    /// Checks that the installed toolchain runs and suits the language, and returns its version.
+    fn check_toolchain(&self, language: &Language, prefix: &Path) -> Result<Option<String>> {
+        // These packages only support a checkout of the interpreter, which may not exist yet.
         if language.spec.folder_holds.is_some() {
             return Ok(None);
         }
@@ -144,19 +154,15 @@ impl Installer<'_> {
             .definition()
             .locate_in(Some(prefix), &self.host.cache);
         let is_new = |program: &PathBuf| program.starts_with(prefix);
-        let toolchain = toolchain
-            .ok()
-            .filter(|it| {
-                [&it.builder, &it.runner, &it.prober]
-                    .into_iter()
-                    .flatten()
-                    .any(is_new)
-            })
-            .context("the packages do not hold its programs")?;
-        if let Some(why) = version::objection(self.host, language, &toolchain)? {
+        let toolchain = toolchain.ok().filter(|it| {
+            let programs = [&it.builder, &it.runner, &it.prober];
+            programs.into_iter().flatten().any(is_new)
+        });
+        let toolchain = toolchain.context("the packages do not hold its programs")?;
+        if let Some(why) = version::unusable_reason(self.host, language, &toolchain)? {
             bail!(why);
         }
-        let version = version::of(self.host, language, &toolchain)?;
+        let version = version::detect(self.host, language, &toolchain)?;
         ensure!(
             version.is_some() || language.spec.version_command.is_none(),
             "what was installed does not run here"
@@ -165,51 +171,35 @@ impl Installer<'_> {
     }
 }
 
-fn plan(language: &Language, folder: &Path, host: &Host) -> Result<Plan> {
-    let spec = &language.spec;
-    ensure!(
-        spec.version.is_none() || spec.folder_holds.is_none(),
-        "its version is that of its checkout"
-    );
-    let packages = spec.packages.clone().unwrap_or_default();
-    managers::plan(&packages, spec.version.as_ref(), folder, &host.cache).map_err(|absent| {
-        match &absent[..] {
-            [] => anyhow!("no package manager has it without root"),
-            [only] => anyhow!("it needs {only} on PATH"),
-            several => anyhow!("it needs one of {} on PATH", several.join(", ")),
-        }
-    })
-}
-
-/// Waits for any other installation, and clears away what one that was killed has left.
+/// Waits for any other installation to finish, and removes what a killed installation left behind.
 fn lock(root: &Path) -> std::io::Result<File> {
     fs::create_dir_all(root)?;
     let lock = File::create(root.join(".lock"))?;
     lock.lock()?;
     for entry in root.read_dir()?.flatten() {
-        if entry.path().join(STARTED).exists() {
-            drop(Unfinished(entry.path()));
+        if entry.path().join(MARKER_FILE).exists() {
+            drop(CleanupGuard(entry.path()));
         }
     }
     Ok(lock)
 }
 
-/// Marks a folder as this program's own, and so as safe to remove.
-const STARTED: &str = ".started-by-golf";
+/// A file that marks a folder as created by golf, and therefore safe to remove.
+const MARKER_FILE: &str = ".started-by-golf";
 
-/// A toolchain's folder, which is removed unless it has a receipt by then.
-struct Unfinished(PathBuf);
+/// Removes a toolchain's folder when dropped, unless the folder has a receipt by then.
+struct CleanupGuard(PathBuf);
 
-impl Unfinished {
-    fn new(folder: &Path) -> std::io::Result<Unfinished> {
+impl CleanupGuard {
+    fn new(folder: &Path) -> std::io::Result<CleanupGuard> {
         fs::create_dir(folder)?;
-        let unfinished = Unfinished(folder.to_owned());
-        File::create(folder.join(STARTED))?;
-        Ok(unfinished)
+        let guard = CleanupGuard(folder.to_owned());
+        File::create(folder.join(MARKER_FILE))?;
+        Ok(guard)
     }
 }
 
-impl Drop for Unfinished {
+impl Drop for CleanupGuard {
     fn drop(&mut self) {
         if Installed::read(&self.0).is_none() {
             let _ = fs::remove_dir_all(&self.0);
@@ -217,13 +207,13 @@ impl Drop for Unfinished {
     }
 }
 
-fn described(label: &str, state: &str, installed: &Installed) -> String {
+fn describe(label: &str, state: &str, installed: &Installed) -> String {
     let version = installed.version.as_ref().map(|it| format!(" ({it})"));
     let (version, prefix) = (version.unwrap_or_default(), installed.prefix.display());
     format!("{label}{version} is {state} in {prefix}")
 }
 
 fn quoted(command: &[OsString]) -> String {
-    let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
-    shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_else(|_| words.join(" "))
+    let arguments: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
+    shlex::try_join(arguments.iter().map(AsRef::as_ref)).unwrap_or_else(|_| arguments.join(" "))
 }

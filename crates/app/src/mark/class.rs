@@ -1,5 +1,6 @@
-//! Sorts the files of a download from Moodle, Canvas or GitHub Classroom by student.
+//! Groups the files of a download from Moodle, Canvas or GitHub Classroom by student.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -7,61 +8,64 @@ use anyhow::{Context, Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::labels::{self, Label};
-use super::row::Student;
-use super::shelf::{Item, Kind, Shelf, is_litter};
-use super::work::{self, Work};
-use crate::gather::kinds;
+use super::candidates::{self, HandInFiles};
+use super::file_listing::{FileListing, Item, ItemKind, is_tool_file};
+use super::platform_names::{self, PlatformName};
+use super::result::Student;
+use crate::discovery::file_types;
 use golf_model::node::natural_order;
 use golf_runner::language::Languages;
 
-const MOST_WRAPPERS: usize = 8;
+/// The deepest level at which a folder can still contain students rather than belong to one.
+const MAX_WRAPPER_DEPTH: usize = 8;
 
+/// The students of a download, each with the programs that they handed in.
 pub struct Class {
-    pub(crate) students: Vec<(Student, Work)>,
-    /// What the teacher should look at, such as a file that is no student's.
-    pub doubts: Vec<String>,
+    pub(crate) students: Vec<(Student, HandInFiles)>,
+    /// Things that the teacher should check, such as a file that belongs to no student.
+    pub warnings: Vec<String>,
     /// The students' files, if the class is a folder.
     pub files: Vec<PathBuf>,
 }
 
 impl Class {
-    /// `pages` is the folder for feedback, which an earlier run may have left among the hand-ins.
+    /// Reads a folder or a zip. `pages` is the feedback folder, which is skipped if an earlier run left it among the
+    /// hand-ins.
     pub fn read(path: &Path, pages: Option<&Path>, languages: &Languages) -> Result<Class> {
-        let opened = Shelf::open(path).with_context(|| format!("cannot mark {}", path.display()));
-        let (mut shelf, mut items) = opened?;
+        let opened =
+            FileListing::open(path).with_context(|| format!("cannot mark {}", path.display()));
+        let (mut listing, mut items) = opened?;
         if let Some(pages) = pages.and_then(|pages| within(pages, path)) {
             let is_inside = |item: &Item| Path::new(&item.path).starts_with(&pages);
-            let is_page = |item: &Item| item.kind == Kind::Folder || item.path.ends_with(".md");
+            let is_page = |item: &Item| item.kind == ItemKind::Folder || item.path.ends_with(".md");
             ensure!(
                 items.iter().all(|item| !is_inside(item) || is_page(item)),
                 "--feedback needs a folder of its own, and this one holds hand-ins"
             );
             items.retain(|item| !is_inside(item));
         }
-        let (students, mut doubts) = by_student(items, path.is_file(), languages);
-        let theirs = students.iter().flat_map(|(_, items)| items);
-        let theirs = theirs.filter(|item| item.kind == Kind::File);
-        let files = theirs
-            .filter_map(|item| Some(shelf.path_of(item)?.to_owned()))
+        let (students, mut warnings) = by_student(items, path.is_file(), languages);
+        let student_files = students.iter().flat_map(|(_, items)| items);
+        let student_files = student_files.filter(|item| item.kind == ItemKind::File);
+        let files = student_files
+            .filter_map(|item| Some(listing.path_of(item)?.to_owned()))
             .collect();
         ensure!(!students.is_empty(), "{} holds no hand-ins", path.display());
-        let read =
-            |(student, items): (_, Vec<_>)| (student, Work::read(&mut shelf, &items, languages));
-        let students: Vec<_> = students.into_iter().map(read).collect();
-        let crowds = students.iter().filter(|(student, work)| {
-            let paths = work.candidates.iter().map(|it| &it.path);
-            let may_be_all = students.len() == 1 && student.id.is_none() && paths.len() > 1;
-            may_be_all || labels::people(paths.flat_map(|path| path.split('/'))) > 1
-        });
-        let crowd = |(Student { name, .. }, _): &(Student, Work)| {
-            format!(
-                "{name} is marked as one student; if it holds a class, mark that folder or zip itself"
-            )
+        let read = |(student, items): (_, Vec<_>)| {
+            (student, HandInFiles::read(&mut listing, &items, languages))
         };
-        doubts.extend(crowds.map(crowd));
+        let students: Vec<_> = students.into_iter().map(read).collect();
+        for (Student { name, id, .. }, work) in &students {
+            let paths = work.candidates.iter().map(|it| &it.path);
+            let may_be_all = students.len() == 1 && id.is_none() && paths.len() > 1;
+            if may_be_all
+                || platform_names::count_students(paths.flat_map(|path| path.split('/'))) > 1
+            {
+                warnings.push(format!("{name} is marked as one student; if it holds a class, mark that folder or zip itself"));
+            }
+        }
         Ok(Class {
-            doubts,
+            warnings,
             students,
             files,
         })
@@ -75,124 +79,144 @@ fn within(inner: &Path, outer: &Path) -> Option<PathBuf> {
 
 /// A file or folder at one level of the download.
 #[derive(Default)]
-struct Top {
-    /// With their paths below it, which is empty for itself.
+struct DirEntry {
+    /// The entry and everything inside it, with paths relative to the entry. The entry's own path is empty.
     items: Vec<Item>,
     is_folder: bool,
+    children: OnceCell<Level>,
 }
 
-type Level = BTreeMap<String, Top>;
+impl DirEntry {
+    fn children(&self) -> &Level {
+        self.children.get_or_init(|| level(&self.items))
+    }
+}
 
+type Level = BTreeMap<String, DirEntry>;
+
+/// Groups items by the first component of their paths.
 fn level(items: &[Item]) -> Level {
-    let mut tops = Level::new();
+    let mut entries = Level::new();
     for item in items.iter().filter(|item| !item.path.is_empty()) {
         let (name, below) = item.path.split_once('/').unwrap_or((&item.path, ""));
-        let top = tops.entry(name.to_owned()).or_default();
-        top.is_folder |= item.kind == Kind::Folder || !below.is_empty();
+        let entry = entries.entry(name.to_owned()).or_default();
+        entry.is_folder |= item.kind == ItemKind::Folder || !below.is_empty();
         let path = below.to_owned();
-        top.items.push(Item { path, ..*item });
+        entry.items.push(Item { path, ..*item });
     }
-    tops
+    entries
 }
 
 fn is_hidden(name: &str) -> bool {
-    is_litter(name) && (name.starts_with("._") || labels::read(name).is_none())
+    is_tool_file(name) && (name.starts_with("._") || platform_names::read(name).is_none())
 }
 
-fn is_teachers(name: &str, top: &Top) -> bool {
-    let is_paperwork = kinds::is_data(&work::extension(name)) || kinds::is_boilerplate(name);
-    !top.is_folder && labels::read(name).is_none() && (is_paperwork || name == "index.html")
+/// Whether this is a file such as a grade sheet or a README, which is not a hand-in.
+fn is_teachers_file(name: &str, entry: &DirEntry) -> bool {
+    let is_document =
+        file_types::is_data(&candidates::extension(name)) || file_types::is_boilerplate(name);
+    !entry.is_folder
+        && platform_names::read(name).is_none()
+        && (is_document || name == "index.html")
 }
 
-fn hand_ins(level: &Level) -> Vec<(&String, &Top)> {
-    let is_one = |(name, top): &(&String, &Top)| !is_hidden(name) && !is_teachers(name, top);
+fn hand_ins(level: &Level) -> Vec<(&String, &DirEntry)> {
+    let is_one =
+        |(name, entry): &(&String, &DirEntry)| !is_hidden(name) && !is_teachers_file(name, entry);
     level.iter().filter(is_one).collect()
 }
 
-fn is_repository(top: &Top) -> bool {
-    (top.items.iter()).any(|item| item.path.split('/').next() == Some(".git"))
+fn is_repository(entry: &DirEntry) -> bool {
+    (entry.items.iter()).any(|item| item.path.split('/').next() == Some(".git"))
 }
 
-/// Where a folder stands in the download.
+/// The position of a folder in the download.
 #[derive(Clone, Copy)]
-struct Place {
+struct Position {
     depth: usize,
-    /// It has no hand-in beside it, nor has any folder around it.
+    /// Whether neither the folder nor any of its ancestors has a hand-in next to it.
     is_alone: bool,
-    is_packed: bool,
+    /// Whether the download is a zip.
+    is_zip: bool,
 }
 
-impl Place {
-    fn among(self, hand_ins: usize) -> Place {
-        Place {
+impl Position {
+    /// Returns the position one level down, in a folder with this many hand-ins.
+    fn descend(self, hand_ins: usize) -> Position {
+        Position {
             depth: self.depth + 1,
             is_alone: self.is_alone && hand_ins == 1,
             ..self
         }
     }
 
-    /// Whether the folder here wraps the class or a section of it, and is no student's.
-    fn holds_students(self, name: &str, folder: &Top) -> bool {
-        let is_students = labels::read(name).is_some() || !self.is_alone && is_repository(folder);
-        if !folder.is_folder || self.depth > MOST_WRAPPERS || is_students {
+    /// Whether the folder contains the class or a section of it, rather than one student's work.
+    fn holds_students(self, name: &str, folder: &DirEntry) -> bool {
+        let is_students =
+            platform_names::read(name).is_some() || !self.is_alone && is_repository(folder);
+        if !folder.is_folder || self.depth > MAX_WRAPPER_DEPTH || is_students {
             return false;
         }
-        let inside = level(&folder.items);
-        let inside = hand_ins(&inside);
+        let inside = hand_ins(folder.children());
         let names = || inside.iter().map(|(name, _)| name.as_str());
-        let people = labels::people(names());
-        if people > 1 || names().any(labels::is_moodles) {
+        let people = platform_names::count_students(names());
+        if people > 1 || names().any(platform_names::is_from_moodle) {
             return true;
         }
-        let repositories = inside.iter().filter(|(_, top)| is_repository(top)).count();
-        // Zipping a folder wraps its files in it.
+        let repositories = inside
+            .iter()
+            .filter(|(_, entry)| is_repository(entry))
+            .count();
+        // A zip made from a folder has that folder at its top, so even plain files in it may be students.
         let may_be_students =
-            self.is_packed && self.depth == 1 || inside.iter().any(|(_, top)| top.is_folder);
+            self.is_zip && self.depth == 1 || inside.iter().any(|(_, entry)| entry.is_folder);
         let is_class = self.is_alone && (people > 0 || inside.len() > 1 && may_be_students);
-        let below = self.among(inside.len());
-        let is_further_down = || (inside.iter()).any(|(name, top)| below.holds_students(name, top));
+        let below = self.descend(inside.len());
+        let is_further_down =
+            || (inside.iter()).any(|(name, entry)| below.holds_students(name, entry));
         repositories > 1 || !is_repository(folder) && (is_class || is_further_down())
     }
 }
 
 type Students = Vec<(Student, Vec<Item>)>;
 
-struct Sorter<'a> {
+struct Grouper<'a> {
     languages: &'a Languages,
-    /// By name, and by id or else section.
+    /// Keyed by the student's name, and by the id or, if there is none, the section.
     students: BTreeMap<(String, String), (Student, Vec<Item>)>,
-    doubts: Vec<String>,
+    warnings: Vec<String>,
 }
 
-impl Sorter<'_> {
-    /// `section` is the path of the folder that holds the items.
-    fn sort(&mut self, items: &[Item], section: &str, place: Place) {
-        let level = level(items);
-        let place = place.among(hand_ins(&level).len());
+impl Grouper<'_> {
+    /// Assigns the entries of one folder to students. `section` is the path of that folder.
+    fn group(&mut self, level: &Level, section: &str, position: Position) {
+        let position = position.descend(hand_ins(level).len());
         let shown = || level.iter().filter(|(name, _)| !is_hidden(name));
-        let by_platform = !labels::only_look_like_canvas(shown().map(|(name, _)| name.as_str()));
-        for (name, top) in shown() {
-            if is_teachers(name, top) {
-                self.doubts
+        let by_platform =
+            !platform_names::only_look_like_canvas(shown().map(|(name, _)| name.as_str()));
+        for (name, entry) in shown() {
+            if is_teachers_file(name, entry) {
+                self.warnings
                     .push(format!("passing over {section}{name}: it is no student's"));
-            } else if place.holds_students(name, top) {
-                let doubt =
+            } else if position.holds_students(name, entry) {
+                let warning =
                     format!("{section}{name} is taken for a section of the class, not a student");
-                self.doubts.extend((!place.is_alone).then_some(doubt));
-                self.sort(&top.items, &format!("{section}{name}/"), place);
+                self.warnings
+                    .extend((!position.is_alone).then_some(warning));
+                self.group(entry.children(), &format!("{section}{name}/"), position);
             } else {
-                let plain = || match top.is_folder {
-                    true => Label::plain(name, ""),
-                    false => Label::plain(work::stem(name, self.languages), name),
+                let plain = || match entry.is_folder {
+                    true => PlatformName::plain(name, ""),
+                    false => PlatformName::plain(candidates::stem(name, self.languages), name),
                 };
-                let label = labels::read(name).filter(|_| by_platform);
-                self.add(label.unwrap_or_else(plain), top, section);
+                let label = platform_names::read(name).filter(|_| by_platform);
+                self.add(label.unwrap_or_else(plain), entry, section);
             }
         }
     }
 
-    /// The items get the paths that the student gave them.
-    fn add(&mut self, label: Label, top: &Top, section: &str) {
+    /// Adds an entry to a student's files. The items get back the paths that the student gave them.
+    fn add(&mut self, label: PlatformName, entry: &DirEntry, section: &str) {
         let student = Student {
             name: label.name.nfc().collect(),
             id: label.id.map(str::to_owned),
@@ -205,32 +229,32 @@ impl Sorter<'_> {
         };
         let (student, items) = self.students.entry(key).or_insert((student, Vec::new()));
         student.late |= label.is_late;
-        items.extend(top.items.iter().map(|item| {
-            let path = format!("{}/{}", label.own, item.path);
+        items.extend(entry.items.iter().map(|item| {
+            let path = format!("{}/{}", label.file_name, item.path);
             let path = path.trim_matches('/').nfc().collect();
             Item { path, ..*item }
         }));
     }
 }
 
-/// The students in the order of their names, and a word on what is not taken for one.
-fn by_student(items: Vec<Item>, is_packed: bool, languages: &Languages) -> (Students, Vec<String>) {
-    let mut sorter = Sorter {
+/// Returns the students sorted by name, and warnings about the entries that were not treated as students.
+fn by_student(items: Vec<Item>, is_zip: bool, languages: &Languages) -> (Students, Vec<String>) {
+    let mut grouper = Grouper {
         languages,
         students: BTreeMap::new(),
-        doubts: Vec::new(),
+        warnings: Vec::new(),
     };
-    let outside = Place {
+    let outside = Position {
         depth: 0,
         is_alone: true,
-        is_packed,
+        is_zip,
     };
-    sorter.sort(&items, "", outside);
-    let mut students = Vec::from_iter(sorter.students);
-    let marked = students
+    grouper.group(&level(&items), "", outside);
+    let mut students = Vec::from_iter(grouper.students);
+    let with_suffixes = students
         .iter_mut()
-        .map(|((_, mark), (student, _))| (mark.as_str(), student));
-    tell_apart(marked);
+        .map(|((_, suffix), (student, _))| (suffix.as_str(), student));
+    disambiguate_names(with_suffixes);
     let mut students: Students = students.into_iter().map(|(_, it)| it).collect();
     let plain = |name: &str| -> String {
         name.to_lowercase()
@@ -239,22 +263,22 @@ fn by_student(items: Vec<Item>, is_packed: bool, languages: &Languages) -> (Stud
             .collect()
     };
     students.sort_by(|(a, _), (b, _)| natural_order(&plain(&a.name), &plain(&b.name)));
-    (students, sorter.doubts)
+    (students, grouper.warnings)
 }
 
-/// Students of one name get their ids or sections after it, or else numbers.
-fn tell_apart<'a>(students: impl Iterator<Item = (&'a str, &'a mut Student)>) {
-    let mut namesakes = HashMap::<String, Vec<_>>::new();
-    for (mark, student) in students {
-        let same = namesakes.entry(student.name.clone()).or_default();
-        same.push((mark.trim_end_matches('/'), student));
+/// Appends an id or a section to names that several students share, or a number if that is not enough.
+fn disambiguate_names<'a>(students: impl Iterator<Item = (&'a str, &'a mut Student)>) {
+    let mut by_name = HashMap::<String, Vec<_>>::new();
+    for (suffix, student) in students {
+        let same = by_name.entry(student.name.clone()).or_default();
+        same.push((suffix.trim_end_matches('/'), student));
     }
-    for same in namesakes.into_values().filter(|same| same.len() > 1) {
-        let marks: BTreeSet<&str> = same.iter().map(|(mark, _)| *mark).collect();
-        let are_distinct = marks.len() == same.len();
-        for ((mark, student), number) in same.into_iter().zip(1..) {
-            student.name += &match are_distinct && !mark.is_empty() {
-                true => format!(" ({mark})"),
+    for same in by_name.into_values().filter(|same| same.len() > 1) {
+        let suffixes: BTreeSet<&str> = same.iter().map(|(suffix, _)| *suffix).collect();
+        let are_distinct = suffixes.len() == same.len();
+        for ((suffix, student), number) in same.into_iter().zip(1..) {
+            student.name += &match are_distinct && !suffix.is_empty() {
+                true => format!(" ({suffix})"),
                 false => format!(" (no. {number})"),
             };
         }
@@ -267,27 +291,27 @@ mod tests {
     use proptest::prelude::*;
     use std::sync::LazyLock;
 
-    fn sorted(paths: &[&str], is_packed: bool) -> (Vec<String>, Vec<String>) {
+    fn sorted(paths: &[&str], is_zip: bool) -> (Vec<String>, Vec<String>) {
         let item = |(index, path): (usize, &&str)| Item {
             path: path.to_string(),
-            kind: Kind::File,
+            kind: ItemKind::File,
             index,
         };
         let items = paths.iter().enumerate().map(item).collect();
         static LANGUAGES: LazyLock<Languages> =
             LazyLock::new(|| Languages::load(&Default::default()).unwrap());
-        let (students, strays) = by_student(items, is_packed, &LANGUAGES);
+        let (students, warnings) = by_student(items, is_zip, &LANGUAGES);
         let line = |(student, items): (Student, Vec<Item>)| {
             let paths: Vec<_> = items.into_iter().map(|item| item.path).collect();
             let late = if student.late { ", late" } else { "" };
             format!("{}{late}: {}", student.name, paths.join(" "))
         };
-        (students.into_iter().map(line).collect(), strays)
+        (students.into_iter().map(line).collect(), warnings)
     }
 
     #[test]
     fn each_platforms_names_give_the_student_and_the_file() {
-        let (students, strays) = sorted(
+        let (students, warnings) = sorted(
             &[
                 "A_a 1_7_assignsubmission_file/x/a.py",
                 "A_a 1_7_assignsubmission_onlinetext_/onlinetext.html",
@@ -327,12 +351,12 @@ mod tests {
             "quiz_er: a.py b.py",
         ];
         assert_eq!(students, expected);
-        assert_eq!(strays, ["passing over grades.csv: it is no student's"]);
+        assert_eq!(warnings, ["passing over grades.csv: it is no student's"]);
     }
 
     #[test]
     fn a_wrapping_folder_is_no_student_but_a_class_of_one_is() {
-        let students = |paths, is_packed| sorted(paths, is_packed).0;
+        let students = |paths, is_zip| sorted(paths, is_zip).0;
         assert_eq!(
             students(&["w/v/a/x.py", "w/v/b/x.py"], false),
             ["a: x.py", "b: x.py"]
@@ -355,9 +379,9 @@ mod tests {
 
     #[test]
     fn students_are_found_beside_the_teachers_files_and_in_sections() {
-        let (students, strays) = sorted(&["marks.csv", "w/README", "w/a/x", "w/b/x"], false);
+        let (students, warnings) = sorted(&["marks.csv", "w/README", "w/a/x", "w/b/x"], false);
         assert_eq!(students, ["a: x", "b: x"]);
-        assert!(strays[0].contains("marks.csv") && strays[1].contains("w/README"));
+        assert!(warnings[0].contains("marks.csv") && warnings[1].contains("w/README"));
         let sections = [
             "mon/A_1_assignsubmission_file/x",
             "tue/late/b_2_7_x",
@@ -384,9 +408,9 @@ mod tests {
             "own: ex_1_1_a ex_2_1_a src/.git",
             "repo: .git a/.git b/.git",
         ];
-        let (students, doubts) = sorted(&sections, true);
+        let (students, warnings) = sorted(&sections, true);
         assert_eq!(students, expected);
-        assert!(doubts[0].starts_with("mon is taken for a section"));
+        assert!(warnings[0].starts_with("mon is taken for a section"));
     }
 
     proptest! {

@@ -1,4 +1,4 @@
-//! The program in a notebook, or in text that was typed into a web page.
+//! Extracts a student's program from a Jupyter notebook, or from text that was typed into a web page.
 
 use std::sync::LazyLock;
 
@@ -6,13 +6,13 @@ use anyhow::{Context, Result};
 use regex::Regex;
 use serde_json::Value;
 
-use golf_import::answer::markup::{self, Token};
+use golf_import::markup::{self, Token};
 
-/// Any other `%%` makes its cell one in another language.
+/// The cell magics whose cell is still ordinary code. Any other `%%` magic marks a cell in another language.
 const CELL_WRAPPERS: [&str; 5] = ["time", "timeit", "capture", "writefile", "file"];
 
-/// Its code cells as one program, and the language that it names.
-pub(crate) fn notebook(text: &str) -> Result<(String, Option<String>)> {
+/// Joins a notebook's code cells into one program. Also returns the language that the notebook names.
+pub(crate) fn notebook_program(text: &str) -> Result<(String, Option<String>)> {
     static MAGIC: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^(?:%%?|!)[A-Za-z./].*").unwrap());
     let notebook: Value = serde_json::from_str(text).context("not a notebook")?;
@@ -43,22 +43,22 @@ pub(crate) fn notebook(text: &str) -> Result<(String, Option<String>)> {
     ))
 }
 
-/// What stands between lines that begin with three backquotes, if there are any.
-pub(crate) fn fenced(text: &str) -> Option<String> {
+/// Returns the contents of the fenced code blocks in the text, if there are any.
+pub(crate) fn fenced_code(text: &str) -> Option<String> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let blocks = lines.split(|line| line.starts_with("```"));
     let code: String = blocks.skip(1).step_by(2).flatten().copied().collect();
     (!code.is_empty()).then_some(code)
 }
 
-/// The program in text that was typed or pasted, where spaces may have become no-break ones.
-pub(crate) fn typed(text: &str) -> String {
+/// Returns the program in typed or pasted text. Pasting may have turned its spaces into no-break spaces.
+pub(crate) fn pasted_program(text: &str) -> String {
     let text = text.replace('\u{a0}', " ");
-    fenced(&text).unwrap_or(text)
+    fenced_code(&text).unwrap_or(text)
 }
 
-/// The page's preformatted blocks if it has any, or else its text without the headings that a platform adds.
-pub(crate) fn page(html: &str) -> String {
+/// Returns the page's `pre` blocks. If it has none, returns its text without the headings that a platform adds.
+pub(crate) fn html_program(html: &str) -> String {
     const BLOCKS: [&str; 5] = ["p", "div", "pre", "li", "tr"];
     let tokens = markup::html(html);
     let has_pre =
@@ -70,7 +70,7 @@ pub(crate) fn page(html: &str) -> String {
             Token::Open(tag) => (&*tag.name, true),
             Token::Close(name) => (&**name, false),
             Token::Text(text) if is_wanted => {
-                // Outside `pre`, a line end that follows a break is only the page's own layout.
+                // Outside `pre`, a newline after a line break only formats the HTML source.
                 let is_layout = !has_pre && is_line_start && text.starts_with('\n');
                 match is_layout {
                     true if text.trim_ascii().is_empty() => {}
@@ -90,7 +90,7 @@ pub(crate) fn page(html: &str) -> String {
             _ => {}
         }
     }
-    typed(&program)
+    pasted_program(&program)
 }
 
 #[cfg(test)]
@@ -104,7 +104,7 @@ mod tests {
             "if a &lt; 1:<br />\n  b<br />\n",
             "<p>Here it is:</p><pre><code>if a &lt; 1:\n  b</code></pre><p>Bye</p>",
         ] {
-            assert_eq!(page(html), "if a < 1:\n  b\n", "{html}");
+            assert_eq!(html_program(html), "if a < 1:\n  b\n", "{html}");
         }
     }
 
@@ -116,7 +116,7 @@ mod tests {
             {"cell_type": "code", "source": "%%bash\nls /"},
             {"cell_type": "code", "source": "print(a)"}]}"#;
         let expected = ("\n\na = (7\n% 2)\nprint(a)\n".into(), Some("python".into()));
-        assert_eq!(notebook(text).unwrap(), expected);
-        assert!(notebook("[]").is_err());
+        assert_eq!(notebook_program(text).unwrap(), expected);
+        assert!(notebook_program("[]").is_err());
     }
 }

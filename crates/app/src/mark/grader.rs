@@ -1,20 +1,20 @@
-//! What one program earns: by the parts of its output, by the task's groups, or else all or nothing.
+//! Awards points to one program: by the parts of its output, by the task's groups, or else all or nothing.
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::row::{PartMark, Row, Slip};
-use super::slips;
+use super::hints;
+use super::result::{Mistake, PartMark, StudentResult};
 use golf_engine::Judge;
 use golf_engine::entry::Entry;
 use golf_engine::record::Judgement;
 use golf_engine::reference::Role;
-use golf_model::hand_in::{HandIn, Part, Scope};
+use golf_model::hand_in::{HandIn, OutputPart, OutputScope};
 use golf_model::submission::{Form, Verdict};
 use golf_model::task::Task;
 use golf_model::text::escape_invalid;
-use golf_model::value::Dialect;
+use golf_model::value::LiteralSyntax;
 use golf_runner::language::convention;
 
 pub(crate) struct Grader<'a> {
@@ -23,10 +23,10 @@ pub(crate) struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// A row with no points.
-    pub(crate) fn blank(&self) -> Row {
+    /// Returns a result with zero points.
+    pub(crate) fn blank(&self) -> StudentResult {
         let spec = &self.task.spec;
-        let unearned = |part: &Part| PartMark {
+        let unearned = |part: &OutputPart| PartMark {
             name: part.name.clone(),
             points: 0,
             max_points: part.points,
@@ -34,24 +34,24 @@ impl Grader<'_> {
         let parts: Vec<_> = spec.hand_in.parts.iter().map(unearned).collect();
         let of_parts = parts
             .iter()
-            .map(|part| part.max_points)
+            .map(|it| it.max_points)
             .reduce(u32::saturating_add);
-        Row {
+        StudentResult {
             points: Some(0),
             max_points: of_parts.or(spec.points(&|_| true)).unwrap_or(1),
             parts,
-            ..Row::default()
+            ..StudentResult::default()
         }
     }
 
-    pub(crate) fn grade(&self, entry: &Entry) -> Result<Row> {
+    pub(crate) fn grade(&self, entry: &Entry) -> Result<StudentResult> {
         let whole = self.judge.verify(entry)?;
         if let (Verdict::Skipped, Some(why)) = (whole.verdict, &whole.message) {
             bail!("{why}");
         }
-        let mut row = Row {
+        let mut row = StudentResult {
             language: Some(entry.language.name.clone()),
-            size: Some(entry.counting().size()?),
+            size: Some(entry.scorer().size()?),
             verdict: Some(whole.verdict),
             cases: Some(whole.cases),
             points: whole.points.or(Some(0)),
@@ -63,26 +63,31 @@ impl Grader<'_> {
                 (row.parts.iter_mut()).for_each(|part| part.points = part.max_points);
                 return Ok(row);
             }
-            // Passing a limit fails every part, and to try each would cost the limit again.
+            // Exceeding a limit fails every part, so the parts are not judged separately. Each would reach the limit
+            // again.
             Verdict::WrongAnswer | Verdict::RuntimeError if !row.parts.is_empty() => {
                 self.grade_parts(entry, &mut row)?
             }
             _ => {}
         }
-        // With no part right, the whole output says best what went wrong.
-        if row.message.is_none() && (row.slips.is_empty() || row.slips.len() == row.parts.len()) {
-            row.slips = vec![self.slip(entry, whole, None)?];
+        // If no part is right, the failure of the whole output explains the problem best.
+        if row.message.is_none()
+            && (row.mistakes.is_empty() || row.mistakes.len() == row.parts.len())
+        {
+            row.mistakes = vec![self.mistake(entry, whole, None)?];
         }
-        row.message = row.message.or(row.slips.first().map(summary));
+        row.message = row.message.or(row.mistakes.first().map(summary));
         Ok(row)
     }
 
-    fn grade_parts(&self, entry: &Entry, row: &mut Row) -> Result<()> {
-        let (required, parts) = (self.task.spec.hand_in.required(), &mut row.parts);
+    /// Judges each part of the output separately, unless the program only leaves out the optional parts.
+    fn grade_parts(&self, entry: &Entry, row: &mut StudentResult) -> Result<()> {
+        let required = self.task.spec.hand_in.required_parts();
+        let parts = &mut row.parts;
         let can_leave_out =
-            required < parts.len() && !self.judge.reference(&self.task)?.can(Role::Check);
+            required < parts.len() && !self.judge.reference(&self.task)?.has_role(Role::Check);
         let plain = can_leave_out
-            .then(|| self.within(Scope::Required, entry))
+            .then(|| self.judge_parts(OutputScope::Required, entry))
             .transpose()?;
         if let Some(plain) = plain.filter(|it| it.verdict == Verdict::Accepted) {
             (parts[..required].iter_mut()).for_each(|part| part.points = part.max_points);
@@ -91,66 +96,61 @@ impl Grader<'_> {
             (row.verdict, row.cases) = (Some(plain.verdict), Some(plain.cases));
         } else {
             for (at, part) in parts.iter_mut().enumerate() {
-                match self.within(Scope::Part(at), entry)? {
+                match self.judge_parts(OutputScope::Part(at), entry)? {
                     right if right.verdict == Verdict::Accepted => part.points = part.max_points,
-                    wrong => row.slips.push(self.slip(entry, wrong, Some(at))?),
+                    wrong => row.mistakes.push(self.mistake(entry, wrong, Some(at))?),
                 }
             }
         }
-        row.points = parts
-            .iter()
-            .map(|part| part.points)
-            .reduce(u32::saturating_add);
+        row.points = parts.iter().map(|it| it.points).reduce(u32::saturating_add);
         Ok(())
     }
 
-    fn within(&self, scope: Scope, entry: &Entry) -> Result<Judgement> {
+    /// Judges the program on the given parts of its output only.
+    fn judge_parts(&self, scope: OutputScope, entry: &Entry) -> Result<Judgement> {
         let mut task = Task::clone(&self.task);
         task.spec.hand_in.scope = scope;
         match scope {
-            Scope::Part(at) => {
+            OutputScope::Part(at) => {
                 (task.spec.checker_args).push(task.spec.hand_in.parts[at].name.clone())
             }
-            // A program that crashes before it prints an extra part has not left it out.
+            // A crash before an optional part does not count as leaving the part out.
             _ => task.spec.contest = true,
         }
-        let task = Arc::new(task);
-        Ok(self.judge.verify(&Entry {
-            task,
-            ..entry.clone()
-        })?)
+        let mut entry = entry.clone();
+        entry.task = Arc::new(task);
+        Ok(self.judge.verify(&entry)?)
     }
 
-    fn slip(&self, entry: &Entry, judgement: Judgement, part: Option<usize>) -> Result<Slip> {
-        let (hand_in, reference) = (&self.task.spec.hand_in, self.judge.reference(&self.task)?);
+    /// Describes a failed judgement for the student, with hints.
+    fn mistake(&self, entry: &Entry, judgement: Judgement, part: Option<usize>) -> Result<Mistake> {
+        let hand_in = &self.task.spec.hand_in;
+        let reference = self.judge.reference(&self.task)?;
         let failure = judgement.failure.as_ref();
         let has_values = convention::form_of(&entry.submission, Some(&self.task)) != Form::Stdin;
-        let input = failure
-            .and_then(|it| it.raw_input.as_deref())
-            .filter(|_| has_values);
-        let dialect = entry.language.spec.literals.unwrap_or(Dialect::Json);
-        let values = input
-            .map(|input| reference.values(input))
-            .transpose()?
-            .map(|values| {
-                let lines = values
-                    .iter()
-                    .map(|(name, value)| format!("{name} = {}\n", value.literal(dialect)));
-                lines.collect()
-            });
+        let input = failure.and_then(|it| it.raw_input.as_deref().filter(|_| has_values));
+        let dialect = entry.language.spec.literals.unwrap_or(LiteralSyntax::Json);
+        let values = input.map(|input| reference.values(input)).transpose()?;
+        let values = values.map(|values| {
+            let lines = values
+                .iter()
+                .map(|(name, it)| format!("{name} = {}\n", it.literal(dialect)));
+            lines.collect()
+        });
         let also_right = input.and_then(|input| reference.other_answer(input));
         let also_right = also_right.map(|it| escape_invalid(&it));
         let hints = failure.map(|failure| {
             let answers = [&failure.expected].into_iter().chain(&also_right);
-            let compared = answers.flat_map(|answer| compared(hand_in, part, answer, &failure.got));
-            slips::hints(
+            let output_pairs =
+                answers.flat_map(|answer| output_pairs(hand_in, part, answer, &failure.got));
+            hints::for_failure(
                 entry,
                 judgement.verdict,
                 failure,
-                &compared.collect::<Vec<_>>(),
+                &Vec::from_iter(output_pairs),
             )
         });
-        Ok(Slip {
+        Ok(Mistake {
             part: part.map(|at| hand_in.parts[at].name.clone()),
             also_right,
             hints: hints.unwrap_or_default(),
@@ -162,17 +162,23 @@ impl Grader<'_> {
     }
 }
 
-/// The stretches of a right output and the program's in which a slip could show.
-fn compared(hand_in: &HandIn, part: Option<usize>, expected: &str, got: &str) -> Vec<[String; 2]> {
-    let cut = |text: &str, parts| escape_invalid(hand_in.cut(text.as_bytes(), parts));
+/// Returns the pairs of expected and actual output that the hints should examine.
+fn output_pairs(
+    hand_in: &HandIn,
+    part: Option<usize>,
+    expected: &str,
+    got: &str,
+) -> Vec<[String; 2]> {
+    let cut = |text: &str, parts| escape_invalid(hand_in.lines_of_parts(text.as_bytes(), parts));
     let both = |parts: std::ops::Range<usize>| [cut(expected, parts.clone()), cut(got, parts)];
-    let (required, is_wordy) = (hand_in.required(), |text: &str| {
-        text.contains(char::is_alphabetic)
-    });
+    let required = hand_in.required_parts();
+    let has_letters = |text: &str| text.contains(char::is_alphabetic);
     let plain = [cut(expected, 0..required), got.to_owned()];
     match part {
-        // Whatever follows the required parts is taken for an extra one, a stray print too.
-        Some(at) if at >= required && is_wordy(&cut(got, at..at + 1)) && !is_wordy(expected) => {
+        // Anything after the required parts is read as an optional part, but it may be a stray debugging print.
+        Some(at)
+            if at >= required && has_letters(&cut(got, at..at + 1)) && !has_letters(expected) =>
+        {
             vec![both(at..at + 1), plain]
         }
         Some(at) => vec![both(at..at + 1)],
@@ -181,13 +187,16 @@ fn compared(hand_in: &HandIn, part: Option<usize>, expected: &str, got: &str) ->
     }
 }
 
-fn summary(slip: &Slip) -> String {
-    let crash = slip
-        .failure
-        .as_ref()
-        .filter(|_| slip.verdict == Verdict::RuntimeError);
-    let last_words = crash.and_then(|it| it.stderr.trim_end().lines().next_back());
-    let mut line = slip.message.lines().next().unwrap_or_default().to_owned();
-    line.extend(last_words.map(|words| format!(" ({words:.100})")));
-    (slip.part.as_ref()).map_or(line.clone(), |part| format!("{part}: {line}"))
+fn summary(mistake: &Mistake) -> String {
+    let is_crash = mistake.verdict == Verdict::RuntimeError;
+    let crash = mistake.failure.as_ref().filter(|_| is_crash);
+    let last_line = crash.and_then(|it| it.stderr.trim_end().lines().next_back());
+    let mut line = mistake
+        .message
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .to_owned();
+    line.extend(last_line.map(|words| format!(" ({words:.100})")));
+    (mistake.part.as_ref()).map_or(line.clone(), |part| format!("{part}: {line}"))
 }

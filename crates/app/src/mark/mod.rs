@@ -1,17 +1,20 @@
-//! Marks a class. `class.rs` finds the students by the names that `labels.rs` reads, `work.rs` their programs, `grader.rs` what each earns, and
-//! `marker.rs` which one counts.
+//! Marks a class: turns a folder or zip of hand-ins into one [`StudentResult`] for each student.
+//!
+//! [`Class::read`] lists the files (`file_listing`), groups them by student (`class`, `platform_names`), and extracts
+//! each student's programs (`candidates`, `documents`). [`Marker::mark`] then has each program judged and given points
+//! (`grader`, `hints`), and reports each student's best.
 
+mod candidates;
 mod class;
 mod documents;
+mod file_listing;
 mod grader;
-mod labels;
+mod hints;
 mod marker;
-mod row;
-mod shelf;
-mod slips;
-mod work;
+mod platform_names;
+mod result;
 
 pub use class::Class;
 pub use marker::Marker;
-pub use row::Row;
-pub(crate) use row::Slip;
+pub(crate) use result::Mistake;
+pub use result::StudentResult;

@@ -1,35 +1,27 @@
-//! A convention that the judge found: in words, and as the flags that pin it.
+//! Describes the input and output convention that the judge detected.
 
 use serde_json::Value;
 
 use super::escape;
-use golf_engine::record::{Described, Record};
+use golf_engine::record::{DetectedConvention, Record};
 
-pub(crate) fn of(record: &Record) -> Option<&Described> {
+pub(crate) fn of(record: &Record) -> Option<&DetectedConvention> {
     record.judgement.as_ref()?.convention.as_ref()
 }
 
-pub(crate) fn flags(convention: &Described) -> String {
-    let word = |value: &Value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned)
-    };
+/// Returns the command-line flags that select this convention.
+pub(crate) fn flags(convention: &DetectedConvention) -> String {
     let flag = |(key, value): (&String, &Value)| {
-        let words = value
-            .as_array()
-            .map(|items| items.iter().map(word).collect::<Vec<_>>());
-        let value = words.map_or_else(|| word(value), |words| words.join(","));
-        format!(
-            "--{} {}",
-            key.replace('_', "-"),
-            escape::shell_word(value.as_bytes())
-        )
+        let value = escape::shell_word(flag_value(value).as_bytes());
+        format!("--{} {value}", key.replace('_', "-"))
     };
-    convention
-        .settings
-        .iter()
-        .map(flag)
-        .collect::<Vec<_>>()
-        .join(" ")
+    Vec::from_iter(convention.settings.iter().map(flag)).join(" ")
+}
+
+fn flag_value(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => Vec::from_iter(items.iter().map(flag_value)).join(","),
+        other => other.to_string(),
+    }
 }

@@ -1,4 +1,4 @@
-//! Which languages are installed, and what the sandbox enforces here.
+//! The report of `golf doctor`: which languages are installed, and what the sandbox enforces on this machine.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,11 +14,12 @@ use crate::fault::Faults;
 use golf_model::Course;
 use golf_runner::cache::Cache;
 use golf_runner::language::{Language, installed};
-use golf_runner::{Host, version};
+use golf_runner::{RunContext, version};
+use golf_sandbox::MAX_TASKS;
 
 const NAMES_ON_A_LINE: usize = 10;
 
-/// What many languages lack in the same way.
+/// What a language needs before it can run. The brief report groups languages by this.
 #[derive(Clone, Copy, PartialEq)]
 enum Need {
     Install,
@@ -48,14 +49,18 @@ struct SandboxState {
     enforces: Vec<(&'static str, String)>,
 }
 
+/// Inspects the machine for `golf doctor`.
 pub struct Doctor<'a> {
+    /// The course whose location is reported.
     pub course: &'a Course,
-    pub host: &'a Host,
-    /// Languages that cannot run are only named, under what they need.
+    /// Runs each toolchain to ask for its version.
+    pub host: &'a RunContext,
+    /// Whether languages that cannot run are only listed by name, grouped by what they need.
     pub is_brief: bool,
 }
 
 impl Doctor<'_> {
+    /// Checks these languages and the sandbox, and returns the report as text or JSON.
     pub fn render(&self, languages: &[Arc<Language>], format: Format) -> Result<String> {
         let languages: Vec<_> = self.host.pool.map(languages, |it| self.state(it));
         let sandbox = sandbox_state();
@@ -94,20 +99,18 @@ impl Doctor<'_> {
             _ => (found.is_err() && spec.packages.is_some() && spec.version.is_none())
                 .then_some(Need::Install),
         };
-        // Without a sandbox nothing can be asked, and the sandbox's own lines say why.
-        let toolchain = version::usable(self.host, language).unwrap_or(found);
+        // Without a sandbox the version cannot be checked. The sandbox section of the report explains why.
+        let toolchain = version::usable_toolchain(self.host, language).unwrap_or(found);
         let tools = toolchain.as_deref().ok();
-        let program = tools.and_then(|it| {
-            [&it.prober, &it.builder, &it.runner]
-                .into_iter()
-                .flatten()
-                .next()
-        });
+        let programs = tools
+            .iter()
+            .flat_map(|it| [&it.prober, &it.builder, &it.runner]);
+        let program = programs.flatten().next();
         LanguageState {
             language: language.name.clone(),
             extensions: language.extensions().to_vec(),
             installed: toolchain.is_ok(),
-            language_version: tools.and_then(|it| version::of(self.host, language, it).ok()?),
+            language_version: tools.and_then(|it| version::detect(self.host, language, it).ok()?),
             program: program.map(|it| spec.folder.clone().unwrap_or(it.display().to_string())),
             warm: spec.has_warm_server(),
             missing: toolchain.err(),
@@ -121,37 +124,22 @@ fn sandbox_state() -> SandboxState {
         Ok(abi) => (Some(abi), None),
         Err(error) => (None, Some(format!("{error:#}"))),
     };
-    let by = |landlock_from: u32| {
-        if abi >= Some(landlock_from) {
-            "Landlock and seccomp"
-        } else {
-            "seccomp"
-        }
+    let by = |first_abi: u32| match abi >= Some(first_abi) {
+        true => "Landlock and seccomp",
+        false => "seccomp",
     };
+    let reading = "only the program and its language's files (Landlock)";
+    let writing = "only a private scratch folder (Landlock)";
+    let metadata = "no change of owner, times or attributes, nor of a mode outside it (seccomp)";
+    let processes = format!("{MAX_TASKS} at once, and none outlives the run (seccomp)");
     let enforces = vec![
-        (
-            "reading",
-            "only the program and its language's files (Landlock)".to_owned(),
-        ),
-        (
-            "writing",
-            "only a private scratch folder (Landlock)".to_owned(),
-        ),
+        ("reading", reading.to_owned()),
+        ("writing", writing.to_owned()),
         ("truncating", format!("nothing outside it ({})", by(3))),
-        (
-            "metadata",
-            "no change of owner, times or attributes, nor of a mode outside it (seccomp)"
-                .to_owned(),
-        ),
+        ("metadata", metadata.to_owned()),
         ("network", format!("none ({})", by(4))),
         ("signals", format!("only to its own processes ({})", by(6))),
-        (
-            "processes",
-            format!(
-                "{} at once, and none outlives the run (seccomp)",
-                golf_sandbox::MAX_TASKS
-            ),
-        ),
+        ("processes", processes),
         ("limits", "time, memory, output and disk".to_owned()),
     ];
     SandboxState {
@@ -186,17 +174,12 @@ fn table(languages: &[&LanguageState]) -> String {
 
 fn by_need(languages: &[&LanguageState]) -> String {
     let mut text = String::new();
-    for (need, heading) in [
-        (
-            Need::Install,
-            "not installed; `golf install NAME` gets one, or says how",
-        ),
-        (
-            Need::Folder,
-            "counted until golf.toml gives a `folder`; see `golf doctor NAME`",
-        ),
-        (Need::Command, "only counted"),
-    ] {
+    for need in [Need::Install, Need::Folder, Need::Command] {
+        let heading = match need {
+            Need::Install => "not installed; `golf install NAME` gets one, or says how",
+            Need::Folder => "counted until golf.toml gives a `folder`; see `golf doctor NAME`",
+            Need::Command => "only counted",
+        };
         let names = languages.iter().filter(|it| it.needs == Some(need));
         let names: Vec<&str> = names.map(|it| &*it.language).collect();
         if !names.is_empty() {
@@ -217,9 +200,8 @@ fn sandbox_text(sandbox: &SandboxState) -> String {
         "sandbox".to_owned(),
         format!("on, with Landlock ABI {}", or_blank(sandbox.landlock_abi)),
     ]);
-    sandbox
-        .enforces
-        .iter()
-        .for_each(|(what, how)| table.push([what.to_string(), how.clone()]));
+    for (what, how) in &sandbox.enforces {
+        table.push([*what, how]);
+    }
     table.text()
 }

@@ -1,6 +1,6 @@
-//! Keeps users' text as text, wherever it is written.
+//! Escapes users' text for terminals, Markdown, spreadsheets and shells.
 
-/// One line for a terminal: anything that could move the cursor, or hide, is spelled out.
+/// Escapes text as one line for a terminal. Control characters and invisible characters become escape sequences.
 pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
@@ -18,13 +18,13 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
-/// As [`visible`], keeping line ends and tabs.
+/// Like [`visible`], but keeps newlines and tabs.
 pub fn visible_lines(text: &str) -> String {
     let line = |line: &str| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
     text.split('\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// Controls, zero-width and direction marks, the BOM, and what XML forbids.
+/// Whether this is a control character, a zero-width or direction mark, the BOM, or a character that XML forbids.
 pub(crate) fn is_invisible(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{a0}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
@@ -42,7 +42,7 @@ pub(crate) fn markdown(text: &str) -> String {
     escaped
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+/// Puts an apostrophe before a cell that a spreadsheet would otherwise run as a formula.
 pub(crate) fn spreadsheet(text: &str) -> String {
     let shown = visible(text);
     let is_formula =
@@ -54,16 +54,11 @@ pub(crate) fn spreadsheet(text: &str) -> String {
     }
 }
 
-/// One word for a POSIX shell; `$'...'` where it holds what cannot be shown.
+/// Quotes one word for a shell. A word with unprintable bytes uses the `$'...'` form.
 pub fn shell_word(word: &[u8]) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./,=:+@".contains(c);
     match str::from_utf8(word) {
-        Ok(word)
-            if !word.is_empty()
-                && word
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "-_./,=:+@".contains(c))
-                && !word.starts_with('=') =>
-        {
+        Ok(word) if !word.is_empty() && word.chars().all(is_plain) && !word.starts_with('=') => {
             word.to_owned()
         }
         Ok(word) if !word.chars().any(is_invisible) => format!("'{}'", word.replace('\'', "'\\''")),

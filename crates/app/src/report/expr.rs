@@ -1,4 +1,4 @@
-//! What `golf expr` says: better answers on standard error as they come, and the shortest on standard output.
+//! Writes the output of `golf expr`: each better answer to standard error, and the shortest to standard output.
 
 use std::io::Write;
 use std::time::Instant;
@@ -11,17 +11,19 @@ use super::format::Format;
 use super::json;
 use super::progress::say;
 use crate::fault::Faults;
-use golf_expr::grammar::Grammar;
-use golf_expr::search::{Coverage, Ending, Outcome};
-use golf_optimize::expr_check::Checked;
+use golf_expr::{Coverage, Grammar, SearchResult, SearchStatus};
+use golf_optimize::expr_check::CheckedAnswers;
 
+/// Logs each better answer with the time at which it was found.
 pub struct Progress(Instant);
 
 impl Progress {
+    /// Starts the clock.
     pub fn start() -> Progress {
         Progress(Instant::now())
     }
 
+    /// Logs one answer to standard error.
     pub fn show(&self, expression: &str) {
         let seconds = self.0.elapsed().as_secs_f64();
         let _ = writeln!(
@@ -32,6 +34,7 @@ impl Progress {
     }
 }
 
+/// Returns the error message for a language that has no grammar.
 pub fn unknown_language(title: &str) -> String {
     let known: Vec<&str> = Grammar::all().iter().map(|grammar| grammar.name).collect();
     format!(
@@ -41,15 +44,15 @@ pub fn unknown_language(title: &str) -> String {
 }
 
 #[derive(Serialize)]
-struct Extent<'a> {
+struct SearchSummary<'a> {
     complete: &'a [Coverage],
-    ending: Ending,
+    ending: SearchStatus,
 }
 
-/// Sums up on standard error, and gives what belongs on standard output.
+/// Prints warnings and a summary to standard error, and returns the text for standard output.
 pub fn conclude(
-    outcome: &Outcome,
-    checked: &Checked,
+    outcome: &SearchResult,
+    checked: &CheckedAnswers,
     title: &str,
     format: Format,
 ) -> Result<String> {
@@ -78,9 +81,9 @@ pub fn conclude(
     }
     let _ = writeln!(std::io::stderr(), "{}", summary(outcome, checked, title));
     if format == Format::Json {
-        let extent = Extent {
+        let extent = SearchSummary {
             complete: &outcome.coverage,
-            ending: outcome.ending,
+            ending: outcome.status,
         };
         return json::document(&checked.answers, extent, &Faults::default());
     }
@@ -95,7 +98,7 @@ pub fn conclude(
         .collect())
 }
 
-fn summary(outcome: &Outcome, checked: &Checked, title: &str) -> String {
+fn summary(outcome: &SearchResult, checked: &CheckedAnswers, title: &str) -> String {
     let found = match checked.answers.first() {
         Some(best) if best.checked => format!("Length {}, checked in {title}.", best.length),
         Some(best) => format!("Length {}.", best.length),
@@ -107,7 +110,7 @@ fn summary(outcome: &Outcome, checked: &Checked, title: &str) -> String {
             it.length, it.max_literal
         )
     };
-    let is_proved = outcome.ending == Ending::Proved;
+    let is_proved = outcome.status == SearchStatus::Proved;
     let extents: Vec<String> = outcome
         .coverage
         .iter()
@@ -116,8 +119,8 @@ fn summary(outcome: &Outcome, checked: &Checked, title: &str) -> String {
         .rev()
         .map(extent)
         .collect();
-    let why = match outcome.ending {
-        Ending::Proved
+    let why = match outcome.status {
+        SearchStatus::Proved
             if checked
                 .answers
                 .first()
@@ -125,9 +128,9 @@ fn summary(outcome: &Outcome, checked: &Checked, title: &str) -> String {
         {
             ", and found nothing shorter"
         }
-        Ending::Proved => "",
-        Ending::Stopped => "; a larger --budget goes further",
-        Ending::OutOfMemory => "; a larger --memory-limit goes further",
+        SearchStatus::Proved => "",
+        SearchStatus::Stopped => "; a larger --budget goes further",
+        SearchStatus::OutOfMemory => "; a larger --memory-limit goes further",
     };
     format!(
         "{found} The search was complete up to {}{why}.",

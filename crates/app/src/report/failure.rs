@@ -1,4 +1,4 @@
-//! One failure in full: the input, a diff, and the command that repeats it.
+//! Shows one failure in full: the input, a diff, and the command that repeats it.
 
 use anstyle::{AnsiColor, Style};
 use similar::ChangeTag;
@@ -18,28 +18,19 @@ pub(crate) fn render(record: &Record) -> Option<String> {
         return None;
     }
     let red = AnsiColor::Red.on_default().bold();
-    let case = judgement
-        .failure
-        .as_ref()
-        .map(|failure| format!(" on {}", visible(&failure.case)));
-    let mut text = format!(
-        "{BOLD}{}{BOLD:#}: {red}{}{red:#}{}\n",
-        visible(&record.label()),
-        judgement.verdict,
-        case.unwrap_or_default()
-    );
+    let (file, verdict) = (visible(&record.label()), judgement.verdict);
+    let mut text = format!("{BOLD}{file}{BOLD:#}: {red}{verdict}{red:#}");
+    if let Some(failure) = &judgement.failure {
+        text += &format!(" on {}", visible(&failure.case));
+    }
+    text += "\n";
     text += &indented(judgement.message.as_deref().unwrap_or_default(), "  ");
     if let Some(closest) = &judgement.convention {
         text += &indented(&format!("judged as {}", closest.words), "  ");
     }
     if let Some(failure) = &judgement.failure {
-        text += &details(
-            failure,
-            matches!(
-                judgement.verdict,
-                Verdict::WrongAnswer | Verdict::RuntimeError
-            ),
-        );
+        let with_diff = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        text += &details(failure, with_diff);
     }
     Some(text)
 }
@@ -47,16 +38,11 @@ pub(crate) fn render(record: &Record) -> Option<String> {
 fn details(failure: &Failure, with_diff: bool) -> String {
     let mut text = block("input", &failure.input);
     if with_diff {
-        text += &format!(
-            "  {BOLD}- expected, + got{BOLD:#}\n{}",
-            diff(&failure.expected, &failure.got)
-        );
+        text += &format!("  {BOLD}- expected, + got{BOLD:#}\n");
+        text += &diff(&failure.expected, &failure.got);
     }
     text += &block("stderr", &failure.stderr);
-    if ["Permission denied", "EACCES"]
-        .iter()
-        .any(|sign| failure.stderr.contains(sign))
-    {
+    if failure.stderr.contains("Permission denied") || failure.stderr.contains("EACCES") {
         text += "  hint: the sandbox refused something; if the language needs it, add the path to `read` in golf.toml\n";
     }
     if let Some(command) = &failure.repeat {
@@ -65,7 +51,7 @@ fn details(failure: &Failure, with_diff: bool) -> String {
     text
 }
 
-/// Nothing, if there is no text.
+/// Returns the text indented under a title, or nothing if the text is empty.
 pub(crate) fn block(title: &str, text: &str) -> String {
     if text.is_empty() {
         String::new()
@@ -103,32 +89,24 @@ fn limited(mut lines: Vec<String>) -> String {
 }
 
 pub(crate) fn diff(expected: &str, got: &str) -> String {
-    let [expected, got] = [expected, got].map(|text| {
-        text.split_terminator('\n')
-            .map(str::as_bytes)
-            .collect::<Vec<_>>()
-    });
+    let [expected, got] =
+        [expected, got].map(|text| Vec::from_iter(text.split_terminator('\n').map(str::as_bytes)));
     let mut lines = Vec::new();
     for group in similar::group_diff_ops(operations(&expected, &got), 10) {
-        if group
-            .first()
-            .is_some_and(|first| first.old_range().start > 0)
-        {
+        if group.first().is_some_and(|it| it.old_range().start > 0) {
             lines.push("    ...".to_owned());
         }
         for change in group
             .iter()
-            .flat_map(|operation| operation.iter_changes(&expected[..], &got[..]))
+            .flat_map(|it| it.iter_changes(&expected[..], &got[..]))
         {
             let (sign, style) = match change.tag() {
                 ChangeTag::Equal => (' ', Style::new()),
                 ChangeTag::Delete => ('-', AnsiColor::Red.on_default()),
                 ChangeTag::Insert => ('+', AnsiColor::Green.on_default()),
             };
-            lines.push(format!(
-                "  {style}{sign} {}{style:#}",
-                clipped(&String::from_utf8_lossy(change.value()))
-            ));
+            let line = clipped(&String::from_utf8_lossy(change.value()));
+            lines.push(format!("  {style}{sign} {line}{style:#}"));
         }
     }
     limited(lines)

@@ -1,4 +1,4 @@
-//! A short Markdown page for each student.
+//! Writes a short Markdown page of feedback for each student.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -6,38 +6,36 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::escape::{markdown, visible_lines};
-use super::words::some_of;
-use crate::mark::{Row, Slip};
+use super::phrases::abbreviated_list;
+use super::table::or_blank;
+use crate::mark::{Mistake, StudentResult};
 use golf_model::save;
 use golf_model::task::Task;
 
-const MOST_LINES: usize = 30;
-const MOST_WIDTH: usize = 300;
-/// In characters, so that even the widest fit the 255 bytes of a file's name.
-const LONGEST_NAME: usize = 60;
+const MAX_LINES: usize = 30;
+const MAX_WIDTH: usize = 300;
+/// In characters. Even with four bytes for each, the name fits the limit of 255 bytes.
+const MAX_NAME_LENGTH: usize = 60;
 
-/// Gives back the files that were left as they are, because someone has written in them.
-pub fn write(folder: &Path, task: &Task, rows: &[Row]) -> Result<Vec<PathBuf>> {
-    let (mut taken, mut spared) = (HashSet::new(), Vec::new());
+/// Writes the pages into `folder`. Returns the pages that were not replaced because someone has edited them.
+pub fn write(folder: &Path, task: &Task, rows: &[StudentResult]) -> Result<Vec<PathBuf>> {
+    let (mut taken, mut edited) = (HashSet::new(), Vec::new());
     for row in rows {
         let file = folder.join(file_name(&row.student.name, &mut taken));
-        match file.symlink_metadata().is_err() || is_untouched(&file) {
-            true => save::replace(&file, sealed(&page(task, row)).as_bytes())?,
-            false => spared.push(file),
+        match file.symlink_metadata().is_err() || is_unedited(&file) {
+            true => save::replace(&file, with_checksum(&page(task, row)).as_bytes())?,
+            false => edited.push(file),
         }
     }
-    Ok(spared)
+    Ok(edited)
 }
 
 fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
-    let safe = |it: char| {
-        if it.is_alphanumeric() || " -.()".contains(it) {
-            it
-        } else {
-            '_'
-        }
+    let safe = |it: char| match it.is_alphanumeric() || " -.()".contains(it) {
+        true => it,
+        false => '_',
     };
-    let stem: String = student.chars().take(LONGEST_NAME).map(safe).collect();
+    let stem: String = student.chars().take(MAX_NAME_LENGTH).map(safe).collect();
     let stem = match stem.starts_with(char::is_alphanumeric) {
         true => stem,
         false => format!("_{stem}"),
@@ -49,26 +47,21 @@ fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
         .unwrap_or_default()
 }
 
-/// The last line lets a later run tell its own page from one that the teacher has added to.
-fn sealed(page: &str) -> String {
-    format!(
-        "{page}\n<!-- golf mark {:.12} -->\n",
-        blake3::hash(page.as_bytes()).to_hex()
-    )
+/// Appends a checksum, by which a later run can tell whether the teacher has edited the page.
+fn with_checksum(page: &str) -> String {
+    let hash = blake3::hash(page.as_bytes()).to_hex();
+    format!("{page}\n<!-- golf mark {hash:.12} -->\n")
 }
 
-fn is_untouched(file: &Path) -> bool {
+fn is_unedited(file: &Path) -> bool {
     let text = file.is_file().then(|| std::fs::read_to_string(file).ok());
     let text = text.flatten().unwrap_or_default();
-    (text.rsplit_once("\n<!--")).is_some_and(|(page, _)| sealed(page) == text)
+    (text.rsplit_once("\n<!--")).is_some_and(|(page, _)| with_checksum(page) == text)
 }
 
-fn page(task: &Task, row: &Row) -> String {
-    let mut page = format!(
-        "# {}: {}\n\n",
-        markdown(&row.student.name),
-        markdown(&task.name)
-    );
+fn page(task: &Task, row: &StudentResult) -> String {
+    let (student, task) = (markdown(&row.student.name), markdown(&task.name));
+    let mut page = format!("# {student}: {task}\n\n");
     if let Some(points) = row.points {
         page += &format!("**{points} of {} points**\n\n", row.max_points);
     }
@@ -78,57 +71,50 @@ fn page(task: &Task, row: &Row) -> String {
         .map(|it| format!("{}: {} of {}", it.name, it.points, it.max_points));
     let facts = [
         row.file.as_ref().map(|file| format!("marked: {file}")),
-        (row.cases.filter(|_| row.slips.is_empty()))
+        (row.cases.filter(|_| row.mistakes.is_empty()))
             .map(|cases| format!("right on all {cases} cases")),
         row.points.map_or(Some("not marked yet".into()), |_| {
-            row.message.clone().filter(|_| row.slips.is_empty())
+            row.message.clone().filter(|_| row.mistakes.is_empty())
         }),
-        (!row.others.is_empty()).then(|| format!("other files: {}", some_of(&row.others))),
+        (!row.other_files.is_empty())
+            .then(|| format!("other files: {}", abbreviated_list(&row.other_files))),
     ];
     let facts = parts.chain(facts.into_iter().flatten());
     page.extend(facts.map(|fact| format!("- {}\n", markdown(&fact))));
-    page.extend(row.slips.iter().map(section));
+    page.extend(row.mistakes.iter().map(section));
     page
 }
 
-fn section(slip: &Slip) -> String {
-    let part = slip
-        .part
-        .as_ref()
-        .map(|part| format!("{}: ", markdown(part)));
-    let mut text = format!("\n## {}{}\n", part.unwrap_or_default(), slip.verdict);
-    text.extend(slip.hints.iter().map(|hint| format!("\nHint: {hint}\n")));
-    text += &block("What went wrong", &slip.message);
-    if let Some(failure) = &slip.failure {
+fn section(mistake: &Mistake) -> String {
+    let part = mistake.part.as_deref().map(|it| markdown(it) + ": ");
+    let mut text = format!("\n## {}{}\n", part.unwrap_or_default(), mistake.verdict);
+    text.extend(mistake.hints.iter().map(|hint| format!("\nHint: {hint}\n")));
+    text += &block("What went wrong", &mistake.message);
+    if let Some(failure) = &mistake.failure {
         text += &block("The smallest failing input that was found", &failure.input);
         text += &block(
             "The program was given it as",
-            slip.values.as_deref().unwrap_or_default(),
+            &or_blank(mistake.values.as_ref()),
         );
         text += &block("Expected", &failure.expected);
-        text += &block(
-            "Just as right",
-            slip.also_right.as_deref().unwrap_or_default(),
-        );
+        text += &block("Just as right", &or_blank(mistake.also_right.as_ref()));
         text += &block("The program printed", &failure.got);
         text += &block("Its error output", &failure.stderr);
     }
     text
 }
 
-/// Indented, as no text can break out of that. Nothing, if there is no text.
+/// Returns the text as an indented code block, which no content can end early. Returns nothing if the text is blank.
 fn block(title: &str, text: &str) -> String {
-    let clipped = |line: &str| match line.char_indices().nth(MOST_WIDTH) {
+    let clipped = |line: &str| match line.char_indices().nth(MAX_WIDTH) {
         Some((end, _)) => format!("    {}...\n", visible_lines(&line[..end])),
         None => format!("    {}\n", visible_lines(line)),
     };
     let mut lines: Vec<String> = text.split_terminator('\n').map(clipped).collect();
-    if lines.len() > MOST_LINES {
-        let left_out = MOST_LINES / 2..lines.len() - MOST_LINES / 2;
-        lines.splice(
-            left_out.clone(),
-            [format!("    [{} more lines]\n", left_out.len())],
-        );
+    if lines.len() > MAX_LINES {
+        let left_out = MAX_LINES / 2..lines.len() - MAX_LINES / 2;
+        let marker = format!("    [{} more lines]\n", left_out.len());
+        lines.splice(left_out, [marker]);
     }
     match text.trim().is_empty() {
         true => String::new(),

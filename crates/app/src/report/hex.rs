@@ -1,31 +1,26 @@
-//! `count --hex`: each counted byte above the character that it is, or is a part of.
+//! The output of `golf count --hex`.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::escape;
-use golf_model::score::Piece;
+use golf_model::score::CountedChar;
 
 const BYTES_IN_A_ROW: usize = 16;
 
-pub fn render(title: &str, pieces: &[Piece]) -> String {
+/// Shows each counted byte in hexadecimal, above the character that it belongs to.
+pub fn render(title: &str, pieces: &[CountedChar]) -> String {
     let mut text = format!("{}\n", escape::visible(title));
     let (mut offset, mut length) = (0, 0);
     let (mut bytes, mut characters) = (String::new(), String::new());
     for (index, piece) in pieces.iter().enumerate() {
-        let hex: String = piece
-            .bytes
-            .iter()
-            .map(|byte| format!("{byte:02x} "))
-            .collect();
+        let hex = String::from_iter(piece.bytes.iter().map(|byte| format!("{byte:02x} ")));
         let shown = piece.character.map(shown).unwrap_or_default();
         let padding = " ".repeat(hex.len().saturating_sub(shown.width()));
         characters += &(shown + &padding);
         bytes += &hex;
         length += piece.bytes.len();
-        if pieces
-            .get(index + 1)
-            .is_none_or(|next| length + next.bytes.len() > BYTES_IN_A_ROW)
-        {
+        let next = pieces.get(index + 1);
+        if next.is_none_or(|next| length + next.bytes.len() > BYTES_IN_A_ROW) {
             let under = format!("{:10}{characters}", "");
             text += &format!("{offset:08x}  {}\n{}\n", bytes.trim_end(), under.trim_end());
             (offset, length) = (offset + length, 0);

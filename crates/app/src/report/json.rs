@@ -1,4 +1,4 @@
-//! The one JSON envelope, written and read back.
+//! Writes and reads the envelope that all JSON reports share.
 
 use std::str::FromStr;
 
@@ -11,10 +11,12 @@ use crate::fault::Faults;
 
 const VERSION: u32 = 1;
 
-/// The `index`th of `of` equal parts of a run, counted from 1.
+/// One of several equal parts of a run, as in `--shard 2/4`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
+    /// Which part this is, counting from 1.
     pub index: usize,
+    /// The number of parts.
     pub of: usize,
 }
 
@@ -43,12 +45,12 @@ pub(crate) struct Envelope<Results, More> {
     pub errors: Vec<String>,
 }
 
-/// A document with nothing but results.
+/// Returns a document that has only results.
 pub fn results(results: &[impl Serialize]) -> Result<String> {
     document(results, (), &Faults::default())
 }
 
-/// Indented JSON that is also safe to show on a terminal.
+/// Returns indented JSON. Invisible characters are escaped, so it is safe to show on a terminal.
 pub(crate) fn document(
     results: &[impl Serialize],
     more: impl Serialize,

@@ -1,4 +1,4 @@
-//! JUnit XML: a test suite for each task, and a test case for each submission.
+//! Renders JUnit XML, with a test suite for each task and a test case for each submission.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::escape::{visible, visible_lines};
 use super::table::or_blank;
-use super::{bytes, failure};
+use super::{failure, scores};
 use crate::fault::{Fault, Faults};
 use golf_engine::record::Record;
 use golf_model::submission::Verdict;
@@ -34,7 +34,7 @@ fn not_judged(Fault { file, cause }: &Fault) -> TestCase {
 }
 
 fn judged(task: &str, record: &Record) -> TestCase {
-    let mut summary = format!("score {}", bytes::score(&record.size));
+    let mut summary = format!("score {}", scores::score(&record.size));
     if !record.size.uncounted.is_empty() {
         summary += &format!(" (not counted: {})", record.size.uncounted.join(", "));
     }
@@ -47,15 +47,15 @@ fn status(record: &Record) -> TestCaseStatus {
     let mut status = TestCaseStatus::success();
     if record.is_unexpected() {
         let verdict = or_blank(record.verdict());
-        let denied = record.claimed.filter(|_| !record.claim_holds());
-        let problem = match (denied, record.expect) {
+        let false_claim = record.claimed.filter(|_| !record.claim_holds());
+        let problem = match (false_claim, record.expect) {
             (Some(claimed), _) => format!("claims {claimed} but scores {}", record.size.score),
             (None, Some(expect)) => format!("{verdict} where {expect} is expected"),
             (None, None) => verdict.clone(),
         };
         let details = failure::render(record).unwrap_or_default();
         let details = visible_lines(&anstream::adapter::strip_str(&details).to_string());
-        // The writer would drop a tab.
+        // The XML writer would drop tabs.
         let details = details.replace('\t', "\\t");
         status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         (status.set_type(verdict).set_message(problem)).set_description(details);

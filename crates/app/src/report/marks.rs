@@ -3,14 +3,20 @@
 use anyhow::Result;
 
 use super::format::Format;
+use super::phrases::{abbreviated_list, pluralize};
 use super::table::{Table, or_blank};
-use super::words::{counted, some_of};
-use super::{bytes, json};
+use super::{json, scores};
 use crate::fault::Faults;
-use crate::mark::Row;
+use crate::mark::StudentResult;
 use golf_model::task::Task;
 
-pub fn render(task: &Task, rows: &[Row], faults: &Faults, format: Format) -> Result<String> {
+/// Renders the students' results as one table, or as JSON.
+pub fn render(
+    task: &Task,
+    rows: &[StudentResult],
+    faults: &Faults,
+    format: Format,
+) -> Result<String> {
     Ok(match format {
         Format::Json => json::document(rows, serde_json::json!({"task": task.name}), faults)?,
         // Without the byte order mark, Excel reads the file in a legacy code page.
@@ -20,8 +26,8 @@ pub fn render(task: &Task, rows: &[Row], faults: &Faults, format: Format) -> Res
     })
 }
 
-/// A spreadsheet gets a column for each fact; a person gets a narrower table.
-fn table(task: &Task, rows: &[Row], is_full: bool) -> Table {
+/// Builds the table. The full one, for spreadsheets, has more columns than the one for reading.
+fn table(task: &Task, rows: &[StudentResult], is_full: bool) -> Table {
     let parts = &task.spec.hand_in.parts;
     let heading = ["student", "id", "late", "points", "max_points"].into_iter();
     let heading = heading.chain(parts.iter().map(|part| &*part.name));
@@ -45,26 +51,26 @@ fn table(task: &Task, rows: &[Row], is_full: bool) -> Table {
             detail(row.max_points.to_string()),
         ];
         let points = (0..parts.len()).map(|at| or_blank(row.parts.get(at).map(|it| it.points)));
-        let others =
-            (!is_full && !row.others.is_empty()).then(|| format!(" (+{})", row.others.len()));
+        let other_files = (!is_full && !row.other_files.is_empty())
+            .then(|| format!(" (+{})", row.other_files.len()));
         let rest = [
             or_blank(row.verdict),
             or_blank(row.cases),
             or_blank(row.size.as_ref().map(|size| match is_full {
                 true => size.score.to_string(),
-                false => bytes::score(size),
+                false => scores::score(size),
             })),
             detail(or_blank(row.language.as_ref())),
-            or_blank(row.file.as_ref()) + &or_blank(others),
+            or_blank(row.file.as_ref()) + &or_blank(other_files),
             or_blank(row.message.as_ref()),
-            detail(some_of(&row.others)),
+            detail(abbreviated_list(&row.other_files)),
         ];
         table.push(opening.into_iter().chain(points).chain(rest));
     }
     table
 }
 
-fn summary(rows: &[Row]) -> String {
+fn summary(rows: &[StudentResult]) -> String {
     let most = rows.first().map_or(0, |row| row.max_points);
     let mut points: Vec<_> = rows.iter().map(|row| row.points).collect();
     points.sort_by(|a, b| b.cmp(a));
@@ -75,10 +81,10 @@ fn summary(rows: &[Row]) -> String {
     let shares: Vec<_> = points.chunk_by(PartialEq::eq).map(share).collect();
     let mut text = format!(
         "\n{}: {}\n",
-        counted(rows.len(), "student"),
+        pluralize(rows.len(), "student"),
         shares.join(", ")
     );
-    if rows.iter().any(|row| !row.others.is_empty()) {
+    if rows.iter().any(|row| !row.other_files.is_empty()) {
         text += "(+N): other files; the best program counts, and CSV, JSON and --feedback say what became of the rest\n";
     }
     text

@@ -1,16 +1,18 @@
-//! Renders the judge's records.
+//! Renders results as text, Markdown, JSON, CSV, JUnit XML or HTML.
+//!
+//! Most modules render the output of one command. They share [`escape`], which keeps users' text from being
+//! interpreted, and [`json`], the envelope of every JSON report. Text can contain ANSI colours, which the caller strips
+//! where they are not wanted.
 
 pub mod bench;
 pub mod board;
-pub(crate) mod bytes;
-pub mod changes;
+pub mod compare;
 mod convention;
 pub mod doctor;
-pub mod duel;
 mod edit;
 pub mod escape;
 pub mod expr;
-pub(crate) mod failure;
+mod failure;
 pub mod feedback;
 pub mod format;
 pub mod guard;
@@ -20,13 +22,15 @@ pub mod json;
 mod junit;
 pub mod marks;
 pub mod pack;
+pub mod phrases;
 pub mod post;
 pub mod progress;
 pub mod records;
 pub mod run;
+mod scores;
 mod sections;
 pub mod shrink;
-pub mod table;
+mod table;
 pub mod tasks;
 mod text;
-mod words;
+pub mod watch;

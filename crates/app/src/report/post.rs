@@ -1,28 +1,23 @@
-//! A submission as an answer that is ready to paste.
+//! Formats a submission as an answer that is ready to paste.
 
 use anyhow::{Context, Result, ensure};
 
-use golf_engine::found::Found;
-use golf_import::answer::post::Post;
-use golf_import::demonstration::{Demonstration, Link};
-use golf_import::permalink::Site;
+use golf_engine::discovered::Discovered;
+use golf_import::answer::post::AnswerDraft;
+use golf_import::demonstration::{DemoLink, Demonstration};
+use golf_import::permalink::PermalinkSite;
 use golf_import::programs;
 use golf_import::shell_words;
 use golf_model::submission::{Form, Settings};
 use golf_runner::language::convention;
 
-/// `title` is the language as the header should name it.
-pub fn render(found: &Found, title: Option<String>, shown: &Demonstration) -> Result<String> {
+/// Returns the answer as Markdown. `title` overrides the name of the language in the header.
+pub fn render(found: &Discovered, title: Option<String>, shown: &Demonstration) -> Result<String> {
     let file = &found.submission.file;
-    let (size, settings) = (found.counting().size()?, &found.submission.settings);
-    let title = title.or(found
-        .language
-        .as_ref()
-        .map(|language| language.title().to_owned()));
-    let as_posted = found
-        .posted
-        .as_ref()
-        .map(|posted| posted.source.language.clone());
+    let (size, settings) = (found.scorer().size()?, &found.submission.settings);
+    let language = found.language.as_deref();
+    let as_posted = found.posted.as_ref().map(|it| it.source.language.clone());
+    let title = title.or(language.map(|it| it.title().to_owned()));
     let title = title.or(as_posted).unwrap_or_else(|| file.extension());
     ensure!(
         !title.trim().is_empty(),
@@ -30,23 +25,20 @@ pub fn render(found: &Found, title: Option<String>, shown: &Demonstration) -> Re
     );
     let flags = shlex::split(settings.flags()).context("the flags have an unclosed quote")?;
     let form = convention::form_of(&found.submission, found.task.as_deref());
-    let remembered = programs::remembered(&Settings {
+    let remembered = programs::settings_in_post(&Settings {
         task: found.task.as_ref().map(|task| task.name.clone()),
         form: settings.form.or((form != Form::Stdin).then_some(form)),
-        // Only where the header's would not give back the same text, and so the same cost.
+        // The flags are stored only if the header would not reproduce their exact text, which determines their cost.
         flags: Some(settings.flags().to_owned()).filter(|written| *written != shell_words(&flags)),
         ..settings.clone()
     });
     let words = shown
-        .words
+        .convention_text
         .as_ref()
-        .map(|words| format!("A{}.", &words[1..]));
-    let post = Post {
+        .map(|it| format!("A{}.", &it[1..]));
+    let post = AnswerDraft {
         language: &title,
-        hint: found
-            .language
-            .as_ref()
-            .map_or("", |language| &language.name),
+        hint: language.map_or("", |language| &language.name),
         flags: &flags,
         size: size.bytes,
         surcharge: size.flag_bytes(),
@@ -60,18 +52,13 @@ pub fn render(found: &Found, title: Option<String>, shown: &Demonstration) -> Re
     post.markdown().with_context(|| file.to_string())
 }
 
-/// How the program takes its input, where that is not simply standard input.
-fn usage(found: &Found, form: Form) -> Option<String> {
+/// Describes how the program takes its input, unless it simply reads standard input.
+fn usage(found: &Discovered, form: Form) -> Option<String> {
     let settings = &found.submission.settings;
-    let values = settings
-        .takes
-        .as_ref()
-        .map_or("its input".to_owned(), |takes| takes.join(", "));
+    let takes = settings.takes.as_ref();
+    let values = takes.map_or("its input".to_owned(), |takes| takes.join(", "));
     let form = match form {
-        Form::Stdin => settings
-            .takes
-            .as_ref()
-            .map(|_| format!("Reads {values} from standard input.")),
+        Form::Stdin => takes.map(|_| format!("Reads {values} from standard input.")),
         Form::Args => Some(format!("Takes {values} as command-line arguments.")),
         Form::Function => Some(format!("A function that takes {values} as arguments.")),
         Form::Variables => Some(format!(
@@ -89,10 +76,10 @@ fn usage(found: &Found, form: Form) -> Option<String> {
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-fn link(Link { site, url, cases }: &Link) -> String {
+fn link(DemoLink { site, url, cases }: &DemoLink) -> String {
     let text = match site {
-        Site::Tio => "Try it online!",
-        Site::Ato => "Attempt This Online!",
+        PermalinkSite::Tio => "Try it online!",
+        PermalinkSite::Ato => "Attempt This Online!",
     };
     match *cases {
         (run, all) if run == all || run == 0 => format!("[{text}]({url})"),

@@ -10,7 +10,7 @@ use super::json::{self, Envelope, Shard};
 use super::table::{Table, or_blank};
 use super::{junit, text};
 use crate::fault::{Fault, Faults};
-use golf_model::node::{Node, SizeLimit, natural_order};
+use golf_model::node::{FileNode, SizeLimit, natural_order};
 
 use golf_engine::record::Record;
 
@@ -19,44 +19,53 @@ const REPORT_LIMIT: SizeLimit = SizeLimit {
     mebibytes: 256,
 };
 
-/// The records of one command, and the faults that kept others from being made.
+/// The results of one command, and the faults that left other files without a result.
 #[derive(Default)]
 pub struct Report {
+    /// One record for each submission.
     pub records: Vec<Record>,
+    /// The errors that left files without a record.
     pub faults: Faults,
-    /// Shown above the table in the text format.
+    /// Text that is shown above the table in the text format.
     pub preface: String,
+    /// The part of the run that this report covers, if the run was split.
     pub shard: Option<Shard>,
 }
 
+/// The fields that this report adds to the JSON envelope.
 #[derive(Serialize, Deserialize)]
-struct Part {
+struct ShardField {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     shard: Option<Shard>,
 }
 
 impl Report {
+    /// Whether any submission has an unexpected verdict or a false claim.
     pub fn is_unexpected(&self) -> bool {
         self.records.iter().any(Record::is_unexpected)
     }
 
-    /// Text holds colours, which the writer strips where they are not wanted.
+    /// Renders the report. The text format contains ANSI colours.
     pub fn render(&self, format: Format) -> Result<String> {
         match format {
             Format::Markdown => Ok(text::markdown(&self.records)),
-            Format::Json => json::document(&self.records, Part { shard: self.shard }, &self.faults),
-            Format::Csv => self.spreadsheet().csv(),
+            Format::Json => json::document(
+                &self.records,
+                ShardField { shard: self.shard },
+                &self.faults,
+            ),
+            Format::Csv => self.csv_table().csv(),
             Format::Junit => junit::render(&self.records, &self.faults),
             _ => Ok(self.preface.clone() + &text::render(&self.records)),
         }
     }
 
-    /// Joins JSON reports. Shards must make up one whole run.
-    pub fn merge(files: impl IntoIterator<Item = Node>) -> Result<Report> {
+    /// Joins JSON reports. If they are shards, they must make up exactly one run.
+    pub fn merge(files: impl IntoIterator<Item = FileNode>) -> Result<Report> {
         let (mut merged, mut shards) = (Report::default(), Vec::<Shard>::new());
         for file in files {
             let text = golf_model::text::read(&file, REPORT_LIMIT)?;
-            let report: Envelope<Vec<Record>, Part> =
+            let report: Envelope<Vec<Record>, ShardField> =
                 json::parse(&text).with_context(|| file.to_string())?;
             if let Some(shard @ Shard { index, of }) = report.more.shard {
                 ensure!(
@@ -70,10 +79,8 @@ impl Report {
                 shards.push(shard);
             }
             merged.records.extend(report.results);
-            merged
-                .faults
-                .0
-                .extend(report.errors.into_iter().map(stored_fault));
+            let faults = report.errors.into_iter().map(stored_fault);
+            merged.faults.0.extend(faults);
         }
         let of = shards.first().map_or(0, |shard| shard.of);
         if let Some(missing) = (1..=of).find(|&index| shards.iter().all(|it| it.index != index)) {
@@ -89,7 +96,7 @@ impl Report {
         Ok(merged)
     }
 
-    fn spreadsheet(&self) -> Table {
+    fn csv_table(&self) -> Table {
         let heading =
             "file,task,language,bytes,chars,score,verdict,cases,points,claimed,uncounted,message";
         let mut table = Table::new(heading.split(','));
@@ -107,12 +114,10 @@ impl Report {
                 or_blank(judgement.and_then(|judgement| judgement.points)),
                 or_blank(record.claimed),
                 record.size.uncounted.join(", "),
-                or_blank(
-                    judgement.and_then(|judgement| judgement.message.as_deref()?.lines().next()),
-                ),
+                or_blank(judgement.and_then(|it| it.message.as_deref()?.lines().next())),
             ]);
         }
-        // So that a file which could not be judged does not just vanish from a class's marks.
+        // A file that could not be judged gets a row too, so that it is not overlooked.
         for Fault { file, cause } in &self.faults.0 {
             table.push(heading.split(',').map(|column| match column {
                 "file" => file.as_deref().unwrap_or_default(),
@@ -124,7 +129,8 @@ impl Report {
     }
 }
 
-/// JSON keeps only a fault's message, so its file is known only where the message opens with it.
+/// Rebuilds a fault from its message, which is all that JSON stores. The file is known only if the message starts with
+/// it.
 fn stored_fault(cause: String) -> Fault {
     let opening = cause.trim_start_matches("cannot read ").split_once(": ");
     let file = opening.map(|(file, _)| file.to_owned());

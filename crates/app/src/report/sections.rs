@@ -1,4 +1,4 @@
-//! Titles, tables and notes, in an order that reads the same on a terminal and in Markdown.
+//! A sequence of titles, tables and notes that can be rendered as text or as Markdown.
 
 use anstyle::Style;
 
@@ -6,7 +6,7 @@ use super::escape;
 use super::table::Table;
 
 pub(crate) enum Section {
-    /// A title, if it is not empty, and its table, if it has rows.
+    /// A title and a table. Either is left out if it is empty.
     Table(String, Table),
     Notes(Vec<String>),
 }
@@ -27,7 +27,7 @@ impl Sections {
         self.join(
             |title| format!("**{}**\n\n", escape::markdown(title)),
             Table::markdown,
-            // A note that began like a heading or a list would become one.
+            // Without the escape, a note that starts with `#` would become a heading.
             |note| format!("- {}\n", escape::markdown(note).replace('#', "\\#")),
         )
     }

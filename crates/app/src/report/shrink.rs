@@ -1,4 +1,4 @@
-//! What `golf shrink` says on standard error while it works, and when it is done.
+//! Writes the progress and the summary of `golf shrink` to standard error.
 
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::escape;
-use golf_optimize::shrink::judged::Evidence;
-use golf_optimize::shrink::search::{Edit, Ending, Event};
+use golf_optimize::shrink::judge_oracle::Evidence;
+use golf_optimize::shrink::search::{EditSummary, ShrinkEvent, StopReason};
 
-/// Code longer than this is shown by its two ends.
+/// Code longer than this is shown with its middle left out.
 const MAX_SHOWN: usize = 36;
-/// Edits that come by the dozen, and are counted rather than listed.
-const ROUTINE: &[&str] = &[
+/// These edits are so common that they are counted rather than listed.
+const COUNTED_FAMILIES: &[&str] = &[
     "short name",
     "annotation",
     "redundant brackets",
@@ -20,6 +20,7 @@ const ROUTINE: &[&str] = &[
     "indentation",
 ];
 
+/// The progress bar and the log of kept edits.
 pub struct Progress {
     /// Draws nothing unless standard error is a terminal.
     bar: ProgressBar,
@@ -27,6 +28,7 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Starts the bar, and logs the original's score.
     pub fn new(score: usize, budget: Duration) -> Self {
         let style = ProgressStyle::with_template("{bar:30} {elapsed} {msg}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -41,19 +43,20 @@ impl Progress {
         }
     }
 
-    pub fn show(&self, event: Event) {
+    /// Updates the bar, and logs the event if it changed the score.
+    pub fn show(&self, event: ShrinkEvent) {
         self.bar
             .set_position(self.start.elapsed().as_millis() as u64);
         match event {
-            Event::Tried(count) => self.bar.set_message(format!("{count} candidates")),
-            Event::Confirming => self.bar.set_message("confirming"),
-            Event::Undone { to } => self
+            ShrinkEvent::Tried(count) => self.bar.set_message(format!("{count} candidates")),
+            ShrinkEvent::Confirming => self.bar.set_message("confirming"),
+            ShrinkEvent::Undone { to } => self
                 .bar
                 .suspend(|| say(&format!("{to:>6}  back to here, as a new case failed"))),
-            Event::Kept { edits, score } => self.bar.suspend(|| {
+            ShrinkEvent::Kept { edits, score } => self.bar.suspend(|| {
                 let mut label = score.to_string();
-                for alike in
-                    edits.chunk_by(|a, b| a.family == b.family && ROUTINE.contains(&&*a.family))
+                for alike in edits
+                    .chunk_by(|a, b| a.family == b.family && COUNTED_FAMILIES.contains(&&*a.family))
                 {
                     say(&format!(
                         "{:>6}  {}",
@@ -66,11 +69,11 @@ impl Progress {
     }
 }
 
-fn describe(alike: &[Edit]) -> String {
-    let Edit { family, old, new } = &alike[0];
+fn describe(alike: &[EditSummary]) -> String {
+    let EditSummary { family, old, new } = &alike[0];
     let change = match (old.is_empty(), new.is_empty()) {
         _ if alike.len() > 1 => return format!("{family} ({} times)", alike.len()),
-        _ if ROUTINE.contains(&&**family) && old.len() < 2 => return family.clone(),
+        _ if COUNTED_FAMILIES.contains(&&**family) && old.len() < 2 => return family.clone(),
         (true, true) => return family.clone(),
         (false, true) => format!("drop `{}`", shorten(old)),
         (true, false) => format!("add `{}`", shorten(new)),
@@ -100,16 +103,23 @@ fn shorten(code: &str) -> String {
     )
 }
 
-pub fn summarise(from: usize, to: usize, candidates: usize, ending: Ending, evidence: &Evidence) {
+/// Prints the scores before and after, why the search stopped, and the cases that the result passed.
+pub fn summarise(
+    from: usize,
+    to: usize,
+    candidates: usize,
+    ending: StopReason,
+    evidence: &Evidence,
+) {
     let result = if to < from {
         format!("{from} -> {to}")
     } else {
         format!("nothing shorter than {from}")
     };
     let why = match ending {
-        Ending::Exhausted => "no more to try",
-        Ending::OutOfTime => "a larger --budget may find more",
-        Ending::Interrupted => "interrupted",
+        StopReason::Exhausted => "no more to try",
+        StopReason::OutOfTime => "a larger --budget may find more",
+        StopReason::Interrupted => "interrupted",
     };
     say(&format!("{result} after {candidates} candidates; {why}"));
     let Evidence {
@@ -142,7 +152,8 @@ pub fn summarise(from: usize, to: usize, candidates: usize, ending: Ending, evid
     }
 }
 
+/// Prints a line to standard error, with control characters escaped.
 pub fn say(line: &str) {
-    // Progress that nobody reads is no reason to stop.
+    // A closed standard error must not stop the search.
     let _ = writeln!(std::io::stderr(), "{}", escape::visible(line));
 }

@@ -1,4 +1,4 @@
-//! A table of users' text, for a terminal, a Markdown page or a spreadsheet.
+//! A table that escapes its cells for a terminal, Markdown, HTML or CSV.
 
 use anstyle::Style;
 use anyhow::Result;
@@ -31,14 +31,12 @@ pub(crate) struct Table(Vec<Vec<Cell>>);
 
 impl Table {
     pub(crate) fn new(heading: impl IntoIterator<Item = impl Into<String>>) -> Table {
+        let bold = |text: String| Cell {
+            text,
+            style: Style::new().bold(),
+        };
         Table(vec![
-            heading
-                .into_iter()
-                .map(|title| Cell {
-                    text: title.into(),
-                    style: Style::new().bold(),
-                })
-                .collect(),
+            heading.into_iter().map(Into::into).map(bold).collect(),
         ])
     }
 
@@ -52,14 +50,11 @@ impl Table {
         self.0.len() == 1
     }
 
-    /// The columns that hold anything, and whether each holds numbers.
+    /// Returns the index of each column that is not empty, and whether the column is numeric.
     fn columns(&self) -> Vec<(usize, bool)> {
         let describe = |column: usize| {
-            let mut filled = self.0[1..]
-                .iter()
-                .map(|row| &row[column].text)
-                .filter(|text| !text.is_empty())
-                .peekable();
+            let texts = self.0[1..].iter().map(|row| &row[column].text);
+            let mut filled = texts.filter(|text| !text.is_empty()).peekable();
             filled.peek()?;
             let is_number = |text: &String| {
                 text.trim_start_matches(['-', '+'])
@@ -73,21 +68,16 @@ impl Table {
     pub(crate) fn text(&self) -> String {
         let mut lines = vec![String::new(); self.0.len()];
         for (column, numeric) in self.columns() {
-            let texts: Vec<String> = self
-                .0
-                .iter()
-                .map(|row| escape::visible(&row[column].text))
-                .collect();
+            let cells = self.0.iter().map(|row| &row[column]);
+            let texts: Vec<_> = cells.map(|cell| escape::visible(&cell.text)).collect();
             let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
             for ((line, text), row) in lines.iter_mut().zip(&texts).zip(&self.0) {
                 let (padding, style) = (" ".repeat(width - text.width()), row[column].style);
                 let style = if text.is_empty() { Style::new() } else { style };
-                let [before, after] = if numeric {
-                    [&padding[..], ""]
-                } else {
-                    ["", &padding[..]]
+                *line += &match numeric {
+                    true => format!("{padding}{style}{text}{style:#}  "),
+                    false => format!("{style}{text}{style:#}{padding}  "),
                 };
-                line.push_str(&format!("{before}{style}{text}{style:#}{after}  "));
             }
         }
         lines
@@ -99,21 +89,14 @@ impl Table {
     pub(crate) fn markdown(&self) -> String {
         let columns = self.columns();
         let line = |cell: &dyn Fn(&(usize, bool)) -> String| {
-            format!(
-                "| {} |\n",
-                columns.iter().map(cell).collect::<Vec<_>>().join(" | ")
-            )
+            let cells: Vec<_> = columns.iter().map(cell).collect();
+            format!("| {} |\n", cells.join(" | "))
         };
-        let mut lines: Vec<String> = self
-            .0
-            .iter()
-            .map(|row| line(&|&(column, _)| escape::markdown(&row[column].text)))
-            .collect();
-        lines.insert(
-            1,
-            line(&|&(_, numeric)| if numeric { "--:" } else { "---" }.to_owned()),
-        );
-        lines.concat()
+        let row = |row: &Vec<Cell>| line(&|&(column, _)| escape::markdown(&row[column].text));
+        let mut text = row(&self.0[0]);
+        text += &line(&|&(_, numeric)| if numeric { "--:" } else { "---" }.to_owned());
+        text.extend(self.0[1..].iter().map(row));
+        text
     }
 
     pub(crate) fn markup(&self) -> Markup {
@@ -129,7 +112,7 @@ impl Table {
         }
     }
 
-    /// Every column, empty or not, so that scripts can rely on them.
+    /// Unlike the other formats, CSV includes empty columns, so that scripts can rely on them.
     pub(crate) fn csv(&self) -> Result<String> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         for row in &self.0 {

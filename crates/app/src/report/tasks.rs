@@ -1,4 +1,4 @@
-//! The list of a course's tasks, and one task with its examples.
+//! The output of `golf show`.
 
 use std::collections::BTreeMap;
 
@@ -36,6 +36,7 @@ struct Example {
     expected: String,
 }
 
+/// Describes one task with its examples, or lists all tasks if `task` is `None`.
 pub fn render(course: &Course, task: Option<&str>, format: Format) -> Result<String> {
     let names = task.map_or_else(|| course.task_names().collect(), |name| vec![name]);
     let described = names
@@ -51,39 +52,30 @@ pub fn render(course: &Course, task: Option<&str>, format: Format) -> Result<Str
 
 fn describe(task: &Task, in_full: bool) -> Result<Description> {
     let cases = task.published_cases()?;
-    let examples = cases
-        .iter()
-        .take(if in_full { EXAMPLES_SHOWN } else { 0 })
-        .map(|case| {
-            let (input, expected) = case.read()?;
-            Ok(Example {
-                name: case.name.clone(),
-                input: escape_invalid(&input),
-                expected: escape_invalid(&expected),
-            })
-        });
+    let shown = if in_full { EXAMPLES_SHOWN } else { 0 };
+    let examples = cases.iter().take(shown).map(|case| {
+        let (input, expected) = case.read()?;
+        Ok(Example {
+            name: case.name.clone(),
+            input: escape_invalid(&input),
+            expected: escape_invalid(&expected),
+        })
+    });
     Ok(Description {
         task: task.name.clone(),
         title: task.spec.title.clone(),
         cases: cases.len(),
         values: task.spec.values.clone(),
         par: task.spec.par.clone(),
-        published_score: task
-            .spec
-            .published
-            .as_ref()
-            .map(|published| published.score),
+        published_score: task.spec.published.as_ref().map(|it| it.score),
         statement: if in_full { task.statement()? } else { None },
         examples: examples.collect::<Result<_>>()?,
     })
 }
 
 fn pars(task: &Description) -> String {
-    task.par
-        .iter()
-        .map(|(language, par)| format!("{language} {par}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let par = |(language, par)| format!("{language} {par}");
+    Vec::from_iter(task.par.iter().map(par)).join(", ")
 }
 
 fn list(tasks: &[Description]) -> String {
@@ -101,21 +93,16 @@ fn list(tasks: &[Description]) -> String {
 
 fn page(task: &Description) -> String {
     let heading = format!("# {}", task.title.as_ref().unwrap_or(&task.task));
-    let mut page = format!(
-        "{}\n\n",
-        task.statement.as_ref().unwrap_or(&heading).trim_end()
-    );
+    let statement = task.statement.as_ref().unwrap_or(&heading);
+    let mut page = format!("{}\n\n", statement.trim_end());
     let facts = [
         ("Values", task.values.join(", ")),
         ("Par", pars(task)),
         ("Published score", or_blank(task.published_score)),
     ];
-    page.extend(
-        facts
-            .iter()
-            .filter(|(_, fact)| !fact.is_empty())
-            .map(|(name, fact)| format!("{name}: {fact}\n")),
-    );
+    for (name, fact) in facts.iter().filter(|(_, fact)| !fact.is_empty()) {
+        page += &format!("{name}: {fact}\n");
+    }
     let mut page = escape::visible_lines(&page);
     for example in &task.examples {
         page += &format!("\nExample {}\n", escape::visible(&example.name));

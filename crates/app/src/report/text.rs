@@ -1,38 +1,33 @@
-//! Records for people: one table, then each failure in full.
+//! Renders records as text or Markdown: the failures in full, a table of results, and notes.
 
 use anstyle::{AnsiColor, Style};
 
+use super::phrases::not_counted;
 use super::table::{Cell, Table, or_blank};
-use super::{bytes, convention, escape, failure};
+use super::{convention, escape, failure, scores};
 use golf_engine::record::Record;
 use golf_model::score::claim::Unit;
 use golf_model::submission::Verdict;
 
+/// A note that applies to more files than this is printed once for all of them.
+const MAX_REPEATS: usize = 5;
+
 pub(crate) fn render(records: &[Record]) -> String {
-    let failures = records
-        .iter()
-        .filter(|record| record.is_unexpected())
-        .filter_map(failure::render);
-    let sections = failures.chain([results(records).text() + &notes(records, escape::visible, "")]);
-    let sections = sections
-        .chain(bytes::table(records).map(|table| table.text()))
-        .chain(summary(records));
-    sections.collect::<Vec<_>>().join("\n")
+    let unexpected = records.iter().filter(|record| record.is_unexpected());
+    let mut sections: Vec<_> = unexpected.filter_map(failure::render).collect();
+    sections.push(results(records).text() + &notes(records, escape::visible, ""));
+    sections.extend(scores::table(records).map(|table| table.text()));
+    sections.extend(summary(records));
+    sections.join("\n")
 }
 
 pub(crate) fn markdown(records: &[Record]) -> String {
-    let sections = [
-        results(records).markdown(),
-        notes(records, escape::markdown, "- "),
-    ]
-    .into_iter();
-    let sections = sections
-        .chain(bytes::table(records).map(|table| table.markdown()))
-        .chain(summary(records));
-    sections
-        .filter(|section| !section.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
+    let mut sections = vec![results(records).markdown()];
+    sections.push(notes(records, escape::markdown, "- "));
+    sections.extend(scores::table(records).map(|table| table.markdown()));
+    sections.extend(summary(records));
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
 }
 
 fn results(records: &[Record]) -> Table {
@@ -43,10 +38,8 @@ fn results(records: &[Record]) -> Table {
     for record in records {
         let judgement = record.judgement.as_ref();
         let only_counted = |size: usize| or_blank(judgement.is_none().then_some(size));
-        let shows_task = record
-            .task
-            .as_ref()
-            .filter(|task| !record.file.contains(task.as_str()));
+        let needs_showing = |task: &&String| records.len() == 1 || !record.file.contains(*task);
+        let cases = judgement.map(|it| it.cases).filter(|&cases| cases > 0);
         let points = judgement.and_then(|judgement| judgement.points.zip(judgement.max_points));
         let colour = match record.verdict() {
             Some(Verdict::Skipped) => AnsiColor::Yellow,
@@ -55,22 +48,17 @@ fn results(records: &[Record]) -> Table {
         };
         table.push([
             Cell::from(record.label()),
-            or_blank(shows_task.or(record.task.as_ref().filter(|_| records.len() == 1))).into(),
+            or_blank(record.task.as_ref().filter(needs_showing)).into(),
             or_blank(record.language.as_ref()).into(),
             only_counted(record.size.bytes).into(),
             only_counted(record.size.chars).into(),
-            bytes::score(&record.size).into(),
+            scores::score(&record.size).into(),
             or_blank(record.claimed).into(),
             Cell {
                 text: or_blank(record.verdict()),
                 style: Style::new().fg_color(Some(colour.into())),
             },
-            or_blank(
-                judgement
-                    .map(|judgement| judgement.cases)
-                    .filter(|&cases| cases > 0),
-            )
-            .into(),
+            or_blank(cases).into(),
             or_blank(points.map(|(points, most)| format!("{points} of {most}"))).into(),
             remarks(record).into(),
         ]);
@@ -78,52 +66,44 @@ fn results(records: &[Record]) -> Table {
     table
 }
 
+/// Returns the last cell of a record's row.
 fn remarks(record: &Record) -> String {
-    let judgement = record.judgement.as_ref();
-    let brief = judgement
-        .filter(|judgement| matches!(judgement.verdict, Verdict::Accepted | Verdict::Skipped));
-    let expected = record
-        .expect
-        .filter(|&expect| expect != Verdict::Accepted && judgement.is_some());
+    let mut remarks = Vec::new();
     let unit = record.answer.as_ref().and_then(|answer| answer.unit);
-    let remarks = [
-        unit.filter(|&unit| unit != Unit::Bytes)
-            .map(|unit| format!("claimed in {}", unit.plural())),
-        record.claimed.map(|_| {
-            match record.claim_holds {
-                Some(true) => "the claim holds",
-                Some(false) => "the claim does not hold",
-                None => "the claim cannot be checked",
-            }
-            .to_owned()
-        }),
-        expected.map(|expect| {
-            if record
-                .verdict()
-                .is_some_and(|verdict| verdict == expect || record.also_expect.contains(&verdict))
-            {
-                "as expected".into()
-            } else {
-                format!("expected {expect}")
-            }
-        }),
-        brief.and_then(|judgement| Some(judgement.convention.as_ref()?.words.clone())),
-        brief.and_then(|judgement| judgement.message.clone()),
-        record
-            .size
-            .code_page
-            .as_ref()
-            .map(|page| format!("in the {page} code page")),
-        (!record.size.uncounted.is_empty())
-            .then(|| format!("*not counted: {}", record.size.uncounted.join(", "))),
-        judgement
-            .filter(|judgement| judgement.cached)
-            .map(|_| "cached".to_owned()),
-    ];
-    remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    if let Some(unit) = unit.filter(|&unit| unit != Unit::Bytes) {
+        remarks.push(format!("claimed in {}", unit.plural()));
+    }
+    remarks.extend(record.claimed.map(|_| match record.claim_holds {
+        Some(true) => "the claim holds".into(),
+        Some(false) => "the claim does not hold".into(),
+        None => "the claim cannot be checked".into(),
+    }));
+    if let Some(judgement) = &record.judgement {
+        let verdict = judgement.verdict;
+        if let Some(expect) = record.expect.filter(|&it| it != Verdict::Accepted) {
+            remarks.push(
+                match verdict == expect || record.also_expect.contains(&verdict) {
+                    true => "as expected".into(),
+                    false => format!("expected {expect}"),
+                },
+            );
+        }
+        if matches!(verdict, Verdict::Accepted | Verdict::Skipped) {
+            remarks.extend(judgement.convention.as_ref().map(|it| it.words.clone()));
+            remarks.extend(judgement.message.clone());
+        }
+    }
+    if let Some(page) = &record.size.code_page {
+        remarks.push(format!("in the {page} code page"));
+    }
+    remarks.extend(not_counted(&record.size.uncounted));
+    if record.judgement.as_ref().is_some_and(|it| it.cached) {
+        remarks.push("cached".into());
+    }
+    remarks.join("; ")
 }
 
-/// The same note on many files, such as a whole class's final newlines, is given once.
+/// Returns the notes on sizes, posts and conventions, one on each line.
 fn notes(records: &[Record], escape: fn(&str) -> String, bullet: &str) -> String {
     let mut files_by_note = std::collections::BTreeMap::<&str, Vec<&str>>::new();
     for record in records {
@@ -131,49 +111,36 @@ fn notes(records: &[Record], escape: fn(&str) -> String, bullet: &str) -> String
             files_by_note.entry(note).or_default().push(&record.file);
         }
     }
-    let lines = files_by_note
-        .into_iter()
-        .flat_map(|(note, files)| match files[..] {
-            [first, _, _, _, _, _, ..] => vec![format!(
-                "note: {first}, like {} more files, {note}",
-                files.len() - 1
-            )],
-            _ => files
-                .iter()
-                .map(|file| format!("note: {file} {note}"))
-                .collect(),
-        });
-    let on_answers = records.iter().flat_map(|record| {
-        let notes = record.answer.iter().flat_map(|answer| &answer.notes);
-        notes.map(|note| format!("note: {}: {note}", record.label()))
-    });
-    let on_conventions = records.iter().flat_map(|record| {
-        let (label, found) = (record.label(), convention::of(record));
-        let warning = found.and_then(|found| found.warning.as_ref());
-        let pin = found.map(convention::flags);
-        let pin = pin.map(|flags| format!("note: {label}: to pin its convention: {flags}"));
-        pin.into_iter()
-            .chain(warning.map(|why| format!("warning: {label}: {why}")))
-    });
-    lines
-        .chain(on_answers)
-        .chain(on_conventions)
-        .map(|line| format!("{bullet}{}\n", escape(&line)))
-        .collect()
-}
-
-fn summary(records: &[Record]) -> Option<String> {
-    let mut counts: Vec<(Verdict, usize)> = Vec::new();
-    for verdict in records.iter().filter_map(Record::verdict) {
-        match counts.iter_mut().find(|(known, _)| *known == verdict) {
-            Some((_, count)) => *count += 1,
-            None => counts.push((verdict, 1)),
+    let mut lines = Vec::new();
+    for (note, files) in files_by_note {
+        if files.len() > MAX_REPEATS {
+            let (first, more) = (files[0], files.len() - 1);
+            lines.push(format!("note: {first}, like {more} more files, {note}"));
+        } else {
+            lines.extend(files.iter().map(|file| format!("note: {file} {note}")));
         }
     }
-    counts.sort_by_key(|&(verdict, _)| verdict as u8);
-    let counts: Vec<String> = counts
-        .iter()
-        .map(|(verdict, count)| format!("{count} {verdict}"))
-        .collect();
+    for record in records {
+        let notes = record.answer.iter().flat_map(|answer| &answer.notes);
+        lines.extend(notes.map(|note| format!("note: {}: {note}", record.label())));
+    }
+    for record in records {
+        if let Some(found) = convention::of(record) {
+            let (label, flags) = (record.label(), convention::flags(found));
+            lines.push(format!("note: {label}: to pin its convention: {flags}"));
+            let warning = found.warning.as_ref();
+            lines.extend(warning.map(|why| format!("warning: {label}: {why}")));
+        }
+    }
+    let render = |line: &String| format!("{bullet}{}\n", escape(line));
+    lines.iter().map(render).collect()
+}
+
+/// Counts each verdict, if there are several records.
+fn summary(records: &[Record]) -> Option<String> {
+    let mut verdicts: Vec<_> = records.iter().filter_map(Record::verdict).collect();
+    verdicts.sort_by_key(|&verdict| verdict as u8);
+    let count = |same: &[Verdict]| format!("{} {}", same.len(), same[0]);
+    let counts: Vec<_> = verdicts.chunk_by(PartialEq::eq).map(count).collect();
     (records.len() > 1 && !counts.is_empty()).then(|| counts.join(", ") + "\n")
 }

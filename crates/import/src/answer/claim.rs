@@ -1,11 +1,11 @@
-//! The score that a header claims: `61 bytes`, `50 + 1 = 51`, `20 chars, 40 bytes`.
+//! Parses the score that a header claims, such as `61 bytes`, `50 + 1 = 51` or `20 chars, 40 bytes`.
 
-use super::words::{Kind, Word};
+use super::words::{Word, WordKind};
 use golf_model::score::claim::{Claim, Unit};
 
-/// One figure of a header, with any arithmetic that leads to it.
+/// One score in a header, with any arithmetic that leads to it.
 #[derive(Debug, Default)]
-struct Figure {
+struct ScoreExpression {
     /// The terms on each side of each `=`.
     sides: Vec<Vec<f64>>,
     unit: Option<Unit>,
@@ -13,7 +13,7 @@ struct Figure {
     in_brackets: bool,
 }
 
-impl Figure {
+impl ScoreExpression {
     fn claim(&self) -> Claim {
         let sum = self.sides.iter().find(|side| side.len() > 1);
         let stated = self.sides.iter().rfind(|side| side.len() == 1);
@@ -32,100 +32,102 @@ impl Figure {
     }
 }
 
-fn figures(words: &[Word]) -> Vec<Figure> {
-    let mut figures: Vec<Figure> = Vec::new();
-    // The figure that the words at each depth of brackets continue, if any.
+fn scores(words: &[Word]) -> Vec<ScoreExpression> {
+    let mut scores: Vec<ScoreExpression> = Vec::new();
+    // For each depth of brackets, the index of the score that further words continue.
     let mut open: Vec<Option<usize>> = vec![None];
     let mut operator = None;
     for word in words {
         let depth = open.len() - 1;
         match word.kind {
-            Kind::Number(number) => {
-                // `50 (+1)` continues the figure outside the brackets.
-                let current = open.iter().rev().find_map(|figure| *figure);
-                match (current.map(|index| &mut figures[index]), operator.take()) {
-                    (Some(figure), Some(Kind::Equals)) => figure.sides.push(vec![number]),
-                    (Some(figure), Some(Kind::Plus)) => {
-                        let last = figure.sides.len() - 1;
-                        figure.sides[last].push(number);
+            WordKind::Number(number) => {
+                // `50 (+1)` continues the score outside the brackets.
+                let current = open.iter().rev().find_map(|score| *score);
+                match (current.map(|index| &mut scores[index]), operator.take()) {
+                    (Some(score), Some(WordKind::Equals)) => score.sides.push(vec![number]),
+                    (Some(score), Some(WordKind::Plus)) => {
+                        let last = score.sides.len() - 1;
+                        score.sides[last].push(number);
                     }
-                    (Some(figure), Some(_)) => figure.bonus = true,
+                    (Some(score), Some(_)) => score.bonus = true,
                     _ => {
-                        open[depth] = Some(figures.len());
-                        figures.push(Figure {
+                        open[depth] = Some(scores.len());
+                        scores.push(ScoreExpression {
                             sides: vec![vec![number]],
                             in_brackets: depth > 0,
-                            ..Figure::default()
+                            ..ScoreExpression::default()
                         });
                     }
                 }
             }
-            Kind::Unit(unit) => {
-                if let Some(figure) = open[depth].map(|index| &mut figures[index]) {
+            WordKind::Unit(unit) => {
+                if let Some(score) = open[depth].map(|index| &mut scores[index]) {
                     // `20 chars = 40 bytes` is a claim in bytes.
-                    if figure.unit.is_none() || (figure.sides.len() > 1 && unit == Unit::Bytes) {
-                        figure.unit = Some(unit);
+                    if score.unit.is_none() || (score.sides.len() > 1 && unit == Unit::Bytes) {
+                        score.unit = Some(unit);
                     }
                 }
             }
-            Kind::Plus | Kind::Dash | Kind::Times | Kind::Equals => operator = Some(word.kind),
-            Kind::Open => open.push(None),
-            Kind::Close if depth > 0 => open.truncate(depth),
-            Kind::Break | Kind::Close | Kind::Other => operator = None,
+            WordKind::Plus | WordKind::Dash | WordKind::Times | WordKind::Equals => {
+                operator = Some(word.kind)
+            }
+            WordKind::Open => open.push(None),
+            WordKind::Close if depth > 0 => open.truncate(depth),
+            WordKind::Separator | WordKind::Close | WordKind::Other => operator = None,
         }
     }
-    figures
+    scores
 }
 
-/// Reads the words from a header's first figure on. Whatever else they could mean goes to `doubts`.
-pub(crate) fn read(words: &[Word], doubts: &mut Vec<String>) -> Option<Claim> {
-    let figures = figures(words);
-    let rank = |figure: &Figure| match (figure.unit, figure.in_brackets) {
+/// Parses the words of a header from its first score on. Other possible meanings are added to `warnings`.
+pub(crate) fn read(words: &[Word], warnings: &mut Vec<String>) -> Option<Claim> {
+    let scores = scores(words);
+    let rank = |score: &ScoreExpression| match (score.unit, score.in_brackets) {
         (Some(Unit::Bytes), false) => 0,
-        (Some(Unit::Bytes), true) if figure.sides[0].len() == 1 => 1,
+        (Some(Unit::Bytes), true) if score.sides[0].len() == 1 => 1,
         (Some(Unit::Characters), false) => 2,
         (None, false) => 3,
         (Some(_), false) => 4,
         (_, true) => 5,
     };
-    // Scores only go down, so of several alike the smallest is the present one.
-    let best = figures.iter().min_by(|a, b| {
+    // Scores only go down, so among those of equal rank the smallest is the current one.
+    let best = scores.iter().min_by(|a, b| {
         let by_size = a.claim().total.total_cmp(&b.claim().total);
         rank(a).cmp(&rank(b)).then(by_size)
     })?;
     let mut claim = best.claim();
-    let others = || figures.iter().filter(|figure| !std::ptr::eq(*figure, best));
+    let others = || scores.iter().filter(|score| !std::ptr::eq(*score, best));
     claim.is_packed = others().any(|it| matches!(it.unit, Some(Unit::Bits | Unit::Nibbles)));
     if claim.terms.is_empty() && !best.bonus {
         let mut sums = others()
-            .filter(|figure| figure.in_brackets)
-            .map(Figure::claim);
+            .filter(|score| score.in_brackets)
+            .map(ScoreExpression::claim);
         claim.terms = sums
             .find(|sum| !sum.terms.is_empty())
             .map_or(Vec::new(), |sum| sum.terms);
     }
-    let rivals: Vec<String> = others()
-        .filter(|figure| rank(figure) < 4 && (figure.unit.is_none() || figure.unit == best.unit))
-        .map(|figure| figure.claim().total)
+    let alternatives: Vec<String> = others()
+        .filter(|score| rank(score) < 4 && (score.unit.is_none() || score.unit == best.unit))
+        .map(|score| score.claim().total)
         .filter(|&total| total != claim.total)
         .map(|total| total.to_string())
         .collect();
-    if !rivals.is_empty() {
-        doubts.push(format!(
+    if !alternatives.is_empty() {
+        warnings.push(format!(
             "the header is ambiguous: its score is read as {}, but it also has {}",
             claim.total,
-            rivals.join(" and ")
+            alternatives.join(" and ")
         ));
     }
     if best.bonus {
-        doubts.push(format!(
+        warnings.push(format!(
             "the header applies a bonus; only the {} that it starts from is checked",
             claim.total
         ));
     }
     let sum: f64 = claim.terms.iter().sum();
     if !claim.terms.is_empty() && sum != claim.total {
-        doubts.push(format!(
+        warnings.push(format!(
             "the header's sum comes to {sum}, not to {}",
             claim.total
         ));

@@ -1,47 +1,50 @@
-//! Chooses the program among an answer's code blocks, dumps and permalinks.
+//! Chooses the program among an answer's code blocks, hex dumps and permalinks.
 
 use anyhow::{Context, Result, ensure};
 
-use super::blocks::{Block, CODE_END, CODE_START, Style};
 use super::hexdump;
 use super::sections::Section;
 use super::surcharge;
-use crate::permalink::{self, Permalink, Site};
+use crate::markup::blocks::{Block, CODE_END, CODE_START, Style};
+use crate::permalink::{self, Permalink, PermalinkSite};
 use golf_model::node::SOURCE_LIMIT;
 use golf_model::score::claim::Claim;
 
-/// Each may inflate to the source limit, so only so many of an answer's are looked into.
-const MOST_LINKS: usize = 8;
+/// The most permalinks that are decoded for one answer. Each may inflate to the source limit.
+const MAX_LINKS: usize = 8;
 
-/// How `golf post` marks what is not the program.
+/// The labels that `golf post` writes before text that is not a part of the program.
 pub(crate) const HEADER_LABEL: &str = "Header (not counted):";
 pub(crate) const FOOTER_LABEL: &str = "Footer (not counted):";
 pub(crate) const SETTINGS_MARK: &str = "golf ";
 
+/// One posted program, with everything that the post says about it.
 #[derive(Clone, Debug, Default)]
 pub struct Answer {
-    /// Where it is in its file: `line 12`, or the site's `answer 92901`.
+    /// Where the answer is in its file, as `line 12` or `answer 92901`.
     pub place: String,
-    /// As the answer writes it; empty if it names none.
+    /// The language as the answer spells it, or empty if the answer names none.
     pub language: String,
     pub(crate) flags: Vec<String>,
+    /// The score that the header claims.
     pub claim: Option<Claim>,
+    /// The exact bytes of the program.
     pub code: Vec<u8>,
     pub(crate) header: Vec<u8>,
     pub(crate) footer: Vec<u8>,
-    /// The site of a permalink that holds this very program, and its id for the language.
-    pub link: Option<(Site, String)>,
-    /// Those of the flags that the permalink gives to the compiler.
+    /// The site and the language id of a permalink that holds the same program.
+    pub link: Option<(PermalinkSite, String)>,
+    /// The subset of `flags` that the permalink gives to the compiler.
     pub(crate) compiler_flags: Vec<String>,
-    /// Whether the header and footer are a permalink's, and so may be only a demonstration.
+    /// Whether the header and footer come from a permalink, in which case they may only demonstrate the program.
     pub wrapped_by_link: bool,
-    /// The JSON that `golf post` leaves in a comment.
+    /// The settings that `golf post` stored in a comment, as JSON.
     pub settings: Option<String>,
-    /// The code blocks that were not taken, each with its number.
+    /// The code blocks that were not chosen, each with its number.
     pub other_blocks: Vec<(usize, Vec<u8>)>,
     /// The code of the permalinks that hold another program.
     pub other_links: Vec<Vec<u8>>,
-    /// Every choice that was made in reading it.
+    /// A note for each choice that was made in parsing the answer.
     pub notes: Vec<String>,
 }
 
@@ -77,7 +80,7 @@ pub(crate) fn assemble(section: Section, block: Option<usize>) -> Result<Answer>
         language: section.header.language,
         flags: section.header.flags,
         claim: section.header.claim,
-        notes: section.header.doubts,
+        notes: section.header.warnings,
         ..Answer::default()
     };
     if let (Some((cost, flags)), Some(claim)) = (surcharge, &mut answer.claim) {
@@ -123,7 +126,8 @@ pub(crate) fn assemble(section: Section, block: Option<usize>) -> Result<Answer>
     Ok(answer)
 }
 
-/// The code blocks, but for those that `golf post` labels as uncounted, which go into the answer.
+/// Returns the code blocks that may be the program. The header, footer and settings that `golf post` labels are stored
+/// in `answer` instead.
 fn candidates(blocks: &[Block], answer: &mut Answer) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     let mut before = "";
@@ -148,7 +152,7 @@ fn candidates(blocks: &[Block], answer: &mut Answer) -> Vec<Candidate> {
     candidates
 }
 
-/// A line that is nothing but inline code.
+/// Treats a line that consists only of inline code as a code block.
 fn inline_code(block: &Block) -> Option<Candidate> {
     let code = block
         .text
@@ -161,10 +165,7 @@ fn links(blocks: &[Block]) -> (Vec<Permalink>, Option<anyhow::Error>) {
     let prose = blocks.iter().filter(|block| block.style != Style::Code);
     let texts = prose.flat_map(|block| block.links.iter().chain([&block.text]));
     let (mut links, mut refused) = (Vec::new(), None);
-    for link in texts
-        .flat_map(|text| permalink::find(text))
-        .take(MOST_LINKS)
-    {
+    for link in texts.flat_map(|text| permalink::find(text)).take(MAX_LINKS) {
         match permalink::decode(link) {
             Ok(link) => links.push(link),
             Err(error) => refused = refused.or(Some(anyhow::anyhow!("{error}"))),
@@ -173,8 +174,8 @@ fn links(blocks: &[Block]) -> (Vec<Permalink>, Option<anyhow::Error>) {
     (links, refused)
 }
 
-/// Takes the first block, as readers do, unless the answer shows that another is meant.
-/// Returns the block's language hint.
+/// Chooses the first block, unless `--block` or a hex dump shows that another is meant. Returns the chosen block's
+/// language hint.
 fn choose(
     candidates: Vec<Candidate>,
     links: &[Permalink],
@@ -215,7 +216,7 @@ fn choose(
     Ok(hint)
 }
 
-/// Whether `shown` is what a web page makes of `exact`, whose tabs and unprintables it loses.
+/// Whether `shown` is `exact` as a web page displays it, without its tabs and unprintable characters.
 fn renders_as(exact: &[u8], shown: &[u8]) -> bool {
     let is_lost = |c: char| (c.is_control() && c != '\n') || c == char::REPLACEMENT_CHARACTER;
     let visible = |bytes| String::from_utf8_lossy(bytes).replace(|c| c == ' ' || is_lost(c), "");
@@ -224,7 +225,7 @@ fn renders_as(exact: &[u8], shown: &[u8]) -> bool {
         && visible(exact) == visible(shown)
 }
 
-/// Takes what the answer leaves unsaid from the permalink that holds the same program.
+/// Fills in the language, flags, header and footer from a permalink that holds the same program.
 fn follow_link(links: &[Permalink], answer: &mut Answer) {
     let same = links.iter().find(|link| link.code == answer.code);
     let Some(link) = same.or_else(|| {
@@ -254,7 +255,7 @@ fn follow_link(links: &[Permalink], answer: &mut Answer) {
     if answer.language.is_empty() {
         answer.language.clone_from(&link.language);
     }
-    // `golf post` shows the program's own flags, header and footer, so its link adds only what runs the cases.
+    // An answer from `golf post` states its own flags, header and footer. The rest of its link only runs the cases.
     if answer.settings.is_some() {
         return;
     }

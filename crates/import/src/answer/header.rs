@@ -1,68 +1,60 @@
-//! An answer's header: where its language ends and its score begins.
-
-use std::sync::LazyLock;
-
-use regex::Regex;
+//! Splits an answer's header, such as `Ruby -p, 61 bytes`, into its language, flags and claimed score.
 
 use super::claim;
-use super::words::{self, Kind, Word};
+use super::words::{self, Word, WordKind};
 use golf_model::node::SOURCE_LIMIT;
 use golf_model::score::claim::Claim;
 
 #[derive(Debug, Default)]
 pub(crate) struct Header {
-    /// As written; empty if the header gives only a score.
+    /// The language as written, or empty if the header gives only a score.
     pub language: String,
     pub flags: Vec<String>,
     pub claim: Option<Claim>,
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
-/// Names whose number is a version, however much it looks like a score.
+/// Matches language names that end in a version number, which must not be taken for a score.
 const VERSIONED: &str = r"python ?[123]|pypy ?[23]|perl ?[56]|java ?(?:[5-9]|[12][0-9])|vyxal ?[23]|thunno ?2|\S+ [0-9]+\.[0-9.]+";
 
 pub(crate) fn read(text: &str) -> Header {
-    static HISTORY: LazyLock<Regex> = LazyLock::new(|| {
-        let past = r"(?:was|previously|formerly|originally|down from|saved|thanks)\b";
-        Regex::new(&format!(
-            r"(?i)\(\s*(?:{past}|from\b|old\b)[^()]*\)|[,;]\s*{past}.*"
-        ))
-        .unwrap()
-    });
-    static RUN_TOGETHER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&format!(r"(?i)^({VERSIONED}),([0-9]{{3}})\b")).unwrap());
+    const PAST: &str = r"(?:was|previously|formerly|originally|down from|saved|thanks)\b";
+    let history = regex!(&format!(
+        r"(?i)\(\s*(?:{PAST}|from\b|old\b)[^()]*\)|[,;]\s*{PAST}.*"
+    ));
+    let run_together = regex!(&format!(r"(?i)^({VERSIONED}),([0-9]{{3}})\b"));
     let (text, alphabet) = take_formula(text);
     let (text, flags) = words::take_flags(&text);
-    let mut text = HISTORY.replace_all(text.trim(), " ").into_owned();
-    let mut doubts = Vec::new();
-    if let Some(found) = RUN_TOGETHER.captures(&text) {
+    let mut text = history.replace_all(text.trim(), " ").into_owned();
+    let mut warnings = Vec::new();
+    if let Some(found) = run_together.captures(&text) {
         let apart = format!("{}, {}", &found[1], &found[2]);
-        doubts.push(format!(
+        warnings.push(format!(
             "`{}` is ambiguous: it is read as `{apart}`",
             &found[0]
         ));
         text = text.replacen(&found[0], &apart, 1);
     }
     let words = words::split(&text);
-    let line = Line {
+    let line = HeaderWords {
         text: &text,
         words: &words,
     };
-    let Some(first) = line.first_figure() else {
+    let Some(first) = line.first_score() else {
         return Header {
-            language: tidy(&text),
+            language: clean_language_name(&text),
             flags,
             claim: None,
-            doubts,
+            warnings,
         };
     };
     let language = if first == 0 {
-        // `61 bytes, Ruby`
-        let parting = words
+        // The score comes first, as in `61 bytes, Ruby`.
+        let separator = words
             .iter()
-            .position(|word| matches!(word.kind, Kind::Break | Kind::Dash));
-        let rest = parting.and_then(|parting| words.get(parting + 1));
-        let name = rest.filter(|word| word.kind == Kind::Other);
+            .position(|word| matches!(word.kind, WordKind::Separator | WordKind::Dash));
+        let rest = separator.and_then(|separator| words.get(separator + 1));
+        let name = rest.filter(|word| word.kind == WordKind::Other);
         name.map_or("", |word| &text[word.start..])
     } else {
         &text[..words[first].start]
@@ -71,157 +63,152 @@ pub(crate) fn read(text: &str) -> Header {
         0 => words.partition_point(|word| word.start < text.len() - language.len()),
         _ => words.len(),
     };
-    let claim = claim::read(&words[first..end], &mut doubts).map(|claim| Claim {
+    let claim = claim::read(&words[first..end], &mut warnings).map(|claim| Claim {
         is_vague: line.is_vague(first, &claim),
         alphabet,
         ..claim
     });
     Header {
-        language: tidy(language),
+        language: clean_language_name(language),
         flags,
         claim,
-        doubts,
+        warnings,
     }
 }
 
-/// The header without a formula such as `\$3\log_{256}(96)\approx\$`, and the size of the alphabet in it.
+/// Removes a formula such as `\$3\log_{256}(96)\approx\$`. Returns the rest, and the formula's alphabet size.
 fn take_formula(text: &str) -> (String, Option<u32>) {
-    static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
-        let times = r"(?:\\times|\\cdot|[*×·])?";
-        let log = r"\\?log_?\{?(?:256|₂₅₆)\}?\s*[({]?\s*([0-9]+)\s*[)}]?";
-        Regex::new(&format!(
-            r"[0-9]+\s*{times}\s*{log}[\s\\$]*(?:approx|[≈=~])"
-        ))
-        .unwrap()
-    });
-    let Some(found) = FORMULA.captures(text) else {
+    const TIMES: &str = r"(?:\\times|\\cdot|[*×·])?";
+    const LOG: &str = r"\\?log_?\{?(?:256|₂₅₆)\}?\s*[({]?\s*([0-9]+)\s*[)}]?";
+    let formula = regex!(&format!(
+        r"[0-9]+\s*{TIMES}\s*{LOG}[\s\\$]*(?:approx|[≈=~])"
+    ));
+    let Some(found) = formula.captures(text) else {
         return (text.to_owned(), None);
     };
     let rest = text.replacen(&found[0], ", ", 1).replace(['\\', '$'], "");
     (rest, found[1].parse().ok())
 }
 
-struct Line<'a> {
+struct HeaderWords<'a> {
     text: &'a str,
     words: &'a [Word<'a>],
 }
 
-impl Line<'_> {
+impl HeaderWords<'_> {
     /// The index of the first number that is not a part of the language's name.
-    fn first_figure(&self) -> Option<usize> {
+    fn first_score(&self) -> Option<usize> {
         let (mut outside, mut inside) = (Vec::new(), Vec::new());
         let mut depth = 0_usize;
         for (index, word) in self.words.iter().enumerate() {
             match word.kind {
-                Kind::Open => depth += 1,
-                Kind::Close => depth = depth.saturating_sub(1),
-                Kind::Number(_) if depth == 0 => outside.push(index),
-                Kind::Number(_) => inside.push(index),
+                WordKind::Open => depth += 1,
+                WordKind::Close => depth = depth.saturating_sub(1),
+                WordKind::Number(_) if depth == 0 => outside.push(index),
+                WordKind::Number(_) => inside.push(index),
                 _ => {}
             }
         }
         let sized_in_brackets = |&at: &usize| self.has_unit(at) && self.fills_brackets(at, 2);
-        let is_figure = |&at: &usize| {
+        let is_score = |&at: &usize| {
             let is_last = outside.last() == Some(&at) && !inside.iter().any(sized_in_brackets);
-            let looks_it = self.opens_a_sum(at) || self.is_old_score(at) || (is_last && at > 0);
-            self.has_unit(at) || self.is_set_apart(at) || (looks_it && !self.is_version(at))
+            let looks_like_score =
+                self.opens_a_sum(at) || self.is_old_score(at) || (is_last && at > 0);
+            self.has_unit(at)
+                || self.follows_separator(at)
+                || (looks_like_score && !self.is_version(at))
         };
-        // `Ruby (61 bytes)`, `Ruby (61)`
-        let is_bracketed_figure = |&at: &usize| {
+        // A score may also stand in brackets, as in `Ruby (61 bytes)` and `Ruby (61)`.
+        let is_bracketed_score = |&at: &usize| {
             let alone = self.fills_brackets(at, 1) && !self.words[at].text.contains('.');
             alone || self.has_unit(at) || self.opens_a_sum(at)
         };
-        let first = outside.iter().copied().find(is_figure);
-        first.or_else(|| inside.iter().copied().find(is_bracketed_figure))
+        let first = outside.iter().copied().find(is_score);
+        first.or_else(|| inside.iter().copied().find(is_bracketed_score))
     }
 
-    /// Whether the words around the number make it something else: `~77 bytes`, `score 354`, `12 moves`, `2x2 = 4`.
+    /// Whether the number may not be an exact size, as in `~77 bytes`, `score 354`, `12 moves` and `2x2 = 4`.
     fn is_vague(&self, first: usize, claim: &Claim) -> bool {
-        static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(
-                r"(?i)(?:\b(?:score|number|cost|rank)\b[\s:=]*(?:of )?|[0-9] ?[x×] ?[0-9]+ ?= ?)$",
-            )
-            .unwrap()
-        });
+        let lead = regex!(
+            r"(?i)(?:\b(?:score|number|cost|rank)\b[\s:=]*(?:of )?|[0-9] ?[x×] ?[0-9]+ ?= ?)$"
+        );
         let before = &self.text[..self.words[first].start];
         let after = self.words.get(first + 1);
         let is_named = after.is_some_and(|word| {
-            word.kind == Kind::Other && word.text.starts_with(char::is_alphabetic)
+            word.kind == WordKind::Other && word.text.starts_with(char::is_alphabetic)
         });
         let is_beyond_any_source = claim.total > SOURCE_LIMIT.bytes() as f64;
         before.trim_end().ends_with(['~', '≈'])
             || is_named
-            || (claim.unit.is_none() && (is_beyond_any_source || LEAD.is_match(before)))
+            || (claim.unit.is_none() && (is_beyond_any_source || lead.is_match(before)))
     }
 
-    fn kind(&self, at: usize) -> Option<Kind> {
+    fn kind(&self, at: usize) -> Option<WordKind> {
         self.words.get(at).map(|word| word.kind)
     }
 
     fn is_number(&self, at: usize) -> bool {
-        matches!(self.kind(at), Some(Kind::Number(_)))
+        matches!(self.kind(at), Some(WordKind::Number(_)))
     }
 
-    /// `32 bit` describes a machine, not a program.
+    /// Whether a unit follows the number. `32 bit` describes a machine, so it does not count.
     fn has_unit(&self, at: usize) -> bool {
-        matches!(self.kind(at + 1), Some(Kind::Unit(_))) && self.words[at + 1].text != "bit"
+        matches!(self.kind(at + 1), Some(WordKind::Unit(_))) && self.words[at + 1].text != "bit"
     }
 
     fn fills_brackets(&self, at: usize, length: usize) -> bool {
-        self.kind(at - 1) == Some(Kind::Open) && self.kind(at + length) == Some(Kind::Close)
+        self.kind(at - 1) == Some(WordKind::Open) && self.kind(at + length) == Some(WordKind::Close)
     }
 
-    fn is_set_apart(&self, at: usize) -> bool {
+    fn follows_separator(&self, at: usize) -> bool {
         self.words[..at]
             .last()
             .is_some_and(|before| match before.kind {
-                Kind::Break | Kind::Equals => true,
-                Kind::Dash => self.text[..before.start].ends_with(' '),
+                WordKind::Separator | WordKind::Equals => true,
+                WordKind::Dash => self.text[..before.start].ends_with(' '),
                 _ => false,
             })
     }
 
     fn is_version(&self, at: usize) -> bool {
-        static VERSION: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(&format!("(?i)(?:^| )(?:{VERSIONED})$")).unwrap());
+        let version = regex!(&format!("(?i)(?:^| )(?:{VERSIONED})$"));
         let word = self.words[at];
-        VERSION.is_match(&self.text[..word.start + word.text.len()])
+        version.is_match(&self.text[..word.start + word.text.len()])
     }
 
-    /// `70 61`, as a header reads once it has lost its strike-through: scores only go down.
+    /// Whether a smaller number follows, as in `70 61`. That is an old score that has lost its strike-through.
     fn is_old_score(&self, at: usize) -> bool {
         matches!((self.kind(at), self.kind(at + 1)),
-            (Some(Kind::Number(old)), Some(Kind::Number(new))) if old > new)
+            (Some(WordKind::Number(old)), Some(WordKind::Number(new))) if old > new)
     }
 
     fn opens_a_sum(&self, at: usize) -> bool {
-        let is_bracket = |at: &usize| matches!(self.kind(*at), Some(Kind::Open | Kind::Close));
+        let is_bracket =
+            |at: &usize| matches!(self.kind(*at), Some(WordKind::Open | WordKind::Close));
         let mut rest = (at + 1..self.words.len()).filter(|at| !is_bracket(at));
         let (Some(operator), Some(operand)) = (rest.next(), rest.next()) else {
             return false;
         };
         self.is_number(operand)
             && match self.words[operator].kind {
-                Kind::Plus | Kind::Times => true,
-                Kind::Dash => self.text[self.words[at].start..].contains('='),
+                WordKind::Plus | WordKind::Times => true,
+                WordKind::Dash => self.text[self.words[at].start..].contains('='),
                 _ => false,
             }
     }
 }
 
-fn tidy(language: &str) -> String {
-    static TAIL: LazyLock<Regex> = LazyLock::new(|| {
-        let mark = r"[\s,:;|=~≈(\[–—-]|\(\s*\)|\s\+|\b(?:score|with|in|flags?)\b";
-        Regex::new(&format!("(?i)(?:{mark})+$")).unwrap()
-    });
-    let name = TAIL.replace(language, "");
+fn clean_language_name(language: &str) -> String {
+    const MARK: &str = r"[\s,:;|=~≈(\[–—-]|\(\s*\)|\s\+|\b(?:score|with|in|flags?)\b";
+    let tail = regex!(&format!("(?i)(?:{MARK})+$"));
+    let name = tail.replace(language, "");
     name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{blocks, markup};
     use super::*;
+    use crate::markup::{self, blocks};
     use proptest::prelude::*;
 
     fn describe(markdown: &str) -> String {
@@ -233,7 +220,7 @@ mod tests {
                 .map_or(String::new(), |unit| format!(" {unit:?}"));
             format!("{}{unit} {:?}", claim.total, claim.terms)
         });
-        let doubt = if header.doubts.is_empty() { "" } else { " ?" };
+        let doubt = if header.warnings.is_empty() { "" } else { " ?" };
         format!(
             "{} | {} | {claim}{doubt}",
             header.language,

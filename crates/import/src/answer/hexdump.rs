@@ -1,4 +1,4 @@
-//! `xxd` dumps: how a post gives a program that holds bytes no web page can show.
+//! Reads and writes `xxd` dumps, which posts use for programs with bytes that a web page cannot show.
 
 use std::fmt::Write;
 
@@ -21,7 +21,7 @@ pub(crate) fn write(bytes: &[u8]) -> String {
     dump
 }
 
-/// The bytes of a dump, if every line is one whose offset follows from the lines before it.
+/// Decodes a dump. Returns `None` unless each line starts with the number of bytes before it.
 pub(crate) fn read(text: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     for line in text.trim().lines() {

@@ -1,13 +1,16 @@
-//! Stack Exchange answers: finds each one's language, claimed score and code.
+//! Parses Stack Exchange answers into their language, claimed score and code.
+//!
+//! `page` finds the posts in a file, and `sections` splits each post at its headers. `header` parses a header such as
+//! `Ruby, 61 bytes`, with the help of `words` and `claim`. `code` chooses the program among a section's code blocks
+//! and permalinks, and `language` identifies its language. [`post`] writes an answer.
 
-mod blocks;
 mod claim;
 mod code;
 mod header;
 mod hexdump;
-pub mod markup;
-mod names;
-pub(crate) mod page;
+
+mod language;
+mod page;
 pub mod post;
 mod sections;
 mod surcharge;
@@ -15,12 +18,14 @@ mod words;
 
 use anyhow::{Result, ensure};
 
+pub use crate::markup::PostFormat;
+use crate::markup::blocks;
 pub use code::Answer;
-pub use page::{ApiFault, Format};
+pub use page::ApiError;
 
-/// Every answer in the text. One that cannot be read does not hide the others.
-/// `block` chooses a code block, counting from 1 in each answer.
-pub fn read(text: &str, format: Format, block: Option<usize>) -> Result<Vec<Result<Answer>>> {
+/// Parses every answer in the text. An answer that cannot be parsed gets its own error, and the others are still
+/// returned. `block` chooses a code block, counting from 1 in each answer.
+pub fn read(text: &str, format: PostFormat, block: Option<usize>) -> Result<Vec<Result<Answer>>> {
     let mut answers = Vec::new();
     let mut notes = Vec::new();
     for post in page::posts(text, format)? {

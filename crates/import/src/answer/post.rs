@@ -1,4 +1,4 @@
-//! Writes an answer in Markdown, such that reading it gives the same bytes back.
+//! Writes an answer in Markdown, such that parsing it gives the same bytes back.
 
 use anyhow::{Result, ensure};
 
@@ -6,27 +6,35 @@ use super::code::{FOOTER_LABEL, HEADER_LABEL, SETTINGS_MARK};
 use super::hexdump;
 use golf_model::score::claim::Claim;
 
+/// The contents of an answer that is to be written.
 #[derive(Default)]
-pub struct Post<'a> {
+pub struct AnswerDraft<'a> {
+    /// The language's name for the heading.
     pub language: &'a str,
     /// The highlighter's name for the language.
     pub hint: &'a str,
+    /// The command-line flags, which are shown in the heading.
     pub flags: &'a [String],
-    /// The code's share of the score, and the flags'.
+    /// The size of the code, without the cost of the flags.
     pub size: usize,
+    /// What the flags add to the score.
     pub surcharge: usize,
+    /// The program. It is written as a hex dump if a web page would change its bytes.
     pub code: &'a [u8],
+    /// Uncounted text that runs before the code.
     pub header: &'a [u8],
+    /// Uncounted text that runs after the code.
     pub footer: &'a [u8],
     /// A sentence on how the program takes its input.
     pub usage: Option<String>,
     /// A paragraph of Markdown with a permalink.
     pub link: Option<String>,
-    /// What the judge needs to run it again; readers of the page do not see it.
+    /// The settings that the judge needs to run the answer. They are written in an HTML comment.
     pub settings: Option<serde_json::Value>,
 }
 
-impl Post<'_> {
+impl AnswerDraft<'_> {
+    /// Writes the answer. Fails if parsing the result would not give the same code and score.
     pub fn markdown(&self) -> Result<String> {
         let mut parts = vec![self.heading()?];
         parts.extend(block(self.code, self.hint));
@@ -39,21 +47,21 @@ impl Post<'_> {
             }
         }
         if let Some(settings) = &self.settings {
-            // Inside a string this escape means the same, and it cannot end the comment.
+            // Escaping `>` does not change the JSON's meaning, and keeps the JSON from ending the comment.
             let json = settings.to_string().replace('>', "\\u003e");
             parts.push(format!("<!-- {SETTINGS_MARK}{json} -->"));
         }
         let markdown = parts.join("\n\n") + "\n";
         ensure!(
-            self.is_what_reads_back(&markdown),
+            self.round_trips(&markdown),
             "its header would be misread; name the language more plainly with --title"
         );
         Ok(markdown)
     }
 
-    fn is_what_reads_back(&self, markdown: &str) -> bool {
+    fn round_trips(&self, markdown: &str) -> bool {
         let total = Some(self.size + self.surcharge);
-        let answers = super::read(markdown, super::Format::Markdown, None).unwrap_or_default();
+        let answers = super::read(markdown, super::PostFormat::Markdown, None).unwrap_or_default();
         matches!(&answers[..], [Ok(answer)]
             if answer.code == self.code && answer.claim.as_ref().and_then(Claim::checkable) == total)
     }
@@ -79,7 +87,7 @@ impl Post<'_> {
     }
 }
 
-/// A flag as a shell word, quoted only where it would not read back as itself.
+/// Writes a flag as a shell word. It is quoted only if the header's parser would otherwise misread it.
 fn quote(flag: &str) -> String {
     let is_special = |c: char| c.is_whitespace() || "'\"\\`".contains(c);
     if flag.starts_with(|c: char| c == '-' || c.is_alphabetic()) && !flag.contains(is_special) {
@@ -101,8 +109,8 @@ fn longest_run_of_ticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
-/// Whether a character comes through a clipboard, an editor and a web page as itself.
-fn survives(character: char) -> bool {
+/// Whether a character passes unchanged through a clipboard, an editor and a web page.
+fn is_paste_safe(character: char) -> bool {
     let invisible = matches!(
         character,
         '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
@@ -121,7 +129,7 @@ fn block(bytes: &[u8], hint: &str) -> Vec<String> {
         .unwrap_or_default();
     match str::from_utf8(bytes) {
         // A program that looks like a dump has to be dumped, or it would be read as one.
-        Ok(text) if text.chars().all(survives) && hexdump::read(text).is_none() => {
+        Ok(text) if text.chars().all(is_paste_safe) && hexdump::read(text).is_none() => {
             vec![fenced(text, hint)]
         }
         _ => vec![

@@ -1,42 +1,38 @@
-//! Tells headers from other headings, and cuts a post into one section for each.
+//! Finds the answer headers among a post's headings, and splits the post into one section for each.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::blocks::{Block, CODE_START, Style};
 use super::header::{self, Header};
+use crate::markup::blocks::{Block, CODE_START, Style};
 
-/// A longer line is prose.
+/// A line of more bytes than this is never a header.
 const HEADER_LIMIT: usize = 4096;
-/// The same for a line that is neither a heading nor bold.
+/// The length limit for a header that is neither a heading nor bold.
 const PLAIN_HEADER_LIMIT: usize = 80;
 
 pub(crate) struct Section<'a> {
     pub line: usize,
     pub header: Header,
-    /// From the header on.
+    /// The section's blocks, starting with its header.
     pub blocks: &'a [Block],
 }
 
-/// Words that show a heading to be about an answer, not the start of one.
-static COMMENTARY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(concat!(
+/// Whether a heading comments on an answer, as `Explanation` does, instead of starting one.
+fn is_commentary(text: &str) -> bool {
+    regex!(concat!(
         r"(?i)^[-−+]\s*[0-9]|\b(?:thanks|saved?|saving|edit|update|explanation|explained|",
         r"ungolfed|commented|examples?|tests?|steps?|cases?|how|usage|input|output|part|notes?|",
         r"answers|rules|hexdump|try)\b",
     ))
-    .unwrap()
-});
+    .is_match(text)
+}
 
-/// Words that head a second program in the language of the one before it.
-static VARIANT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(concat!(
+/// Whether a heading, such as `Old version`, starts another program in the language of the one before it.
+fn is_variant(text: &str) -> bool {
+    regex!(concat!(
         r"(?i)^(?:$|(?:an? |my |the )?(?:old|older|original|previous|earlier|first|second|",
         r"another|other|alternat\w+|version|solution|approach|also|or)\b)",
     ))
-    .unwrap()
-});
+    .is_match(text)
+}
 
 pub(crate) fn is_text(block: &Block) -> bool {
     !matches!(block.style, Style::Code | Style::Comment) && !block.text.is_empty()
@@ -46,7 +42,7 @@ fn is_prominent(block: &Block) -> bool {
     matches!(block.style, Style::Heading(_) | Style::Bold)
 }
 
-/// `is_one_answer`: the post is known to be an answer, so it yields a section whatever it holds.
+/// Splits a post into answers. If `is_one_answer` is set, there is a section even if no header or code is found.
 pub(crate) fn split(blocks: &[Block], is_one_answer: bool) -> Vec<Section<'_>> {
     let mut starts = headers(blocks, is_prominent);
     if starts.is_empty() {
@@ -55,7 +51,9 @@ pub(crate) fn split(blocks: &[Block], is_one_answer: bool) -> Vec<Section<'_>> {
         });
     }
     if starts.is_empty() {
-        return unclaimed(blocks, is_one_answer).into_iter().collect();
+        return section_without_claim(blocks, is_one_answer)
+            .into_iter()
+            .collect();
     }
     let ends: Vec<usize> = starts.iter().skip(1).map(|(index, _)| *index).collect();
     let spans = starts
@@ -66,7 +64,7 @@ pub(crate) fn split(blocks: &[Block], is_one_answer: bool) -> Vec<Section<'_>> {
         header,
         blocks: &blocks[start..end],
     };
-    // A later line that is no main heading, and has no code under it, only mentions a score.
+    // A later header with no code under it only mentions a score, unless it is a main heading.
     let is_answer = |(index, section): &(usize, Section)| {
         let has_code = |block: &Block| {
             block.style == Style::Code
@@ -96,26 +94,23 @@ fn headers(blocks: &[Block], eligible: impl Fn(&Block) -> bool) -> Vec<(usize, H
         if !is_header(block, &header, first_style, opening == Some(index)) {
             continue;
         }
-        // `# Ruby`, and `61 bytes` on the line below.
+        // The language may be on a line of its own, as with `# Ruby` above `61 bytes`.
         let title = blocks[..index]
             .last()
             .filter(|title| is_prominent(title) && title.text.len() <= HEADER_LIMIT);
         let title = title.map(|title| header::read(&title.text));
-        let title =
-            title.filter(|title| title.claim.is_none() && !COMMENTARY.is_match(&title.language));
+        let title = title.filter(|title| title.claim.is_none() && !is_commentary(&title.language));
         if let Some(title) =
-            title.filter(|title| header.language.is_empty() && !VARIANT.is_match(&title.language))
+            title.filter(|title| header.language.is_empty() && !is_variant(&title.language))
         {
             header.language = title.language;
             header.flags.extend(title.flags);
-        } else if let Some((_, before)) =
-            starts.last().filter(|_| VARIANT.is_match(&header.language))
-        {
+        } else if let Some((_, before)) = starts.last().filter(|_| is_variant(&header.language)) {
             if !last_has_code {
                 continue;
             }
             header.language.clone_from(&before.language);
-            header.doubts.push(format!(
+            header.warnings.push(format!(
                 "the header names no language; {} is taken from the one before it",
                 before.language
             ));
@@ -126,15 +121,15 @@ fn headers(blocks: &[Block], eligible: impl Fn(&Block) -> bool) -> Vec<(usize, H
     starts
 }
 
-/// `first_style` is that of the post's first header, if there has been one.
+/// Whether a line starts an answer. `first_style` is the style of the post's first header, if one was found.
 fn is_header(block: &Block, header: &Header, first_style: Option<Style>, is_opening: bool) -> bool {
     let Some(claim) = &header.claim else {
         return false;
     };
     let name = header.language.split('(').next().unwrap_or_default();
-    let is_commentary = |text| COMMENTARY.is_match(text);
+
     match (claim.unit, block.style) {
-        // A paragraph that opens in bold, and comes to a number sooner or later.
+        // This is a paragraph that starts in bold and happens to contain a number.
         (_, Style::Bold) if name.len() > PLAIN_HEADER_LIMIT => false,
         (None, Style::Plain) => false,
         (None, style) => {
@@ -145,14 +140,14 @@ fn is_header(block: &Block, header: &Header, first_style: Option<Style>, is_open
         (Some(_), Style::Plain) => {
             name.split_whitespace().count() <= 3 && !is_commentary(&block.text)
         }
-        // A post that opens so is in a language of that name, whatever else the name means.
+        // A post's first heading names a language, even if the name is also a word such as `Test`.
         (Some(_), Style::Heading(_)) if is_opening => true,
         (Some(_), _) => !is_commentary(if name.is_empty() { &block.text } else { name }),
     }
 }
 
-/// A post with code but no score can still be counted.
-fn unclaimed(blocks: &[Block], is_one_answer: bool) -> Option<Section<'_>> {
+/// Returns the section of a post that claims no score. Its code can still be counted.
+fn section_without_claim(blocks: &[Block], is_one_answer: bool) -> Option<Section<'_>> {
     let code = blocks.iter().position(|block| block.style == Style::Code);
     if code.is_none() && !is_one_answer {
         return None;
@@ -168,7 +163,7 @@ fn unclaimed(blocks: &[Block], is_one_answer: bool) -> Option<Section<'_>> {
         line: title.or(blocks.first()).map_or(1, |block| block.line),
         header: Header {
             claim: None,
-            doubts: Vec::new(),
+            warnings: Vec::new(),
             ..header
         },
         blocks,

@@ -1,15 +1,18 @@
+//! Tests that parse whole answers.
+
 use proptest::prelude::*;
 
-use super::post::Post;
+use super::post::AnswerDraft;
 use super::*;
+use crate::markup;
 use crate::permalink::tests::tio_link;
 
-fn all(text: &str, format: Format) -> Vec<Answer> {
+fn all(text: &str, format: PostFormat) -> Vec<Answer> {
     let answers = read(text, format, None).unwrap().into_iter();
     answers.map(Result::unwrap).collect()
 }
 
-fn only(text: &str, format: Format) -> Answer {
+fn only(text: &str, format: PostFormat) -> Answer {
     let mut answers = all(text, format);
     assert_eq!(answers.len(), 1, "{answers:?}");
     answers.remove(0)
@@ -36,8 +39,10 @@ fn every_kind_of_code_block_gives_the_same_code() {
         "<H1>Ruby, 9 bytes</H1><PRE>\na&lt;b&amp;&#x26;<br> c </PRE>",
         "<p><strong>Ruby, 9 bytes</strong></p>\n<pre class='lang-rb'><code><span>a</span>&lt;b&amp;&amp;\n c \n</code></pre>",
     ];
-    let posts = markdown.map(|text| (text, Format::Markdown)).into_iter();
-    for (text, format) in posts.chain(html.map(|text| (text, Format::Html))) {
+    let posts = markdown
+        .map(|text| (text, PostFormat::Markdown))
+        .into_iter();
+    for (text, format) in posts.chain(html.map(|text| (text, PostFormat::Html))) {
         let answer = only(text, format);
         assert_eq!(answer.code, b"a<b&&\n c ", "{text}");
         assert_eq!((answer.language.as_str(), total(&answer)), ("Ruby", 9.0));
@@ -49,7 +54,7 @@ fn every_kind_of_code_block_gives_the_same_code() {
 fn commentary_does_not_start_an_answer_but_another_score_does() {
     let text = "# A challenge\n\n    sample\n\n# Ruby 3\n\n    p 1\n\n**-3 bytes thanks to a reader**\n\n\
         # Step 2\n\n## Ungolfed, 6 bytes\n\n    puts 1\n\n## Old version, 4 bytes\n\n    p(1)\n\n# Lua, 1 byte\n\n    x";
-    let answers = all(text, Format::Markdown);
+    let answers = all(text, PostFormat::Markdown);
     let found: Vec<_> = answers
         .iter()
         .map(|a| (a.place.as_str(), a.language.as_str(), total(a)))
@@ -70,13 +75,13 @@ fn commentary_does_not_start_an_answer_but_another_score_does() {
 fn a_surcharge_may_stand_in_the_prose() {
     let answer = only(
         "# Pip, 4 bytes\n\n3 bytes of code, +1 for `-s` flag.\n\n    abc",
-        Format::Markdown,
+        PostFormat::Markdown,
     );
     assert_eq!(answer.claim.unwrap().terms, [3.0, 1.0]);
     assert_eq!(answer.flags, ["-s"]);
     for (score, flags) in [("3 + 1 bytes", &["-p"][..]), ("3 bytes", &[])] {
         let post = format!("# Perl, {score}\n\nRun with `perl -p`.\n\n    abc");
-        assert_eq!(only(&post, Format::Markdown).flags, flags);
+        assert_eq!(only(&post, PostFormat::Markdown).flags, flags);
     }
 }
 
@@ -84,7 +89,7 @@ fn a_surcharge_may_stand_in_the_prose() {
 fn a_line_of_inline_code_is_a_code_block() {
     let text =
         "# Perl, 5 bytes\n\n3 bytes of code + `-pl` flag.\n\n`abc`\n\nExplained:\n\n    a b c";
-    let answer = only(text, Format::Markdown);
+    let answer = only(text, PostFormat::Markdown);
     assert_eq!(answer.code, b"abc");
     assert_eq!(answer.claim.unwrap().terms, [3.0, 2.0]);
 }
@@ -95,7 +100,7 @@ fn a_permalink_counts_only_if_it_holds_the_posted_program() {
         let link = tio_link(&[b"perl5", b"head", code, b"foot", b"\xfeoptions", b"-p"]);
         only(
             &format!("# Perl, 3 bytes\n\n    a   b\n\n[Try it][1]\n\n[1]: {link} \"Perl\""),
-            Format::Markdown,
+            PostFormat::Markdown,
         )
     };
     let same = post(b"a   b");
@@ -108,9 +113,9 @@ fn a_permalink_counts_only_if_it_holds_the_posted_program() {
 }
 
 #[test]
-fn a_dump_stands_in_for_the_block_that_lost_its_bytes() {
+fn a_hex_dump_replaces_a_block_that_lost_unprintable_bytes() {
     let text = "# C, 3 bytes\n\n    ab\n\nAs bytes:\n\n    0000000: 6101 62      a.b";
-    assert_eq!(only(text, Format::Markdown).code, b"a\x01b");
+    assert_eq!(only(text, PostFormat::Markdown).code, b"a\x01b");
 }
 
 #[test]
@@ -120,7 +125,7 @@ fn api_markdown_is_unescaped_once_and_only_if_it_was_escaped() {
         "#C, 6 bytes\n\n    <&lt;'",
     ] {
         let reply = serde_json::json!({"items": [{"answer_id": 7, "body_markdown": body}]});
-        let answer = only(&reply.to_string(), Format::Json);
+        let answer = only(&reply.to_string(), PostFormat::Json);
         assert_eq!(
             (answer.place.as_str(), answer.code.as_slice()),
             ("answer 7", &b"<&lt;'"[..])
@@ -149,12 +154,12 @@ proptest! {
         surcharge in 0..3_usize,
     ) {
         let settings = serde_json::json!({"entry": "-->"});
-        let post = Post {
+        let post = AnswerDraft {
             language, hint: "c", flags: &flags, size: code.len(), surcharge,
             code: &code, header: &header, footer: &footer,
             usage: None, link: None, settings: Some(settings.clone()),
         };
-        let answer = only(&post.markdown().unwrap(), Format::Markdown);
+        let answer = only(&post.markdown().unwrap(), PostFormat::Markdown);
         prop_assert_eq!(total(&answer), (code.len() + surcharge) as f64);
         prop_assert_eq!((answer.code, answer.header, answer.footer), (code, header, footer));
         prop_assert_eq!((answer.language.as_str(), answer.flags), (language, flags));
@@ -165,7 +170,7 @@ proptest! {
     fn any_markup_gives_answers_with_a_place_or_an_error(
         text in r#"(\n|    |```|# |C, 2 bytes|\*\*|</?(pre|code|s|b|h1|div|sup)>|<div class="?(answer|post-text)"?>|<!--|-->|&#0;|é){0,16}"#,
     ) {
-        for format in [Format::Markdown, Format::Html] {
+        for format in [PostFormat::Markdown, PostFormat::Html] {
             for answer in read(&text, format, None).into_iter().flatten().flatten() {
                 prop_assert!(!answer.place.is_empty() && answer.place != "line 0");
             }
@@ -188,7 +193,10 @@ fn html_is_read_as_a_browser_shows_it_but_loses_no_unescaped_code() {
         ("<?php echo 1;", "<?php echo 1;"),
     ] {
         let page = format!("{before}<h1>C, 9 bytes</h1><pre><code>{written}</code></pre><p>Text.");
-        let answer = read(&page, Format::Html, None).unwrap().remove(0).unwrap();
+        let answer = read(&page, PostFormat::Html, None)
+            .unwrap()
+            .remove(0)
+            .unwrap();
         assert_eq!(String::from_utf8_lossy(&answer.code), code);
         assert_eq!(answer.place, "line 2");
     }

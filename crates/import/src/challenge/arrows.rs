@@ -1,9 +1,9 @@
-//! Cases as `input -> output`, either side of which may span lines.
+//! Reads cases of the form `input -> output`. Either side may span several lines.
 
 use anyhow::{Result, bail, ensure};
 
-use super::line::{Case, Line, is_sentence, join, pattern, run_of, side, spend};
-use super::literal::{self, openness, without_remark};
+use super::line::{Line, TextCase, consume, count_leading, is_sentence, join, side};
+use super::literal::{self, bracket_balance, strip_marked_comment};
 
 const ARROWS: [&str; 15] = [
     "#=>", "<->", "<=>", "--->", "===>", "-->", "==>", "->", "=>", "→", "⇒", "↦", "⟶", "⟹", "➞",
@@ -17,26 +17,26 @@ pub(crate) fn has_spaced(text: &str) -> bool {
     text.split_whitespace().any(|word| ARROWS.contains(&word))
 }
 
-/// An arrow may be drawn at any length. Its tip stays in its column.
+/// Shortens a long arrow to `--->`. Its tip stays in the same column.
 pub(crate) fn shorten(line: &mut Line) {
     let padded = |found: &regex::Captures| format!("{}{}", " ".repeat(found[1].len()), &found[2]);
-    let long = pattern!(r"( -+)(--->(?: |$))").replace(&line.text, padded);
+    let long = regex!(r"( -+)(--->(?: |$))").replace(&line.text, padded);
     line.text = long.into_owned();
 }
 
-/// Whether it only names the columns.
+/// Whether the line only names the columns, as `input -> output` does.
 pub(crate) fn is_title(text: &str) -> bool {
-    pattern!(
+    regex!(
         r"(?i)^\W*(?:inputs?\b.{0,40}?|in\W+|\w{1,9}(?:,? \w{1,9})*\W*(?:->|=>|→)\W*)(?:expected )?(?:outputs?|results?|expected|out)(?:\W*|\W*\(.*\)\W*)$|^\W*[a-z] *(?:->|=>|→) *[a-z]\([a-z]\)$|^\W*(?:inputs?\b[^:]*?|in\s*)(?:->|=>|→)\W*(?:outputs?|out[0-9]?|results?)(?:\s.*)?$"
     )
-    .is_match(without_remark(text).trim())
+    .is_match(strip_marked_comment(text).trim())
 }
 
-pub(crate) fn read(lines: &mut [Line]) -> Result<Vec<Case>> {
-    let usual = commonest(lines);
-    // A stray line in another arrow is still plainly a case.
+pub(crate) fn read(lines: &mut [Line]) -> Result<Vec<TextCase>> {
+    let usual = most_common_arrow(lines);
+    // A line that uses a different arrow is still a case.
     let arrow_of = |line: &Line| match line.is_data
-        && !pattern!(r"^\s*(?:# |//)[ A-Za-z]{4}").is_match(&line.text)
+        && !regex!(r"^\s*(?:# |//)[ A-Za-z]{4}").is_match(&line.text)
     {
         true if line.text.contains(usual) => Some(usual),
         true => ARROWS
@@ -44,80 +44,82 @@ pub(crate) fn read(lines: &mut [Line]) -> Result<Vec<Case>> {
             .find(|other| line.text.contains(&format!(" {other} "))),
         false => None,
     };
-    let (mut cases, mut at, mut beside_strays) = (Vec::new(), 0, [Vec::new(), Vec::new()]);
-    let mut ended_tall = None;
+    let (mut cases, mut at, mut adjacent_strays) = (Vec::new(), 0, [Vec::new(), Vec::new()]);
+    let mut multiline_end = None;
     while at < lines.len() {
         let Some(arrow) = arrow_of(&lines[at]) else {
             at += 1;
             continue;
         };
-        // A title such as `input -> binary -> output` says that what stands between is a step.
+        // A title such as `input -> binary -> output` shows that the middle columns are intermediate steps.
         let steps = lines[at].text.matches(arrow).count();
         if cases.is_empty()
             && steps > 1
-            && pattern!(r"(?i)\bin(?:put)?\b.*\b(?:out(?:put)?|result)\W*$")
-                .is_match(&lines[at].text)
+            && regex!(r"(?i)\bin(?:put)?\b.*\b(?:out(?:put)?|result)\W*$").is_match(&lines[at].text)
         {
-            lines[at].spend();
+            lines[at].consume();
             lines[at..]
                 .iter_mut()
                 .for_each(|line| skip_steps(line, arrow, steps));
             continue;
         }
-        // A rule under the first line alone is a title's.
+        // If only the first line has a horizontal rule under it, that line is a title.
         let is_underlined = || {
             lines.get(at + 1).is_some_and(Line::is_rule)
                 && lines.iter().filter(|line| line.is_rule()).count() <= 2
-                && pattern!(r"(?:>|→)\W*\p{L}[\p{L}\W]*$").is_match(&lines[at].text)
+                && regex!(r"(?:>|→)\W*\p{L}[\p{L}\W]*$").is_match(&lines[at].text)
         };
         if cases.is_empty() && (is_title(&lines[at].text) || is_underlined()) {
-            lines[at].spend();
+            lines[at].consume();
             continue;
         }
-        let (left, right) = parted(&lines[at], arrow)?;
+        let (left, right) = split_at_arrow(&lines[at], arrow)?;
         let (start, input) = input_above(lines, at, &left);
         ensure!(
-            !(input.is_empty() && ended_tall == Some(at) && right.trim().is_empty()),
+            !(input.is_empty() && multiline_end == Some(at) && right.trim().is_empty()),
             "line {}: its input may have run into the output above; put a blank line between the cases",
             lines[at].number
         );
-        let free = run_of(&lines[at + 1..], |line| arrow_of(line).is_none());
+        let free = count_leading(&lines[at + 1..], |line| arrow_of(line).is_none());
         let next_is_stacked = lines
             .get(at + 1 + free)
             .is_some_and(|next| next.text.trim_start().starts_with(usual));
         let below = &lines[at + 1..at + 1 + free];
         let (length, output) = output_below(&lines[at], &right, below, start < at, next_is_stacked);
-        cases.push(Case::new(lines[start].number, &input, &output));
-        spend(&mut lines[start..=at + length]);
+        cases.push(TextCase::new(lines[start].number, &input, &output));
+        consume(&mut lines[start..=at + length]);
         at += 1 + length;
-        ended_tall = (length > 1 && !output.is_empty()).then_some(at);
+        multiline_end = (length > 1 && !output.is_empty()).then_some(at);
         let after = lines
             .get(at)
             .filter(|line| arrow_of(line).is_none() && !next_is_stacked);
         let after = after.filter(|_| !next_is_open(lines, at));
-        for (strays, line) in beside_strays.iter_mut().zip([lines[..start].last(), after]) {
-            strays.extend(
-                line.filter(|line| line.holds_data() && !line.is_aside())
+        for (unpaired, line) in adjacent_strays
+            .iter_mut()
+            .zip([lines[..start].last(), after])
+        {
+            unpaired.extend(
+                line.filter(|line| line.holds_data() && !line.is_annotation())
                     .cloned(),
             );
         }
     }
-    // Among bare strings, a line of words may well be a part of the next.
+    // If the inputs are unquoted strings, a line of words may be a part of the next case.
     let are_bare = cases
         .iter()
-        .any(|case| literal::several(&case.inputs[0]).is_none());
+        .any(|case| literal::parse_row(&case.inputs[0]).is_none());
     let ends = cases.first().zip(cases.last());
     let is_amid = |line: &Line| ends.is_some_and(|(a, b)| (a.line..b.line).contains(&line.number));
-    let has_captions = beside_strays[0]
+    let has_captions = adjacent_strays[0]
         .first()
         .is_some_and(|first| !is_amid(first));
-    for strays in beside_strays {
+    for unpaired in adjacent_strays {
         let is_words = |line: &&Line| {
-            pattern!(r"^\W{0,2}\p{L}{2}[\p{L} ]|\p{L}{3} \p{L}{2}|^(?:\p{L}+\s+)+\p{L}{3,}$")
+            regex!(r"^\W{0,2}\p{L}{2}[\p{L} ]|\p{L}{3} \p{L}{2}|^(?:\p{L}+\s+)+\p{L}{3,}$")
                 .is_match(line.text.trim())
         };
-        let is_common = strays.len() >= 2 && strays.len() * 2 > cases.len();
-        if let Some(stray) = strays.iter().find(|line| {
+        let is_common = unpaired.len() >= 2 && unpaired.len() * 2 > cases.len();
+        if let Some(stray) = unpaired.iter().find(|line| {
             is_common || !is_words(line) || (are_bare && !has_captions && is_amid(line))
         }) {
             bail!(
@@ -126,15 +128,15 @@ pub(crate) fn read(lines: &mut [Line]) -> Result<Vec<Case>> {
             );
         }
     }
-    // One or two arrows in running text are no list.
-    let is_prose = |case: &Case| {
+    // One or two arrows in prose are not a list of cases.
+    let is_prose = |case: &TextCase| {
         let is_code = lines
             .iter()
             .any(|line| line.number == case.line && line.is_code);
         !is_code && is_sentence(&format!("{} {}", case.inputs[0], case.output))
     };
     if cases.len() < 3 && lines.len() > 9 && cases.iter().all(is_prose) {
-        cases.retain(|case| literal::several(&case.inputs[0]).is_some());
+        cases.retain(|case| literal::parse_row(&case.inputs[0]).is_some());
     }
     ensure!(
         cases.is_empty() || cases.iter().any(|case| !case.output.is_empty()),
@@ -152,11 +154,13 @@ fn skip_steps(line: &mut Line, arrow: &str, arrows: usize) {
 }
 
 fn next_is_open(lines: &[Line], at: usize) -> bool {
-    lines.get(at).is_some_and(|line| openness(&line.text) > 0)
+    lines
+        .get(at)
+        .is_some_and(|line| bracket_balance(&line.text) > 0)
 }
 
-/// A list keeps to one arrow, so any other is data.
-fn commonest(lines: &[Line]) -> &'static str {
+/// Returns the arrow that most lines use. Any other arrow on such a line is data.
+fn most_common_arrow(lines: &[Line]) -> &'static str {
     let uses = |arrow: &&str| {
         let count = |test: &dyn Fn(&str) -> bool| {
             lines
@@ -170,10 +174,10 @@ fn commonest(lines: &[Line]) -> &'static str {
     ARROWS.into_iter().rev().max_by_key(uses).unwrap_or("->")
 }
 
-/// The line's text on each side of its arrow: the only one outside quotes and comments, or between spaces.
-fn parted(line: &Line, arrow: &str) -> Result<(String, String)> {
+/// Splits a line at its arrow. Fails if it is not clear which of several arrows is the separator.
+fn split_at_arrow(line: &Line, arrow: &str) -> Result<(String, String)> {
     let text = &line.text;
-    let Some(at) = parting(text, arrow) else {
+    let Some(at) = find_separator(text, arrow) else {
         bail!(
             "line {} is ambiguous: it has `{arrow}` more than once; quote the one that is data, or give each case a line",
             line.number
@@ -182,11 +186,12 @@ fn parted(line: &Line, arrow: &str) -> Result<(String, String)> {
     Ok((text[..at].to_owned(), text[at + arrow.len()..].to_owned()))
 }
 
-pub(crate) fn parting(line: &str, mark: &str) -> Option<usize> {
+/// Finds the one `mark` that separates the sides. Of several, the one outside quotes or between spaces counts.
+pub(crate) fn find_separator(line: &str, mark: &str) -> Option<usize> {
     let mut found: Vec<usize> = line.match_indices(mark).map(|(at, _)| at).collect();
     if found.len() > 1 {
         let quoted =
-            pattern!(r#""(?:\\.|[^"\\])*"|`[^`]*`|\B'[^']*'\B|\s(?:#|//) .*|\s\([^()]*\)\s*$"#);
+            regex!(r#""(?:\\.|[^"\\])*"|`[^`]*`|\B'[^']*'\B|\s(?:#|//) .*|\s\([^()]*\)\s*$"#);
         let quotes: Vec<_> = quoted.find_iter(line).map(|quote| quote.range()).collect();
         found.retain(|at| {
             let next = quotes.partition_point(|quote| quote.end <= *at);
@@ -202,11 +207,12 @@ pub(crate) fn parting(line: &str, mark: &str) -> Option<usize> {
     (found.len() == 1).then(|| found[0])
 }
 
-/// The input, and the line that it starts on: above the arrow if that opens its line, or if brackets do.
+/// Returns the index of the input's first line, and the input. The input starts on an earlier line if nothing precedes
+/// the arrow, or if a bracket was opened there.
 fn input_above(lines: &[Line], at: usize, left: &str) -> (usize, String) {
     let is_free = |line: &&Line| {
         line.holds_data()
-            && !pattern!(r"^\s*(?:# |// )[A-Za-z]{2}|^[A-Za-z].*[a-z]:$|^(?i:example|test)")
+            && !regex!(r"^\s*(?:# |// )[A-Za-z]{2}|^[A-Za-z].*[a-z]:$|^(?i:example|test)")
                 .is_match(&line.text)
     };
     let mut above = lines[..at].iter().rev().take_while(is_free).count();
@@ -222,9 +228,12 @@ fn input_above(lines: &[Line], at: usize, left: &str) -> (usize, String) {
         }
         return (end - above, join(&lines[end - above..end]));
     }
-    let mut open = openness(left);
-    for start in (at - above..at).rev().take_while(|_| openness(left) < 0) {
-        open += openness(&lines[start].text);
+    let mut open = bracket_balance(left);
+    for start in (at - above..at)
+        .rev()
+        .take_while(|_| bracket_balance(left) < 0)
+    {
+        open += bracket_balance(&lines[start].text);
         if open == 0 {
             return (
                 start,
@@ -235,7 +244,7 @@ fn input_above(lines: &[Line], at: usize, left: &str) -> (usize, String) {
     (at, side(left))
 }
 
-/// The output, and how many of the lines `below`, which have no arrow, belong to it.
+/// Returns how many of the lines `below` belong to the output, and the output. Those lines have no arrow.
 fn output_below(
     line: &Line,
     right: &str,
@@ -243,21 +252,21 @@ fn output_below(
     is_stacked: bool,
     next_is_stacked: bool,
 ) -> (usize, String) {
-    let paragraph = run_of(below, Line::holds_data);
+    let paragraph = count_leading(below, Line::holds_data);
     if right.trim().is_empty() {
-        let gap = run_of(below, Line::is_blank);
+        let gap = count_leading(below, Line::is_blank);
         let is_part = |next: &Line| next.is_data && (next.is_code || !is_sentence(&next.text));
-        let mut length = gap + run_of(&below[gap..], is_part);
+        let mut length = gap + count_leading(&below[gap..], is_part);
         if next_is_stacked {
-            length = gap + run_of(&below[gap..], Line::holds_data);
+            length = gap + count_leading(&below[gap..], Line::holds_data);
             // With no blank line between the cases, the second of two lines is the next input.
             length -= usize::from(length == 2 && below.len() == 2);
         }
-        // A caption of the next case.
+        // Trailing blank lines and the caption of the next case are not output.
         while length > gap + 1
             && (below[length - 1].is_blank()
                 || (below[length - 2].is_blank()
-                    && below[length - 1].is_aside()
+                    && below[length - 1].is_annotation()
                     && below[length - 1].text.contains(char::is_alphabetic)))
         {
             length -= 1;
@@ -270,13 +279,13 @@ fn output_below(
             format!("{}\n{}", right.trim(), join(&below[..length])),
         )
     };
-    let mut open = openness(right);
+    let mut open = bracket_balance(right);
     for (index, next) in below[..paragraph]
         .iter()
         .enumerate()
-        .take_while(|_| openness(right) > 0)
+        .take_while(|_| bracket_balance(right) > 0)
     {
-        open += openness(&next.text);
+        open += bracket_balance(&next.text);
         if open == 0 {
             return with(index + 1);
         }
@@ -288,7 +297,7 @@ fn output_below(
     if is_stacked
         && paragraph > 0
         && is_last_of_paragraph
-        && !below[0].is_aside()
+        && !below[0].is_annotation()
         && !below[0].text.starts_with('[')
     {
         return with(paragraph);
@@ -296,11 +305,12 @@ fn output_below(
     (0, side(right))
 }
 
-/// A picture that starts as the `right` end of a line, and how many of the lines `below` go on in its column.
+/// Reads a picture that starts as `right`, the end of `line`, and continues in the same column. Returns how many of
+/// the lines `below` belong to it, and the picture.
 pub(crate) fn aligned(line: &Line, right: &str, below: &[Line]) -> (usize, String) {
     let column = line.text.chars().count() - right.chars().count();
     let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
-    let count = run_of(below, |next| {
+    let count = count_leading(below, |next| {
         next.holds_data() && indent(&next.text) >= column
     });
     let rest = below[..count].iter().map(|next| &next.text[column..]);

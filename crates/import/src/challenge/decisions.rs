@@ -1,35 +1,35 @@
-//! Inputs listed under `Truthy` and `Falsy`, in any of their wordings.
+//! Reads inputs that are listed under labels such as `Truthy` and `Falsy`.
 
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 
-use super::line::{Case, Line, join, pattern, run_of, side, spend};
-use super::literal::{self, openness};
-use super::{arrows, tidy};
+use super::line::{Line, TextCase, consume, count_leading, join, side};
+use super::literal::{self, bracket_balance};
+use super::{arrows, cleanup};
 
-/// What a word says, if it is one for either answer.
-pub(crate) fn truth(word: &str) -> Option<bool> {
-    let found = pattern!(r"(?i)^(?:(true|truthy|truthful|truey)|false|fals[ei]?y)(?: value)?$")
+/// Parses a word such as `true`, `truthy` or `falsey`.
+pub(crate) fn parse_bool(word: &str) -> Option<bool> {
+    let found = regex!(r"(?i)^(?:(true|truthy|truthful|truey)|false|fals[ei]?y)(?: value)?$")
         .captures(word)?;
     Some(found.get(1).is_some())
 }
 
-/// The answer that a label stands for, and any inputs after its colon.
+/// Parses a label. Returns the answer that it stands for, and any inputs after its colon.
 pub(crate) fn label(line: &Line) -> Option<(bool, String)> {
     (!line.is_answer).then_some(())?;
-    let (caption, rest) = match pattern!(r"^([^:]*):[*_]*(.*)$").captures(&line.text) {
+    let (caption, rest) = match regex!(r"^([^:]*):[*_]*(.*)$").captures(&line.text) {
         Some(parts) => (parts[1].to_owned(), parts[2].trim().to_owned()),
         None => (line.text.clone(), String::new()),
     };
-    let caption = pattern!(r"\([^()]*\)")
+    let caption = regex!(r"\([^()]*\)")
         .replace_all(&caption, "")
         .to_lowercase();
     let words: Vec<&str> = caption
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
-    let filler = pattern!(
+    let filler = regex!(
         r"^(?:test|testcase|case|input|example|value|output|result|one|string|number|list|return|give|yield|instance|some|all|the|these|those|following|for|that|which|should|must|be|are|is|a|an|here|and|below|expected|to|in|evaluate|produce|of|with|more|your|program|code)s?$"
     );
     let has_colon = line.text.contains(':');
@@ -40,34 +40,35 @@ pub(crate) fn label(line: &Line) -> Option<(bool, String)> {
         "valid" | "yes" | "accept" | "accepted" if is_marked => true,
         "invalid" | "no" | "reject" | "rejected" if is_marked => false,
         word @ ("positive" | "negative") if caption.contains("cases") => word == "positive",
-        word => truth(word)?,
+        word => parse_bool(word)?,
     };
     let is_plain = match has_colon {
-        true => rest_words.all(|word| truth(word).is_none()) && words.len() <= 12,
+        true => rest_words.all(|word| parse_bool(word).is_none()) && words.len() <= 12,
         false => {
             rest_words.next().is_none()
-                && !pattern!(r#"["'\[>→|=]|\S(?:  |\t)\s*\S"#)
+                && !regex!(r#"["'\[>→|=]|\S(?:  |\t)\s*\S"#)
                     .is_match(caption.trim_matches(['=', ' ']))
         }
     };
     let is_listing = rest.is_empty()
-        || literal::several(&side(rest.trim_end_matches(['.', ',', ' ', '…']))).is_some();
+        || literal::parse_row(&side(rest.trim_end_matches(['.', ',', ' ', '…']))).is_some();
     let is_output =
-        pattern!(r"(?i)^\W*(?:expected )?(?:output|result)s?\W+(?:true|false|truthy|false?y)\W*$")
+        regex!(r"(?i)^\W*(?:expected )?(?:output|result)s?\W+(?:true|false|truthy|false?y)\W*$")
             .is_match(&line.text)
             && !line.text.ends_with(':');
-    let is_statement = pattern!(r"^\s+return (?:[Tt]rue|[Ff]alse);?$").is_match(&line.text);
+    let is_statement = regex!(r"^\s+return (?:[Tt]rue|[Ff]alse);?$").is_match(&line.text);
     (is_plain && is_listing && !is_output && !is_statement).then_some((answer, rest))
 }
 
-/// Settles what only the whole post shows: whether a lone `True` is a label, and whether two captions are opposites.
+/// Makes the two decisions that need the whole post: whether a lone `True` is a label or an output, and whether two
+/// captions, such as `Primes` and `Non-primes`, are opposites.
 pub(crate) fn prepare(post: &mut [Line]) {
-    let is_lone = |line: &Line| pattern!(r"(?i)^(?:true|false)$").is_match(line.text.trim());
+    let is_lone = |line: &Line| regex!(r"(?i)^(?:true|false)$").is_match(line.text.trim());
     let are_many = post.iter().filter(|line| is_lone(line)).count() > 2;
     let mut is_awaited = false;
     for line in post.iter_mut().filter(|line| !line.is_blank()) {
         line.is_answer = is_lone(line) && (are_many || is_awaited);
-        is_awaited = pattern!(r"(?i)(?:^\W*output\W*|[-=]>|→)\s*$").is_match(&line.text);
+        is_awaited = regex!(r"(?i)(?:^\W*output\W*|[-=]>|→)\s*$").is_match(&line.text);
     }
     if post.iter().any(|line| label(line).is_some()) {
         return;
@@ -76,15 +77,15 @@ pub(crate) fn prepare(post: &mut [Line]) {
         let words = line.label().to_lowercase();
         let is_caption =
             line.text.trim_end_matches(['*', ' ']).ends_with(':') || line.text.starts_with('#');
-        let plain = pattern!(r"\b(?:not|non)\b[- ]?(?:an? )?|^(?:an? )").replace_all(&words, "");
-        let is_denied = pattern!(r"\b(?:not|non)\b").is_match(&words);
+        let plain = regex!(r"\b(?:not|non)\b[- ]?(?:an? )?|^(?:an? )").replace_all(&words, "");
+        let is_denied = regex!(r"\b(?:not|non)\b").is_match(&words);
         (is_caption && (3..50).contains(&plain.len())).then(|| (plain.into_owned(), is_denied))
     };
     let captions: Vec<_> = post.iter().map(caption).collect();
     let all: HashSet<_> = captions.iter().flatten().collect();
     let has_opposite =
         |(words, is_denied): &&(String, bool)| all.contains(&(words.clone(), !is_denied));
-    // With more pairs than one, there are more answers than two.
+    // More than one pair of opposites would mean more than two possible answers.
     if all.iter().copied().filter(has_opposite).count() != 2 {
         return;
     }
@@ -95,7 +96,7 @@ pub(crate) fn prepare(post: &mut [Line]) {
     }
 }
 
-pub(crate) fn read(lines: &mut [Line]) -> Result<Vec<Case>> {
+pub(crate) fn read(lines: &mut [Line]) -> Result<Vec<TextCase>> {
     let labels: Vec<_> = (0..lines.len())
         .filter_map(|at| Some((at, label(&lines[at])?)))
         .collect();
@@ -111,19 +112,21 @@ pub(crate) fn read(lines: &mut [Line]) -> Result<Vec<Case>> {
     let mut groups = Vec::new();
     for (index, (at, (answer, rest))) in labels.iter().enumerate() {
         let end = labels.get(index + 1).map_or(lines.len(), |next| next.0);
-        let is_excused = |line: &Line| line.is_aside() && tidy::excuses(&line.text);
-        let end = at + 1 + run_of(&lines[at + 1..end], |line| !is_excused(line));
+        let is_undefined =
+            |line: &Line| line.is_annotation() && cleanup::says_undefined(&line.text);
+        let end = at + 1 + count_leading(&lines[at + 1..end], |line| !is_undefined(line));
         let mut group = lines[*at..end].to_vec();
         (group[0].text, group[0].is_data) = (rest.clone(), true);
         for (line, original) in group.iter_mut().zip(&mut lines[*at..end]).skip(1) {
             match line.is_data
-                && !(line.is_aside() && line.text.contains(|c: char| c.is_alphabetic() || c == '.'))
+                && !(line.is_annotation()
+                    && line.text.contains(|c: char| c.is_alphabetic() || c == '.'))
             {
-                true => original.spend(),
-                false => line.spend(),
+                true => original.consume(),
+                false => line.consume(),
             }
         }
-        spend(&mut lines[*at..=*at]);
+        consume(&mut lines[*at..=*at]);
         groups.push((answer.to_string(), joined(&group)));
     }
     if let Some(((at, _), _)) = labels
@@ -143,14 +146,14 @@ pub(crate) fn read(lines: &mut [Line]) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for (answer, group) in &groups {
         for paragraph in paragraphs(group) {
-            let case = |line: &Line, input: &str| Case::new(line.number, input, answer);
+            let case = |line: &Line, input: &str| TextCase::new(line.number, input, answer);
             match paragraph {
                 [row] if is_one_row => cases.extend(items(row).iter().map(|item| case(row, item))),
                 _ if are_grids => cases.push(case(&paragraph[0], &join(paragraph))),
                 _ => cases.extend(
                     paragraph
                         .iter()
-                        .map(|line| case(line, &literal::without_comment(&side(&line.text)))),
+                        .map(|line| case(line, &literal::strip_comment(&side(&line.text)))),
                 ),
             }
         }
@@ -164,17 +167,18 @@ fn paragraphs(group: &[Line]) -> impl Iterator<Item = &[Line]> {
         .filter(|lines| !lines.is_empty())
 }
 
-/// Makes one line of those that an open bracket or a final comma runs on through.
+/// Joins the lines that are continued by an open bracket or a trailing comma.
 fn joined(group: &[Line]) -> Vec<Line> {
     let (mut lines, mut at) = (Vec::new(), 0);
     while at < group.len() {
-        let paragraph = &group[at..at + run_of(&group[at..], |line| !line.is_blank()).max(1)];
+        let paragraph =
+            &group[at..at + count_leading(&group[at..], |line| !line.is_blank()).max(1)];
         let mut open = 0;
-        let runs_on = pattern!(r"[\w\]],\s*$|^\s*\[\s*$|^\s*\[\[.*\w").is_match(&paragraph[0].text)
-            && !pattern!(r#"^\s*["']"#).is_match(&paragraph[0].text);
+        let runs_on = regex!(r"[\w\]],\s*$|^\s*\[\s*$|^\s*\[\[.*\w").is_match(&paragraph[0].text)
+            && !regex!(r#"^\s*["']"#).is_match(&paragraph[0].text);
         let last = paragraph.iter().take_while(|_| runs_on).position(|line| {
-            open += openness(&line.text);
-            open == 0 && !pattern!(r"\w,\s*$").is_match(&line.text)
+            open += bracket_balance(&line.text);
+            open == 0 && !regex!(r"\w,\s*$").is_match(&line.text)
         });
         let length = last.unwrap_or(0) + 1;
         let texts: Vec<&str> = paragraph[..length]
@@ -205,21 +209,21 @@ fn row_length(group: &[Line]) -> usize {
         return 0;
     };
     let items = items(row);
-    let are_values = items.iter().all(|item| literal::one(item).is_some());
-    let are_words = pattern!(r"^\s*\w+(?:,\s+\w+)+[.,\s]*$").is_match(&row.text);
+    let are_values = items.iter().all(|item| literal::parse_one(item).is_some());
+    let are_words = regex!(r"^\s*\w+(?:,\s+\w+)+[.,\s]*$").is_match(&row.text);
     items.len() * usize::from(are_values || are_words)
 }
 
-/// Whether blank lines part inputs of several lines, rather than groups of inputs.
+/// Whether blank lines separate multi-line inputs, and not groups of one-line inputs.
 fn are_grids(groups: &[(String, Vec<Line>)]) -> Result<bool> {
     let all: Vec<&[Line]> = groups
         .iter()
         .flat_map(|(_, group)| paragraphs(group))
         .collect();
     let lines = || all.iter().copied().flatten();
-    let value = |line: &Line| literal::without_comment(&side(&line.text));
+    let value = |line: &Line| literal::strip_comment(&side(&line.text));
     let is_enclosed = |line: &Line| {
-        value(line).starts_with(['"', '\'', '[', '(']) && literal::several(&value(line)).is_some()
+        value(line).starts_with(['"', '\'', '[', '(']) && literal::parse_row(&value(line)).is_some()
     };
     let Some(tall) = all
         .iter()
@@ -237,7 +241,7 @@ fn are_grids(groups: &[(String, Vec<Line>)]) -> Result<bool> {
         same(|text| text.chars().count())
             || (lines[0].text.trim().contains(' ') && same(|text| text.split_whitespace().count()))
     };
-    let are_values = lines().all(|line| literal::several(&value(line)).is_some());
+    let are_values = lines().all(|line| literal::parse_row(&value(line)).is_some());
     let is_drawn = !are_values
         && lines().any(|line| line.text.starts_with(' '))
         && lines().any(|line| !line.text.starts_with(' '));

@@ -1,21 +1,21 @@
-//! Challenges that list no cases: a sequence's first terms, or one fixed output.
+//! Reads challenges that list no cases, but only the first terms of a sequence or one fixed output.
 
 use anyhow::{Context, Result, bail};
 
-use super::line::{Line, join, pattern};
+use super::line::{Line, join};
 use super::question::Question;
 
-/// The terms that the post lists, and their line.
+/// Returns the line on which the post lists the terms of a sequence, and those terms.
 pub(crate) fn terms(question: &Question) -> Result<Option<(usize, Vec<String>)>> {
     let lines: Vec<&Line> = question
         .lines
         .iter()
         .filter(|line| !line.is_blank())
         .collect();
-    let row = pattern!(
+    let row = regex!(
         r"(?:^|[:\s\[(`$])((?:-?[0-9]+(?:, *| +)){4,}-?[0-9]+)[\s,.…\])`$\\]*(?:[lc]?dots|etc|and so on)?[\s.$\\\])`]*$"
     );
-    let number = pattern!(r"-?[0-9]+");
+    let number = regex!(r"-?[0-9]+");
     let (mut lists, mut at) = (Vec::<(usize, Vec<String>)>::new(), 0);
     while at < lines.len() {
         let first = at;
@@ -24,7 +24,7 @@ pub(crate) fn terms(question: &Question) -> Result<Option<(usize, Vec<String>)>>
         while lines[at - 1].text.trim_end().ends_with(',')
             && lines
                 .get(at)
-                .is_some_and(|next| pattern!(r"^[-0-9, .…\]]+$").is_match(&next.text))
+                .is_some_and(|next| regex!(r"^[-0-9, .…\]]+$").is_match(&next.text))
         {
             text = format!("{text} {}", lines[at].text.trim());
             at += 1;
@@ -36,7 +36,7 @@ pub(crate) fn terms(question: &Question) -> Result<Option<(usize, Vec<String>)>>
             .iter()
             .map(|line| line.text.as_str())
             .collect();
-        if pattern!(r"(?i)first|terms|begins|starts|sequence|test ?cases|goes")
+        if regex!(r"(?i)first|terms|begins|starts|sequence|test ?cases|goes")
             .is_match(&introduction)
         {
             lists.push((
@@ -63,7 +63,7 @@ pub(crate) fn terms(question: &Question) -> Result<Option<(usize, Vec<String>)>>
     Ok(Some(longest.clone()))
 }
 
-/// The code block that a challenge with no input asks for, and its line. `block` chooses one, counting from 1.
+/// Returns the line and the text of the code block that is the fixed output. `block` chooses one, counting from 1.
 pub(crate) fn fixed_output(
     question: &Question,
     block: Option<usize>,
@@ -83,22 +83,21 @@ pub(crate) fn fixed_output(
     }
     let prose = question.prose();
     let is_inputless =
-        pattern!(r"\bno input|without (?:\w+ )?input|not take (?:any )?input").is_match(&prose);
+        regex!(r"\bno input|without (?:\w+ )?input|not take (?:any )?input").is_match(&prose);
     if !is_inputless
-        && pattern!(r"\bgiven\b|\bn\W{0,6}th\b|\binputs?\b|\btakes? an?\b|\brandom")
-            .is_match(&prose)
+        && regex!(r"\bgiven\b|\bn\W{0,6}th\b|\binputs?\b|\btakes? an?\b|\brandom").is_match(&prose)
     {
         return Ok(None);
     }
     // Indented rules look like code.
-    let is_rules = |line: &Line| pattern!(r"(?i)code.golf|shortest \w+ wins").is_match(&line.text);
+    let is_rules = |line: &Line| regex!(r"(?i)code.golf|shortest \w+ wins").is_match(&line.text);
     let mut blocks = blocks;
     let is_program = |before: &[Line]| {
         let caption = before.iter().rfind(|line| !line.is_blank());
-        caption.is_some_and(|line| pattern!(r"(?i)implementation|ungolfed|\b(?:example|sample|reference) (?:\w+ )?(?:code|program|solution|answer)|\bin (?:python|javascript)").is_match(&line.text))
+        caption.is_some_and(|line| regex!(r"(?i)implementation|ungolfed|\b(?:example|sample|reference) (?:\w+ )?(?:code|program|solution|answer)|\bin (?:python|javascript)").is_match(&line.text))
     };
     blocks.retain(|(before, code)| !code.iter().any(is_rules) && !is_program(before));
-    let asks = pattern!(r"(?i)\b(?:output|print|draw|display|produce|reproduce|recreate)s?\b");
+    let asks = regex!(r"(?i)\b(?:output|print|draw|display|produce|reproduce|recreate)s?\b");
     let is_asked_for = |(before, _): &&(&[Line], &[Line])| {
         before
             .iter()

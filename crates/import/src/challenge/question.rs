@@ -1,12 +1,14 @@
-//! A challenge as plain text, Markdown, HTML or the API's JSON, turned into lines of prose and of code.
+//! Turns a challenge in plain text, Markdown, HTML or the API's JSON into lines of prose and of code.
 
 use anyhow::{Context, Result};
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
 use serde_json::Value;
 
-use super::line::{Line, is_sentence, pattern};
-use crate::answer::markup::{self, Token, Tokens};
-use crate::answer::page::{self, Format};
+use super::line::{Line, consume, is_sentence};
+use crate::markup::blocks::{self, Style};
+use crate::markup::stack_exchange::{api_body, end_of_div, is_post_body, unescape_if_escaped};
+use crate::markup::to_markdown::ConvertedHtml;
+use crate::markup::{self, CodeSyntax, PostFormat, Token, Tokens};
 
 #[derive(Default)]
 pub(crate) struct Question {
@@ -14,22 +16,22 @@ pub(crate) struct Question {
     pub statement: String,
     pub lines: Vec<Line>,
     pub title: Option<String>,
-    /// The site's number for it, by which its answers find their task.
+    /// The site's id for the question, which later matches answers to the task.
     pub id: Option<u64>,
     /// The site's tags, where they are not in the text.
     tags: String,
 }
 
 impl Question {
-    pub(crate) fn read(text: &str, format: Option<Format>) -> Result<Question> {
+    pub(crate) fn read(text: &str, format: Option<PostFormat>) -> Result<Question> {
         Ok(match format {
-            None => Question::of(text, loose(text)),
-            Some(Format::Markdown) => Question::of(text, markdown(text)),
-            Some(Format::Html) => Question {
+            None => Question::of(text, plain_text(text)),
+            Some(PostFormat::Markdown) => Question::of(text, markdown(text)),
+            Some(PostFormat::Html) => Question {
                 id: id_in(text),
                 ..html(text)
             },
-            Some(Format::Json) => api(text)?,
+            Some(PostFormat::Json) => api(text)?,
         })
     }
 
@@ -44,7 +46,7 @@ impl Question {
         }
     }
 
-    /// What it says outside its code, in small letters.
+    /// The text outside code blocks, in lower case and without formatting marks.
     pub(crate) fn prose(&self) -> String {
         let prose = self.lines.iter().filter(|line| !line.is_code);
         let texts: Vec<&str> = prose.map(|line| line.text.as_str()).collect();
@@ -53,6 +55,7 @@ impl Question {
             .replace(['*', '`', '$', '\\'], "")
     }
 
+    /// Yields the prose before each code block, and the block.
     pub(crate) fn code_blocks(&self) -> impl Iterator<Item = (&[Line], &[Line])> {
         let runs: Vec<&[Line]> = self.lines.chunk_by(|a, b| a.is_code == b.is_code).collect();
         let blocks = (0..runs.len()).filter(|&at| runs[at][0].is_code);
@@ -62,9 +65,9 @@ impl Question {
     }
 }
 
-/// The question that a saved page, or a reply from the API, is about.
+/// Returns the id of the question that a saved page or an API reply is about, if there is exactly one.
 pub(crate) fn id_in(text: &str) -> Option<u64> {
-    let id = pattern!(r#"(?:"question_id"\s*:\s*|data-questionid=")([0-9]+)"#);
+    let id = regex!(r#"(?:"question_id"\s*:\s*|data-questionid=")([0-9]+)"#);
     let mut ids = id
         .captures_iter(text)
         .filter_map(|found| found[1].parse().ok());
@@ -72,7 +75,7 @@ pub(crate) fn id_in(text: &str) -> Option<u64> {
     ids.all(|id| id == first).then_some(first)
 }
 
-fn loose(text: &str) -> Vec<Line> {
+fn plain_text(text: &str) -> Vec<Line> {
     if text.lines().any(|line| line.starts_with("```")) {
         return markdown(text);
     }
@@ -88,70 +91,49 @@ fn prose(text: &str) -> Vec<Line> {
     (1..).zip(text.lines()).map(line).collect()
 }
 
+/// Returns the source lines of the post, with each line of a code block replaced by its code.
 fn markdown(text: &str) -> Vec<Line> {
     let mut lines = prose(text);
-    let newlines: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
-    let index = |offset| newlines.partition_point(|&newline| newline < offset);
-    // Text copied from a rendered page has no marks, and what is indented in it is a picture's own margin.
+
+    // Text copied from a rendered page has no Markdown syntax, so its indentation does not mark code.
     let is_marked =
-        pattern!(r"(?m)^(?:#+ ?[A-Za-z]|~~~|===)|`|\*\*[A-Za-z]|\]\(|\[tag:").is_match(text);
-    let is_surely_marked =
-        pattern!(r"(?m)^(?:```|#+ ?[A-Z][a-z]{3})|\]\(http|\[tag:").is_match(text);
-    let mut code: Option<(Option<usize>, String)> = None;
-    for (event, range) in Parser::new(text).into_offset_iter() {
-        match (event, &mut code) {
-            (Event::Start(Tag::CodeBlock(kind)), _) => {
-                let (first, last) = (index(range.start), index(range.end - 1));
-                let runs_on = lines.get(last + 1).is_some_and(|line| !line.is_blank());
-                let is_list = || is_list_of_rules(&lines[first..=last]);
-                if kind == CodeBlockKind::Indented
-                    && ((!is_marked && runs_on) || (!is_surely_marked && is_list()))
-                {
-                    return prose(text);
-                }
-                lines
-                    .iter_mut()
-                    .take(last + 1)
-                    .skip(first)
-                    .for_each(Line::spend);
-                code = Some((None, String::new()));
+        regex!(r"(?m)^(?:#+ ?[A-Za-z]|~~~|===)|`|\*\*[A-Za-z]|\]\(|\[tag:").is_match(text);
+    let is_surely_marked = regex!(r"(?m)^(?:```|#+ ?[A-Z][a-z]{3})|\]\(http|\[tag:").is_match(text);
+    let blocks = blocks::read(&markup::markdown(text));
+    for block in blocks.iter().filter(|block| block.style == Style::Code) {
+        let end = block.end_line.unwrap_or(usize::MAX).min(lines.len());
+        let is_followed_by_text = lines.get(end).is_some_and(|line| !line.is_blank());
+        let Some(source @ [_, ..]) = lines.get_mut(block.line - 1..end) else {
+            continue;
+        };
+        let is_prose = || {
+            (!is_marked && is_followed_by_text) || (!is_surely_marked && is_list_of_rules(source))
+        };
+        let (fence_lines, code) = match block.code_syntax {
+            CodeSyntax::Indented if is_prose() => return prose(text),
+            CodeSyntax::Indented => (0, block.text.as_str()),
+            CodeSyntax::Fenced => (1, block.text.as_str()),
+            CodeSyntax::Html if regex!(r"^\W*<pre").is_match(&source[0].text) => {
+                (0, block.text.trim_matches('\n'))
             }
-            (Event::Text(text), Some((first, all))) => {
-                first.get_or_insert(index(range.start));
-                all.push_str(&text);
-            }
-            (Event::End(TagEnd::CodeBlock), _) => {
-                if let Some((Some(first), all)) = code.take() {
-                    set_code(&mut lines[first..], &all);
-                }
-            }
-            (Event::Start(Tag::HtmlBlock), _) => {
-                let first = index(range.start);
-                let converted = Converted::of(&markup::html(&text[range.clone()]));
-                let last = index(range.end - 1);
-                if text[range].trim_start().starts_with("<pre") {
-                    lines
-                        .iter_mut()
-                        .take(last + 1)
-                        .skip(first)
-                        .for_each(Line::spend);
-                    let inside = converted.text.lines().filter(|line| *line != FENCE);
-                    let inside = inside.collect::<Vec<_>>().join("\n");
-                    set_code(&mut lines[first..=last], inside.trim_matches('\n'));
-                }
-            }
-            _ => {}
+            // A `<pre>` that follows other text on its line stays a part of the prose.
+            CodeSyntax::Html => continue,
+        };
+        consume(source);
+        for (line, text) in source[fence_lines..].iter_mut().zip(code.split('\n')) {
+            line.text = text.replace('\u{a0}', " ");
+            line.is_code = true;
         }
     }
     if is_surely_marked {
-        unmark(&mut lines);
+        strip_markup(&mut lines);
     }
     lines
 }
 
-/// A browser indents the items of a list when it copies them.
+/// Whether an indented block is really a list of rules. A browser indents list items when it copies them.
 fn is_list_of_rules(block: &[Line]) -> bool {
-    let words = pattern!(
+    let words = regex!(
         r"(?i)\b(?:you|your|may|must|should|will|the (?:in|out)put|loopholes|code.golf|shortest)\b"
     );
     let is_rule = |line: &&Line| is_sentence(&line.text) && words.is_match(&line.text);
@@ -159,18 +141,18 @@ fn is_list_of_rules(block: &[Line]) -> bool {
     filled.clone().filter(is_rule).count() * 2 >= filled.count()
 }
 
-/// Takes out runnable snippets, and leaves of quotes, tags and MathJax what a reader sees.
-fn unmark(lines: &mut [Line]) {
+/// Removes runnable snippets, and reduces block quotes, HTML tags and MathJax to the text that they display.
+fn strip_markup(lines: &mut [Line]) {
     let changes = [
         (
-            pattern!(r"^ ?>!? ?|</?(?:br|p|sub|kbd|hr) ?/?>\s*$|^<!--.*-->$|\\\$|\$\$"),
+            regex!(r"^ ?>!? ?|</?(?:br|p|sub|kbd|hr) ?/?>\s*$|^<!--.*-->$|\\\$|\$\$"),
             "",
         ),
-        (pattern!(r"^<h[1-6]>(.*)</h[1-6]>"), "## $1"),
-        (pattern!(r"</?(?:b|strong)>"), "**"),
-        (pattern!(r"</?code>"), "`"),
+        (regex!(r"^<h[1-6]>(.*)</h[1-6]>"), "## $1"),
+        (regex!(r"</?(?:b|strong)>"), "**"),
+        (regex!(r"</?code>"), "`"),
         (
-            pattern!(r"\\(?:to|mapsto|[Rr]ightarrow)\b|&r[aA]rr;|[-=]&gt;"),
+            regex!(r"\\(?:to|mapsto|[Rr]ightarrow)\b|&r[aA]rr;|[-=]&gt;"),
             "→",
         ),
     ];
@@ -179,7 +161,7 @@ fn unmark(lines: &mut [Line]) {
         in_snippet |= line.text.starts_with("<!-- begin snippet");
         if in_snippet {
             in_snippet = !line.text.starts_with("<!-- end snippet");
-            line.spend();
+            line.consume();
             line.is_code = false;
         } else if !line.is_code && !line.text.starts_with(">>") {
             for (mark, shown) in changes {
@@ -189,103 +171,25 @@ fn unmark(lines: &mut [Line]) {
     }
 }
 
-fn set_code(lines: &mut [Line], code: &str) {
-    for (line, text) in lines.iter_mut().zip(code.lines()) {
-        (line.text, line.is_code) = (text.replace('\u{a0}', " "), true);
-    }
-}
-
-const FENCE: &str = "`````";
-
-/// HTML as Markdown, with the line of the HTML that each of its lines came from.
-#[derive(Default)]
-struct Converted {
-    text: String,
-    origins: Vec<usize>,
-}
-
-impl Converted {
-    fn of(tokens: &[(usize, Token)]) -> Converted {
-        let (mut converted, mut in_code) = (Converted::default(), false);
-        for (line, token) in tokens {
-            let is_fresh = converted.text.is_empty() || converted.text.ends_with('\n');
-            let piece = match token {
-                Token::Text(text) if in_code => text.clone(),
-                Token::Text(text) if is_fresh => text.trim_start().to_owned(),
-                Token::Text(text) if text.trim().is_empty() => " ".to_owned(),
-                Token::Text(text) => text.clone(),
-                Token::Open(element) if element.name == "pre" => {
-                    in_code = true;
-                    format!("\n{FENCE}\n")
-                }
-                Token::Close(name) if name == "pre" => {
-                    in_code = false;
-                    format!("{}{FENCE}\n\n", if is_fresh { "" } else { "\n" })
-                }
-                Token::Open(element) if !in_code || element.name == "br" => {
-                    opening(&element.name).to_owned()
-                }
-                Token::Close(name) if !in_code => closing(name).to_owned(),
-                _ => continue,
-            };
-            let step = usize::from(matches!(token, Token::Text(_)));
-            let ended = 0..piece.matches('\n').count();
-            converted
-                .origins
-                .extend(ended.map(|within| line + within * step));
-            converted.text += &piece;
-        }
-        converted
-    }
-}
-
-fn opening(tag: &str) -> &'static str {
-    match tag {
-        "h1" => "\n# ",
-        "h2" | "h3" | "h4" | "h5" | "h6" => "\n## ",
-        "li" => "- ",
-        "br" | "table" => "\n",
-        "tr" => "|",
-        "code" => "`",
-        "b" | "strong" => "**",
-        "sup" => "^",
-        _ => "",
-    }
-}
-
-fn closing(tag: &str) -> &'static str {
-    match tag {
-        "p" | "div" | "ul" | "ol" | "table" | "title" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-            "\n\n"
-        }
-        "li" | "tr" => "\n",
-        "td" | "th" => " | ",
-        "code" | "b" | "strong" => opening(tag),
-        _ => "",
-    }
-}
-
 fn html(text: &str) -> Question {
     let tokens = markup::html(text);
-    let converted = Converted::of(body(&tokens));
+    let converted = ConvertedHtml::of(body(&tokens));
     let mut question = Question::of(&converted.text, markdown(&converted.text));
     for (line, origin) in question.lines.iter_mut().zip(converted.origins) {
         line.number = origin;
     }
-    let tags = pattern!(r#"/tagged/([a-z-]+)"[^>]*post-tag"#).captures_iter(text);
+    let tags = regex!(r#"/tagged/([a-z-]+)"[^>]*post-tag"#).captures_iter(text);
     let tags = tags.take(5).map(|tag| format!(" [tag:{}]", &tag[1]));
     question.tags = tags.collect();
     question
 }
 
-/// A saved page's first post, which is its question; or all of any other HTML.
+/// Returns the first post of a saved page, which is the question. Any other HTML is returned whole.
 fn body(tokens: &Tokens) -> &[(usize, Token)] {
-    let start = tokens.iter().position(|(_, token)| {
-        matches!(token, Token::Open(element) if pattern!("js-post-body|post-text").is_match(&element.class))
-    });
-    start.map_or(tokens, |start| {
-        &tokens[start..page::end_of_div(tokens, start)]
-    })
+    let start = tokens
+        .iter()
+        .position(|(_, token)| matches!(token, Token::Open(element) if is_post_body(element)));
+    start.map_or(tokens, |start| &tokens[start..end_of_div(tokens, start)])
 }
 
 fn api(text: &str) -> Result<Question> {
@@ -304,20 +208,20 @@ fn api(text: &str) -> Result<Question> {
             questions.len()
         );
     };
-    let field = |key: &str| Some(item[key].as_str()?.replace("\r\n", "\n"));
-    let written = field("body_markdown").map(page::unescape_if_escaped);
-    let question = written.map(|text| Question::of(&text, markdown(&text)));
-    let question = question.or_else(|| Some(html(&field("body")?)));
-    let tags = item["tags"].as_array().into_iter().flatten();
+    let (body, format) = api_body(item).context(
+        "the question has no `body` or `body_markdown`; ask the API with `filter=withbody`",
+    )?;
+    let tags = item["tags"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
     Ok(Question {
-        title: field("title").map(page::unescape_if_escaped),
+        title: item["title"]
+            .as_str()
+            .map(|title| unescape_if_escaped(title.to_owned())),
         id: item["question_id"].as_u64(),
-        tags: tags
-            .filter_map(Value::as_str)
-            .map(|tag| format!(" [tag:{tag}]"))
-            .collect(),
-        ..question.context(
-            "the question has no `body` or `body_markdown`; ask the API with `filter=withbody`",
-        )?
+        tags: tags.map(|tag| format!(" [tag:{tag}]")).collect(),
+        ..Question::read(&body, Some(format))?
     })
 }

@@ -1,12 +1,12 @@
-//! Cases that are told in a sentence, such as "For 3, the output should be 6."
+//! Reads cases that are written as a sentence, such as "For 3, the output should be 6."
 
-use super::line::{Case, Line, pattern};
+use super::line::{Line, TextCase};
 use super::literal;
 
-/// The values in words such as "x is 9 and y is 5", or a single word that is marked as one.
+/// Extracts the values from words such as "x is 9 and y is 5". If `is_marked` is set, a single word may be a value.
 pub(crate) fn values(text: &str, is_marked: bool) -> Option<String> {
     let text = text.trim();
-    let listed = pattern!(r#"("[^"]*"|`[^`]*`)|(,? and )|( is )"#).replace_all(
+    let listed = regex!(r#"("[^"]*"|`[^`]*`)|(,? and )|( is )"#).replace_all(
         text,
         |found: &regex::Captures| match (found.get(1), found.get(2)) {
             (Some(quoted), _) => quoted.as_str().trim_matches('`').to_owned(),
@@ -14,15 +14,15 @@ pub(crate) fn values(text: &str, is_marked: bool) -> Option<String> {
             _ => "=".to_owned(),
         },
     );
-    let is_remark = pattern!(r"^\([\p{L} ]+\)$").is_match(text);
+    let is_remark = regex!(r"^\([\p{L} ]+\)$").is_match(text);
     let are_values = !is_remark && literal::has_values(&listed);
-    let is_word = is_marked && pattern!(r"^(?:\p{Lu}|\w*[0-9]\w*|\p{Lu}+)$").is_match(text);
-    (are_values || is_word || pattern!(r"^`[^`]+`$").is_match(text)).then(|| listed.into_owned())
+    let is_word = is_marked && regex!(r"^(?:\p{Lu}|\w*[0-9]\w*|\p{Lu}+)$").is_match(text);
+    (are_values || is_word || regex!(r"^`[^`]+`$").is_match(text)).then(|| listed.into_owned())
 }
 
-/// Its input and its output, which is empty if it follows on the lines below.
-pub(crate) fn told(line: &Line) -> Option<(String, String)> {
-    let sentence = pattern!(
+/// Parses a sentence into an input and an output. The output is empty if it follows on the lines below.
+pub(crate) fn parse_sentence(line: &Line) -> Option<(String, String)> {
+    let sentence = regex!(
         r"(?ix)^(?:[-*+•]\ )?(?:for\ (?:example|instance),?\ |(?:so|then|also),?\ )?
         (?<lead>(?:(?:for|given|with|if|when|on)\ )?
             (?:(?:(?:an?|the|your)\ )?(?:input|string|list|array|number|integer)s?(?:\ (?:of|is|was|were|are))?:?\ )*)
@@ -38,28 +38,33 @@ pub(crate) fn told(line: &Line) -> Option<(String, String)> {
     let found = sentence.captures(text.trim())?;
     let input = values(&found["input"], !found["lead"].is_empty())?;
     let output = match found.name("output").map(|output| output.as_str()) {
-        Some(word) if pattern!(r"(?i)^(?:truthy|false?y)$").is_match(word) => word.to_owned(),
+        Some(word) if regex!(r"(?i)^(?:truthy|false?y)$").is_match(word) => word.to_owned(),
         Some(output) => values(output, true)?,
         None => String::new(),
     };
     Some((input, output))
 }
 
-/// A single one among the rules is only taken where examples are expected.
-pub(crate) fn read(lines: &mut [Line], is_anywhere: bool) -> Vec<Case> {
-    let whole = |at: usize| Some((at, told(&lines[at]).filter(|case| !case.1.is_empty())?));
+/// Reads the cases. A single sentence is accepted only in a section of tests or examples.
+pub(crate) fn read(lines: &mut [Line], is_whole_post: bool) -> Vec<TextCase> {
+    let whole = |at: usize| {
+        Some((
+            at,
+            parse_sentence(&lines[at]).filter(|case| !case.1.is_empty())?,
+        ))
+    };
     let found: Vec<_> = (0..lines.len()).filter_map(whole).collect();
-    // One among others that cannot be read may have lost a part too.
+    // If several similar sentences cannot be parsed, the one that was parsed may be incomplete too.
     let tells = |line: &&Line| {
-        pattern!(r"(?i)\b(?:output should|should (?:out|ret)|becomes|gives)").is_match(&line.text)
+        regex!(r"(?i)\b(?:output should|should (?:out|ret)|becomes|gives)").is_match(&line.text)
     };
     let is_alone = found.len() == 1 && lines.iter().filter(tells).count() > 2;
-    if is_alone || (is_anywhere && found.len() < 2) {
+    if is_alone || (is_whole_post && found.len() < 2) {
         return Vec::new();
     }
     let case = |(at, (input, output)): (usize, (String, String))| {
-        lines[at].spend();
-        Case::new(lines[at].number, &input, &output)
+        lines[at].consume();
+        TextCase::new(lines[at].number, &input, &output)
     };
     found.into_iter().map(case).collect()
 }

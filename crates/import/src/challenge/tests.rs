@@ -1,21 +1,23 @@
+//! Tests that parse whole challenges.
+
 use proptest::prelude::*;
 
 use super::question::Question;
-use super::{listing, meaning};
-use crate::answer::page::Format;
-use golf_model::value::{Dialect, Value};
+use super::{extract, interpret};
+use crate::markup::PostFormat;
+use golf_model::value::{LiteralSyntax, Value};
 
 /// The kind, and then each case as `arguments result`.
-fn read(text: &str, format: Option<Format>) -> Result<String, String> {
+fn read(text: &str, format: Option<PostFormat>) -> Result<String, String> {
     let challenge = Question::read(text, format).and_then(|question| {
-        let cases = listing::read(&question.lines)?.cases;
+        let cases = extract::read(&question.lines)?.cases;
         match cases.is_empty() {
-            true => meaning::without_cases(&question, None),
-            false => meaning::of(&question, cases, false),
+            true => interpret::without_cases(&question, None),
+            false => interpret::with_cases(&question, cases, false),
         }
     });
     let challenge = challenge.map_err(|error| error.to_string())?;
-    let json = |value: &Value| value.literal(Dialect::Json).replace(", ", ",");
+    let json = |value: &Value| value.literal(LiteralSyntax::Json).replace(", ", ",");
     let case =
         |(input, output): (_, Value)| format!("{} {}", json(&Value::List(input)), json(&output));
     let cases = challenge.cases.into_iter().map(case);
@@ -25,7 +27,7 @@ fn read(text: &str, format: Option<Format>) -> Result<String, String> {
 
 fn in_a_post(cases: &str) -> Result<String, String> {
     let post = format!("# Title\n\nDo it.\n\n## Test cases\n\n```\n{cases}\n```\n");
-    read(&post, Some(Format::Markdown))
+    read(&post, Some(PostFormat::Markdown))
 }
 
 #[test]
@@ -91,43 +93,43 @@ fn every_layout_gives_the_same_cases() {
     for (post, format) in [
         (
             "# T\n\n| a | b | Output | Note |\n|-|-|-|-|\n| `1` | 2 | 3 | x |\n| 4 | 5 | `9` | |\n",
-            Format::Markdown,
+            PostFormat::Markdown,
         ),
         (
             "# T\n\nExamples:\n\n- `1, 2` -> `3`\n- `4, 5` -> `9`\n",
-            Format::Markdown,
+            PostFormat::Markdown,
         ),
         (
             "# T\n## Input\nTwo numbers, in any way.\n## Output\nThe sum of them.\n## Examples\n**Input:**\n\n    1 2\n\n**Output:**\n\n    3\n\nInput: `4 5`\nOutput: `9`\n",
-            Format::Markdown,
+            PostFormat::Markdown,
         ),
         (
             "# T\n\n## Examples\n\n- For `1` and `2`, the output should be `3`.\n- Given a = 4 and b = 5, return 9 (their sum).\n",
-            Format::Markdown,
+            PostFormat::Markdown,
         ),
         (
             "# Title\n\n<h2>Test cases</h2>\n\n> \\$1, 2 \\to 3\\$<br>\n> 4, 5 &rarr; 9\n\n<!-- begin snippet: js -->\n\n    f = a => a\n\n<!-- end snippet -->\n",
-            Format::Markdown,
+            PostFormat::Markdown,
         ),
         (
             "Add `a` to b.\n\n    You may take the input in any form.\n\nExamples\nInput: 1 2\nOutput:\n3\n\nInput: 4 5\nOutput:\n9\n",
-            Format::Markdown,
+            PostFormat::Markdown,
         ),
         (
             "# Title\n\nInput|Output\n-|:-:\n$$1, 2$$|3\n4, 5|9\n",
-            Format::Markdown,
+            PostFormat::Markdown,
         ),
         (
             "<table>\n<tr>\n<th>Input</th>\n<th>Output</th></tr>\n<tr><td><code>1, 2</code></td><td>3</td></tr><tr><td>4, 5</td><td>9</td></tr></table>",
-            Format::Html,
+            PostFormat::Html,
         ),
         (
             "<p>Add.</p><pre><code>1, 2 -&gt; 3\n4, 5 -&gt; 9\n</code></pre>",
-            Format::Html,
+            PostFormat::Html,
         ),
         (
             r#"{"items":[{"body_markdown":"Add.\r\n\r\n    1, 2 -&gt; 3\r\n    4, 5 -&gt; 9"}]}"#,
-            Format::Json,
+            PostFormat::Json,
         ),
     ] {
         assert_eq!(
@@ -242,7 +244,7 @@ fn decisions_are_read_in_their_many_wordings() {
             "# P\n\n{yes}\n\n    2\n    3 # odd\n    5\n\n{no}\n\n    4\n    6\n    8\n\nShortest code wins."
         );
         assert_eq!(
-            read(&post, Some(Format::Markdown)).as_deref(),
+            read(&post, Some(PostFormat::Markdown)).as_deref(),
             expected,
             "{yes}"
         );
@@ -266,7 +268,7 @@ fn decisions_are_read_in_their_many_wordings() {
 }
 
 #[test]
-fn a_picture_keeps_its_margin() {
+fn a_picture_keeps_its_indentation() {
     for cases in [
         "1 ->\n#\n\n2 ->\n #\n# #",
         "1 ->\n\n#\n2 ->\n\n #\n# #",
@@ -397,7 +399,7 @@ fn the_prose_gives_the_kind_of_task() {
         ),
     ] {
         assert_eq!(
-            read(post, Some(Format::Markdown)).as_deref(),
+            read(post, Some(PostFormat::Markdown)).as_deref(),
             Ok(expected),
             "{post}"
         );
@@ -458,7 +460,7 @@ proptest! {
 
     #[test]
     fn written_strings_read_back(texts in prop::collection::btree_set("[-#>é0-9 \"\\[(,/]{0,6}", 2..5), arrow in "->|=>|→") {
-        let quoted: Vec<String> = texts.into_iter().map(|text| Value::Text(text).literal(Dialect::Json)).collect();
+        let quoted: Vec<String> = texts.into_iter().map(|text| Value::Text(text).literal(LiteralSyntax::Json)).collect();
         let lines: Vec<String> = quoted.iter().map(|text| format!("{text} {arrow} {text}")).collect();
         let expected: Vec<String> = quoted.iter().map(|text| format!("[{text}] {text}").replace(", ", ",")).collect();
         prop_assert_eq!(in_a_post(&lines.join("\n")), Ok(expected.join("; ")));
@@ -466,7 +468,7 @@ proptest! {
 
     #[test]
     fn no_text_panics(text in "(->|[\n\n |`é\\[\\]1,:;{}=>\"\t]|    |```|Input:|Output:|Truthy:|Falsy:|Test cases\n|<pre>){0,30}") {
-        for format in [None, Some(Format::Markdown), Some(Format::Html)] {
+        for format in [None, Some(PostFormat::Markdown), Some(PostFormat::Html)] {
             let _ = read(&text, format);
         }
     }
@@ -505,8 +507,8 @@ fn the_post_may_ask_for_fewer_decimals_than_its_cases_show() {
     ] {
         let post = format!("{rule}\n\n3 -> {}\n2 -> {}", outputs[0], outputs[1]);
         let question = Question::read(&post, None).unwrap();
-        let cases = listing::read(&question.lines).unwrap().cases;
-        let challenge = meaning::of(&question, cases, false).unwrap();
+        let cases = extract::read(&question.lines).unwrap().cases;
+        let challenge = interpret::with_cases(&question, cases, false).unwrap();
         assert_eq!(challenge.tolerance, expected, "{post}");
     }
 }

@@ -1,4 +1,4 @@
-//! A player's `code-golf-export.json` to `golfed/HOLE/LANGUAGE.EXT`.
+//! Imports a player's `code-golf-export.json` as `golfed/HOLE/LANGUAGE.EXT`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::place::{add_new, id_of};
-use crate::plan::{Plan, counted, with_suffix};
+use super::files::{add_if_new, url_id};
+use crate::plan::{ImportPlan, append_extension, pluralize};
 use golf_model::Course;
 use golf_runner::language::{Languages, code_golf};
 
@@ -26,23 +26,23 @@ struct Solution {
     code: String,
 }
 
-/// A broken one is still known by its words, so that it gets its own error.
+/// Recognises an export by its keys and without parsing it, so that a damaged export is reported as one.
 pub(crate) fn is_export(text: &str) -> bool {
     text.trim_start().starts_with('{')
         && text.contains("\"solutions\"")
         && (text.contains("\"scoring\"") || text.contains("\"cheevos\""))
 }
 
-pub(crate) fn plan(text: &str, course: &Course, languages: &Languages) -> Result<Plan> {
+pub(crate) fn plan(text: &str, course: &Course, languages: &Languages) -> Result<ImportPlan> {
     let Export { mut solutions } =
         serde_json::from_str(text).context("it is not an export of code.golf")?;
     ensure!(!solutions.is_empty(), "it holds no solutions");
-    // Bytes first, so that a solution that is the best in both ways has the plain name.
+    // Solutions for bytes come first, so that one that is also the best for characters gets no suffix.
     solutions.sort_by_key(|it| it.scoring != "bytes");
-    let (mut plan, mut seen, mut written) = (Plan::default(), BTreeSet::new(), 0);
+    let (mut plan, mut seen, mut written) = (ImportPlan::default(), BTreeSet::new(), 0);
     let mut notes = BTreeMap::<&str, BTreeSet<String>>::new();
     for solution in &solutions {
-        let (hole, lang) = (id_of(&solution.hole)?, id_of(&solution.lang)?);
+        let (hole, lang) = (url_id(&solution.hole)?, url_id(&solution.lang)?);
         let mut note = |what, name: &str| {
             notes.entry(what).or_default().insert(name.to_owned());
         };
@@ -51,19 +51,15 @@ pub(crate) fn plan(text: &str, course: &Course, languages: &Languages) -> Result
         }
         let stem = match solution.scoring.as_str() {
             "bytes" => lang.clone(),
-            other => format!("{lang}-{}", id_of(other)?),
+            other => format!("{lang}-{}", url_id(other)?),
         };
         let language = code_golf::with_id(languages, &lang);
         let name = language
             .as_ref()
             .map_or_else(|| format!("{stem}.{lang}"), |it| it.file_name(&stem));
         let file = Path::new("golfed").join(&hole).join(&name);
-        written += usize::from(add_new(
-            &mut plan,
-            course,
-            file.clone(),
-            solution.code.as_str(),
-        )?);
+        let is_new = add_if_new(&mut plan, course, file.clone(), solution.code.as_str())?;
+        written += usize::from(is_new);
         match language {
             None => note(
                 "golf cannot run these languages until golf.toml adds them",
@@ -76,7 +72,7 @@ pub(crate) fn plan(text: &str, course: &Course, languages: &Languages) -> Result
                     .and_then(|it| languages.by_extension(it));
                 if by_extension.is_none_or(|it| it.name != language.name) {
                     let settings = format!("lang = {:?}\n", language.name);
-                    add_new(&mut plan, course, with_suffix(&file, "toml"), settings)?;
+                    add_if_new(&mut plan, course, append_extension(&file, "toml"), settings)?;
                 }
             }
         }
@@ -87,8 +83,7 @@ pub(crate) fn plan(text: &str, course: &Course, languages: &Languages) -> Result
             note("these holes have no task to judge them by", &hole);
         }
     }
-    plan.summary
-        .push(format!("golfed: {}", counted(written, "solution")));
+    plan.summarize(Path::new("golfed"), pluralize(written, "solution"));
     for (count, what) in [
         (
             solutions.len() - seen.len(),
@@ -97,10 +92,10 @@ pub(crate) fn plan(text: &str, course: &Course, languages: &Languages) -> Result
         (seen.len() - written, "here already"),
     ] {
         plan.notes
-            .extend((count > 0).then(|| format!("{what}: {}", counted(count, "solution"))));
+            .extend((count > 0).then(|| format!("{what}: {}", pluralize(count, "solution"))));
     }
     for (what, names) in notes {
-        plan.note(format!("{what}: {}", Vec::from_iter(names).join(", ")));
+        plan.note_list(what, names);
     }
     if course.site.is_none() {
         plan.note("to judge them, import the site's source too: github.com/code-golf/code-golf");

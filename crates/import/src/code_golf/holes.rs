@@ -1,12 +1,12 @@
-//! The site's `holes.toml`.
+//! Parses the site's `holes.toml`, and writes each hole's statement.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::place::id_of;
-use crate::answer::markup::{self, Token};
+use super::files::url_id;
+use crate::markup::{self, Token};
 use golf_model::toml_file;
 
 #[derive(Clone, Default, Deserialize)]
@@ -25,7 +25,7 @@ pub(crate) struct Hole {
     variants: Vec<Hole>,
 }
 
-/// Each variant is a hole of its own, which shares only its parent's wording.
+/// Parses the holes. Each variant becomes a separate hole, which inherits only its parent's description.
 pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<Hole>> {
     let mut holes = Vec::new();
     for (name, mut hole) in toml_file::parse::<BTreeMap<String, Hole>>(name, text)? {
@@ -43,14 +43,14 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<Vec<Hole>> {
         holes.push(Hole { name, ..hole });
     }
     for hole in &mut holes {
-        hole.id = id_of(&hole.name)?;
+        hole.id = url_id(&hole.name)?;
     }
     holes.sort_by(|a, b| a.id.cmp(&b.id));
     Ok(holes)
 }
 
 impl Hole {
-    /// The site's own further names, and what players shorten its id to: `recaman`, `emirp`, `primes`.
+    /// Returns the site's aliases for the hole, and the short forms that players use: `recaman`, `emirp`, `primes`.
     pub(crate) fn other_names(&self) -> Vec<String> {
         let plain = [("é", "e"), ("á", "a"), ("ń", "n"), ("√", "root-")];
         let plain = (plain.iter()).fold(self.id.clone(), |id, (from, to)| id.replace(from, to));
@@ -60,7 +60,7 @@ impl Hole {
         names.filter(|name| *name != self.id).collect()
     }
 
-    /// Wording that is a template is left to the site, which alone can fill it in.
+    /// Returns the statement in Markdown. Text that is a template is left out, because only the site can fill it in.
     pub(crate) fn statement(&self) -> String {
         let texts = [&self.synopsis, &self.preamble].into_iter();
         let texts = texts.filter(|text| !text.is_empty() && !text.contains("{{"));

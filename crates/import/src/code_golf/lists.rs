@@ -1,68 +1,65 @@
-//! A hole's list of cases, and what the site's Go code says of how a run is made from it.
+//! Parses a hole's list of cases, and reads from the site's Go code how a run is built from that list.
 
 use std::collections::HashMap;
 
-use regex::Regex;
-
 use super::holes::Hole;
-use golf_model::list::List;
+use golf_model::list::ItemList;
 
 /// The Go code that runs a hole: its own file, or else its arm of the switch in `play.go`.
-pub(crate) struct Recipe<'a> {
+pub(crate) struct HoleCode<'a> {
     code: &'a str,
     is_own_file: bool,
 }
 
-impl<'a> Recipe<'a> {
-    pub(crate) fn of(hole: &Hole, own_file: Option<&'a str>, play: &'a str) -> Recipe<'a> {
+impl<'a> HoleCode<'a> {
+    pub(crate) fn of(hole: &Hole, own_file: Option<&'a str>, play: &'a str) -> HoleCode<'a> {
         let quoted = format!("\"{}\"", hole.id);
         let arms = play.split("case ").filter_map(|arm| arm.split_once(":\n"));
         let arm = arms
             .filter(|(_, body)| body.contains("fixedTests"))
             .find(|(ids, _)| ids.contains(&quoted));
-        Recipe {
+        HoleCode {
             code: arm.map(|(_, body)| body).or(own_file).unwrap_or_default(),
             is_own_file: arm.is_none() && own_file.is_some(),
         }
     }
 
     /// Whether any of an input's listed outputs will do.
-    fn takes_any(&self) -> bool {
+    fn accepts_any_output(&self) -> bool {
         self.code.contains("oneOfPerOutputJudge")
     }
 
-    /// The site adds cases that it makes itself.
+    /// Whether the site generates more cases than the list has.
     pub(crate) fn adds_cases(&self) -> bool {
-        self.is_own_file && !self.takes_any()
+        self.is_own_file && !self.accepts_any_output()
     }
 
-    /// The hole whose list this one asks backwards.
+    /// If this hole uses another hole's list with inputs and outputs swapped, returns that hole's id.
     pub(crate) fn inverse_of<'h>(&self, hole: &'h Hole) -> Option<&'h str> {
         hole.id
             .strip_suffix("-inverse")
-            .filter(|_| self.takes_any())
+            .filter(|_| self.accepts_any_output())
     }
 
     pub(crate) fn ignores_case(&self) -> bool {
-        self.takes_any() && self.code.contains("}, true))")
+        self.accepts_any_output() && self.code.contains("}, true))")
     }
 
-    /// `None` if the cases have no outputs, which the site then computes.
-    pub(crate) fn list(&self, hole: &Hole, mut cases: Vec<(String, String)>) -> Option<List> {
+    /// Builds the task's list. Returns `None` if the cases have no outputs, which means that the site computes them.
+    pub(crate) fn list(&self, hole: &Hole, mut cases: Vec<(String, String)>) -> Option<ItemList> {
         cases.iter().find(|(_, output)| !output.is_empty())?;
         if self.inverse_of(hole).is_some() {
-            cases = cases
-                .into_iter()
-                .map(|(input, output)| (output, input))
-                .collect();
+            for (input, output) in &mut cases {
+                std::mem::swap(input, output);
+            }
         }
         let has_blocks = match self.code {
             "" => cases.iter().any(|(_, output)| output.contains('\n')),
             code => code.contains(r#"outputTestsWithSep("\n\n""#),
         };
         let usual = if has_blocks { "\n\n" } else { "\n" };
-        let argc = Regex::new(r"const argc = (\d+)").ok()?.captures(self.code);
-        Some(List {
+        let argc = regex!(r"const argc = (\d+)").captures(self.code);
+        Some(ItemList {
             separator: hole.output_delimiter.clone().unwrap_or(usual.to_owned()),
             halves: self.code.contains("outputMultirunTests"),
             most: argc.and_then(|found| found[1].parse().ok()),
@@ -71,12 +68,10 @@ impl<'a> Recipe<'a> {
     }
 
     fn items(&self, cases: Vec<(String, String)>) -> Vec<(String, Vec<String>)> {
-        let (mut items, mut places) = (
-            Vec::<(String, Vec<String>)>::new(),
-            HashMap::<_, usize>::new(),
-        );
+        let mut items = Vec::<(String, Vec<String>)>::new();
+        let mut places = HashMap::<_, usize>::new();
         for (input, output) in cases {
-            match places.get(&input).filter(|_| self.takes_any()) {
+            match places.get(&input).filter(|_| self.accepts_any_output()) {
                 Some(&place) => items[place].1.push(output),
                 None => {
                     places.insert(input.clone(), items.len());
@@ -88,7 +83,7 @@ impl<'a> Recipe<'a> {
     }
 }
 
-/// `< input` lines and `> output` lines; any other line ends a case.
+/// Parses `< input` and `> output` lines. Any other line ends a case.
 pub(crate) fn parse(text: &str) -> Vec<(String, String)> {
     let (mut cases, mut case) = (Vec::new(), <(String, String)>::default());
     for line in text.lines().chain([""]) {

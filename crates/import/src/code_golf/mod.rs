@@ -1,7 +1,8 @@
-//! code.golf: the site's source to tasks, and a player's export to submissions.
+//! Imports from code.golf. `site` turns the site's source into tasks, and `export` turns a player's export into
+//! submissions. The site calls a task a hole.
 
 pub(crate) mod export;
+mod files;
 mod holes;
 mod lists;
-mod place;
 pub(crate) mod site;

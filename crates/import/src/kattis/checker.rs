@@ -1,4 +1,4 @@
-//! A package's own output validator, as the task's `check` program.
+//! Imports a package's custom output validator as the task's `check` program.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,14 +9,14 @@ use regex::bytes::Regex;
 
 use super::package::Package;
 use super::submissions;
-use crate::plan::Plan;
+use crate::plan::ImportPlan;
 use crate::programs::{self, shell_words};
-use crate::tree::File;
+use crate::source_dir::SourceFile;
 use golf_model::node::CASE_LIMIT;
 use golf_model::submission::Settings;
 use golf_runner::language::{Language, Languages};
 
-/// What a source that the validator's folder starts from is called, where several could be it.
+/// File stems that mark the entry point of a validator with several source files.
 const ENTRY_NAMES: [&str; 2] = ["__main__", "main"];
 
 struct Source<'a> {
@@ -25,8 +25,9 @@ struct Source<'a> {
     text: Vec<u8>,
 }
 
-/// Says whether there is one. One that cannot be carried over is an error: verdicts would be wrong without it.
-pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut Plan) -> Result<bool> {
+/// Adds the checker, and returns whether the package has one. A validator that cannot be imported is an error, because
+/// verdicts would be wrong without it.
+pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut ImportPlan) -> Result<bool> {
     let Some(files) = files(package, plan)? else {
         return Ok(false);
     };
@@ -48,24 +49,14 @@ pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut Plan) -> 
             None => unknown.push((name, file)),
         }
     }
-    let names = || {
-        files
-            .values()
-            .map(|file| file.path.as_str())
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
+    let names: Vec<&str> = files.values().map(|file| file.path.as_str()).collect();
+    let names = names.join(", ");
     ensure!(
         !sources.is_empty(),
-        "the output validator is in no language that golf knows: {}",
-        names()
+        "the output validator is in no language that golf knows: {names}"
     );
-    let entry = entry(&sources).with_context(|| {
-        format!(
-            "cannot tell which file starts the output validator: {}",
-            names()
-        )
-    })?;
+    let entry = entry(&sources)
+        .with_context(|| format!("cannot tell which file starts the output validator: {names}"))?;
     let entry = sources.remove(entry);
     let folder = plan.folder("reference");
     let check = folder.join(entry.language.file_name("check"));
@@ -88,33 +79,29 @@ pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut Plan) -> 
         plan.add_bytes(folder.join(name), source.text)?;
     }
     for (name, file) in unknown {
-        plan.add_bytes(folder.join(name), package.fill_in(&file.read(CASE_LIMIT)?))?;
+        plan.add_bytes(
+            folder.join(name),
+            package.substitute_constants(&file.read(CASE_LIMIT)?),
+        )?;
     }
-    plan.summary
-        .push(format!("{}: the output validator", check.display()));
+    plan.summarize(&check, "the output validator");
     let settings = Settings {
         flags: is_c.then(|| shell_words(&flags)),
         ..Settings::default()
     };
-    programs::add(
-        plan,
-        check,
-        entry.text,
-        settings,
-        Some(&entry.language),
-        languages,
-    )?;
+    let settings = programs::settings_toml(&check, settings, Some(&entry.language), languages)?;
+    plan.add_program(check, entry.text, settings)?;
     Ok(true)
 }
 
 /// The validator's files, by their path in its own folder.
-fn files(package: &Package, plan: &mut Plan) -> Result<Option<BTreeMap<String, File>>> {
-    let mut files = package.tree.files("output_validator")?;
+fn files(package: &Package, plan: &mut ImportPlan) -> Result<Option<BTreeMap<String, SourceFile>>> {
+    let mut files = package.source_dir.files("output_validator")?;
     let is_one_program = !files.is_empty();
     if !is_one_program {
-        files = package.tree.files("output_validators")?;
+        files = package.source_dir.files("output_validators")?;
     }
-    if package.is_legacy && !package.is("custom") {
+    if package.is_legacy && !package.has_type("custom") {
         if !files.is_empty() {
             plan.note("the output validator is left out, as problem.yaml does not say `validation: custom`");
         }
@@ -122,7 +109,7 @@ fn files(package: &Package, plan: &mut Plan) -> Result<Option<BTreeMap<String, F
     }
     if files.is_empty() {
         ensure!(
-            !package.is("custom"),
+            !package.has_type("custom"),
             "problem.yaml says `validation: custom`, but output_validators/ holds no program"
         );
         return Ok(None);
@@ -147,23 +134,19 @@ fn files(package: &Package, plan: &mut Plan) -> Result<Option<BTreeMap<String, F
             programs.join(", ")
         ),
     };
-    let unwrapped = |(name, file): (String, File)| {
+    let unwrapped = |(name, file): (String, SourceFile)| {
         (name.strip_prefix(&folder).unwrap_or(&name).to_owned(), file)
     };
     Ok(Some(files.into_iter().map(unwrapped).collect()))
 }
 
-/// The only source, or the only one that has a `main` or is named so.
+/// Finds the entry point: the only source, or else the only one that is named `main`, that defines `main`, or that no
+/// other source imports.
 fn entry(sources: &[Source]) -> Option<usize> {
     static MAIN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?m)\b(?:int|signed|int32_t|void|fn|auto)\s+main\s*\(|^main\s*\(|^if __name__ *== *.__main__"#).unwrap()
     });
-    let stem = |source: &Source| {
-        Path::new(source.name)
-            .with_extension("")
-            .to_string_lossy()
-            .to_lowercase()
-    };
+    let stem = |source: &Source| lowercase_stem(source.name);
     let is_imported = |source: &Source| {
         let import = Regex::new(&format!(
             r"(?m)^\s*(?:from|import)\b.*\b{}\b",
@@ -190,11 +173,12 @@ fn entry(sources: &[Source]) -> Option<usize> {
     })
 }
 
-/// The judge gives files of these names a role, and calls the program that it builds `main`.
+/// Whether the name has a special meaning in `reference/`. The judge also names each program that it builds `main`.
 fn is_reserved(name: &str) -> bool {
-    let stem = Path::new(name)
-        .with_extension("")
-        .to_string_lossy()
-        .to_lowercase();
-    ["solve", "generate", "validate", "check", "main"].contains(&stem.as_str())
+    ["solve", "generate", "validate", "check", "main"].contains(&lowercase_stem(name).as_str())
+}
+
+fn lowercase_stem(name: &str) -> String {
+    let stem = Path::new(name).with_extension("");
+    stem.to_string_lossy().to_lowercase()
 }

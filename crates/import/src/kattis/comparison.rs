@@ -1,4 +1,4 @@
-//! A package's validator flags, as the keys of `task.toml` that mean the same.
+//! Translates a package's validator flags into keys of `task.toml`.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub(crate) fn keys(package: &Package, cases: &[String], has_checker: bool) -> Re
     for flags in flags_by_case.values() {
         *uses.entry(flags).or_default() += 1;
     }
-    let usual = uses
+    let most_common = uses
         .into_iter()
         .max_by_key(|(_, uses)| *uses)
         .context("no cases")?
@@ -33,21 +33,24 @@ pub(crate) fn keys(package: &Package, cases: &[String], has_checker: bool) -> Re
     // The flags that all cases in a folder share, or None where they differ.
     let mut shared: BTreeMap<&str, Option<&Vec<String>>> = BTreeMap::new();
     for (case, flags) in &flags_by_case {
-        for place in places(case) {
+        for place in path_prefixes(case) {
             let entry = shared.entry(place).or_insert(Some(flags));
             *entry = entry.filter(|others| *others == flags);
         }
     }
     let mut overrides = BTreeMap::new();
-    for (case, flags) in flags_by_case.iter().filter(|(_, flags)| *flags != usual) {
+    for (case, flags) in flags_by_case
+        .iter()
+        .filter(|(_, flags)| *flags != most_common)
+    {
         overrides.insert(
-            places(case)
+            path_prefixes(case)
                 .find(|place| shared[place].is_some())
                 .unwrap_or(case),
             flags,
         );
     }
-    let mut keys = translate(usual)?;
+    let mut keys = translate(most_common)?;
     let mut tables = Vec::new();
     for (place, flags) in overrides {
         let mut table = Table::from_iter([("cases".into(), place.into())]);
@@ -64,7 +67,7 @@ pub(crate) fn keys(package: &Package, cases: &[String], has_checker: bool) -> Re
 }
 
 /// The folders that hold a case, outermost first, and then the case itself.
-fn places(case: &str) -> impl Iterator<Item = &str> {
+fn path_prefixes(case: &str) -> impl Iterator<Item = &str> {
     case.match_indices('/')
         .map(|(at, _)| &case[..at])
         .chain([case])

@@ -1,16 +1,16 @@
-//! The verdicts that a package allows a submission, by its folder and by `submissions.yaml`.
+//! Works out the verdicts that a package allows a submission, from its folder and from `submissions.yaml`.
 
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
 use super::package::Package;
-use super::yaml::Value;
-use crate::tree::File;
+use super::yaml::YamlValue;
+use crate::source_dir::SourceFile;
 use golf_model::submission::Verdict;
 
 const ANY: &str = "AC WA TLE RTE";
 
-/// What a folder's name permits on every case, and requires on some case.
+/// Returns the verdicts that a folder's name permits on every case, and those that it requires on some case.
 fn by_folder(folder: &str, is_legacy: bool) -> (&'static str, &'static str) {
     match folder {
         "time_limit_exceeded" if is_legacy => ("AC WA TLE", "TLE"),
@@ -35,33 +35,33 @@ fn verdicts_of(code: &str) -> &'static [Verdict] {
     }
 }
 
-pub(crate) struct Rules {
+pub(crate) struct ExpectationRules {
     /// Each glob as written and as a pattern, with its keys.
-    rules: Vec<(String, Regex, Value)>,
+    rules: Vec<(String, Regex, YamlValue)>,
     /// Whether a submission can lose points on a case that it passes.
     validator_scores: bool,
     is_legacy: bool,
 }
 
-impl Rules {
-    pub(crate) fn read(package: &Package, file: Option<&File>) -> Result<Rules> {
+impl ExpectationRules {
+    pub(crate) fn read(package: &Package, file: Option<&SourceFile>) -> Result<ExpectationRules> {
         let table = file
-            .map(|file| Value::parse(&file.path, &file.text()?))
+            .map(|file| YamlValue::parse(&file.path, &file.text()?))
             .transpose()?;
         let mut rules = Vec::new();
-        for (glob, keys) in table.iter().flat_map(Value::entries) {
+        for (glob, keys) in table.iter().flat_map(YamlValue::entries) {
             let pattern =
                 pattern(&glob).with_context(|| format!("{}: not a glob", keys.place()))?;
             rules.push((glob, pattern, keys));
         }
-        Ok(Rules {
+        Ok(ExpectationRules {
             rules,
-            validator_scores: package.is("score"),
+            validator_scores: package.has_type("score"),
             is_legacy: package.is_legacy,
         })
     }
 
-    fn matching<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    fn matching<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, &'a YamlValue)> {
         let matching = self
             .rules
             .iter()
@@ -74,7 +74,7 @@ impl Rules {
             .find_map(|(_, keys)| keys.get("language").text())
     }
 
-    /// What judging up to the first failure may give, the likeliest first.
+    /// Returns the possible verdicts when judging stops at the first failure, the likeliest first.
     pub(crate) fn verdicts(&self, path: &str) -> Result<Vec<Verdict>> {
         let folder = path.split('/').next().unwrap_or(path);
         let (permitted, required) = match folder {
@@ -114,7 +114,7 @@ impl Rules {
     }
 }
 
-fn codes(value: &Value) -> Result<Option<Vec<&'static str>>> {
+fn codes(value: &YamlValue) -> Result<Option<Vec<&'static str>>> {
     let code = |word: &String| match ANY.split(' ').find(|code| code == word) {
         Some(code) => Ok(code),
         None => bail!("{}: `{word}` is none of {ANY}", value.place()),
@@ -125,7 +125,7 @@ fn codes(value: &Value) -> Result<Option<Vec<&'static str>>> {
         .transpose()
 }
 
-/// A glob has `*` and `{a,b}`, and matches whatever is below a folder that it matches.
+/// Compiles a glob with `*` and `{a,b}`. A glob that matches a folder also matches everything below it.
 fn pattern(glob: &str) -> Result<Regex, regex::Error> {
     let mut depth = 0;
     let piece = |character: char| match character {

@@ -1,5 +1,5 @@
-//! The points of a scoring problem. A group here earns all of its points or none, so where the package counts
-//! case by case, each case is a group.
+//! Translates the points of a scoring problem into groups. A group in a task earns all of its points or none, so where
+//! the package scores each case separately, each case becomes a group.
 
 use std::collections::BTreeMap;
 
@@ -7,26 +7,27 @@ use anyhow::Result;
 use toml::Table;
 
 use super::package::Package;
-use super::yaml::Value;
-use crate::plan::Plan;
+use super::yaml::YamlValue;
+use crate::plan::ImportPlan;
 
 const SECRET: &str = "secret";
 
 struct Scoring<'a> {
     package: &'a Package<'a>,
-    plan: &'a mut Plan,
+    plan: &'a mut ImportPlan,
     groups: Vec<Table>,
     combine: Table,
 }
 
 /// The keys `groups` and `combine`, where they are needed.
-pub(crate) fn keys(package: &Package, cases: &[String], plan: &mut Plan) -> Result<Table> {
+pub(crate) fn keys(package: &Package, cases: &[String], plan: &mut ImportPlan) -> Result<Table> {
     let secret = cases.iter().filter(|case| case.starts_with("secret/"));
     let secret: Vec<&str> = secret.map(String::as_str).collect();
-    if !package.is("scoring") || secret.is_empty() {
+    if !package.has_type("scoring") || secret.is_empty() {
         return Ok(Table::new());
     }
-    if package.is("score") || !package.is_legacy && package.tree.has("output_validator") {
+    if package.has_type("score") || !package.is_legacy && package.source_dir.has("output_validator")
+    {
         plan.note(
             "a score that the output validator gives is not carried over: a case passes or fails",
         );
@@ -43,23 +44,21 @@ pub(crate) fn keys(package: &Package, cases: &[String], plan: &mut Plan) -> Resu
         true => scoring.add_legacy(SECRET, &secret)?,
         false => scoring.add_current(&secret)?,
     }
-    let Scoring {
-        groups,
-        mut combine,
-        ..
-    } = scoring;
-    if combine.values().all(|rule| rule.as_str() == Some("sum")) {
-        combine.clear();
-    }
     let mut keys = Table::new();
-    if !groups.is_empty() {
-        keys.extend((!combine.is_empty()).then(|| ("combine".to_owned(), combine.into())));
-        keys.insert("groups".into(), groups.into());
+    if !scoring.groups.is_empty() {
+        if scoring
+            .combine
+            .values()
+            .any(|rule| rule.as_str() != Some("sum"))
+        {
+            keys.insert("combine".into(), scoring.combine.into());
+        }
+        keys.insert("groups".into(), scoring.groups.into());
     }
     Ok(keys)
 }
 
-/// The cases that lie directly in a folder, and the others by the subfolder that they are under.
+/// Returns the cases that are directly in `folder`, and the others grouped by subfolder.
 fn split<'a>(folder: &str, cases: &[&'a str]) -> (Vec<&'a str>, BTreeMap<&'a str, Vec<&'a str>>) {
     let (mut own, mut below) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for &case in cases {
@@ -106,7 +105,7 @@ impl Scoring<'_> {
         self.add(group, points);
     }
 
-    /// Only a folder directly under `secret` that has settings of its own is a group.
+    /// Adds the groups of the 2025-09 format, in which a group is a folder directly under `secret` that has settings.
     fn add_current(&mut self, cases: &[&str]) -> Result<()> {
         let (_, mut groups) = split(SECRET, cases);
         groups.retain(|folder, _| self.package.has_settings(folder));
@@ -152,16 +151,17 @@ impl Scoring<'_> {
         given.and_then(|value| value.text()).unwrap_or(usual.into())
     }
 
-    /// The drafts of the format kept these keys under `scoring`.
-    fn current_setting(&self, group: &str, key: &str, in_draft: &str) -> Option<Value> {
+    /// Reads a scoring key. Drafts of the format kept it under `scoring`, with the name `in_draft`.
+    fn current_setting(&self, group: &str, key: &str, in_draft: &str) -> Option<YamlValue> {
         let draft = self
             .package
             .own_setting(group, "scoring")
             .map(|it| it.get(in_draft));
-        (self.package.own_setting(group, key)).or(draft.filter(Value::is_set))
+        (self.package.own_setting(group, key)).or(draft.filter(YamlValue::is_set))
     }
 
-    /// Every folder is a group, and the default grader combines what is in it.
+    /// Adds the groups of the legacy format, in which every folder is a group and the default grader combines its
+    /// contents.
     fn add_legacy(&mut self, group: &str, cases: &[&str]) -> Result<()> {
         let setting = |key| self.package.setting(group, key);
         let words = |key| setting(key).map_or(Ok(Vec::new()), |value| value.words());

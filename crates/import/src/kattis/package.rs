@@ -1,4 +1,4 @@
-//! A problem package's `problem.yaml`, and the settings that its folders of cases inherit.
+//! Reads a package's `problem.yaml`, and the settings that its folders of cases inherit.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
@@ -6,30 +6,27 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail, ensure};
 use regex::bytes::{Captures, Regex};
 
-use super::yaml::Value;
-use crate::tree::{File, Tree};
+use super::yaml::YamlValue;
+use crate::source_dir::{SourceDir, SourceFile};
 use golf_model::node::SOURCE_LIMIT;
 
 pub(crate) struct Package<'a> {
-    pub tree: &'a Tree,
-    pub problem: Value,
+    pub source_dir: &'a SourceDir,
+    pub problem: YamlValue,
     pub is_legacy: bool,
     /// The words of `type` and, in a legacy package, of `validation`.
     kinds: Vec<String>,
     constants: HashMap<String, String>,
-    /// The files that count, by their path below `data/`.
-    pub data: BTreeMap<String, File>,
+    /// The files of `data/sample` and `data/secret`, by their path below `data/`.
+    pub data: BTreeMap<String, SourceFile>,
     /// The YAML files below `data/`, by the folder or case that each is about.
-    settings: HashMap<String, Value>,
+    settings: HashMap<String, YamlValue>,
 }
 
 impl Package<'_> {
-    pub(crate) fn open(tree: &Tree) -> Result<Package<'_>> {
-        let text = tree
-            .file("problem.yaml")?
-            .map(|file| file.text())
-            .transpose()?;
-        let problem = Value::parse("problem.yaml", &text.unwrap_or_default())?;
+    pub(crate) fn open(source_dir: &SourceDir) -> Result<Package<'_>> {
+        let text = source_dir.text("problem.yaml")?;
+        let problem = YamlValue::parse("problem.yaml", &text.unwrap_or_default())?;
         let is_legacy = match problem.get("problem_format_version").text().as_deref() {
             None | Some("legacy" | "legacy-icpc") => true,
             Some("2025-09" | "2025-09-draft" | "2023-07" | "2023-07-draft") => false,
@@ -52,12 +49,12 @@ impl Package<'_> {
             );
         }
         let mut package = Package {
-            tree,
+            source_dir,
             is_legacy,
             kinds,
             constants: constants(&problem.get("constants")),
             problem,
-            data: tree.files("data")?,
+            data: source_dir.files("data")?,
             settings: HashMap::new(),
         };
         for (path, file) in &package.data {
@@ -68,8 +65,8 @@ impl Package<'_> {
                 (folder, "testdata" | "test_group") => folder,
                 _ => subject,
             };
-            let text = package.fill_in(file.text()?.as_bytes());
-            let value = Value::parse(&file.path, &String::from_utf8_lossy(&text))?;
+            let text = package.substitute_constants(file.text()?.as_bytes());
+            let value = YamlValue::parse(&file.path, &String::from_utf8_lossy(&text))?;
             package.settings.insert(subject.to_owned(), value);
         }
         package
@@ -78,7 +75,7 @@ impl Package<'_> {
         Ok(package)
     }
 
-    pub(crate) fn is(&self, kind: &str) -> bool {
+    pub(crate) fn has_type(&self, kind: &str) -> bool {
         self.kinds.iter().any(|own| own == kind)
     }
 
@@ -86,25 +83,25 @@ impl Package<'_> {
         self.settings.contains_key(subject)
     }
 
-    /// The value that this very case or folder sets.
-    pub(crate) fn own_setting(&self, subject: &str, key: &str) -> Option<Value> {
-        Some(self.settings.get(subject)?.get(key)).filter(Value::is_set)
+    /// The value that a case or folder sets itself, without inheritance.
+    pub(crate) fn own_setting(&self, subject: &str, key: &str) -> Option<YamlValue> {
+        Some(self.settings.get(subject)?.get(key)).filter(YamlValue::is_set)
     }
 
     /// The value for a case or folder, from the nearest place at or above it that sets one.
-    pub(crate) fn setting(&self, subject: &str, key: &str) -> Option<Value> {
+    pub(crate) fn setting(&self, subject: &str, key: &str) -> Option<YamlValue> {
         let above = subject.rmatch_indices('/').map(|(at, _)| &subject[..at]);
         let mut places = [subject].into_iter().chain(above).chain([""]);
         places.find_map(|place| self.own_setting(place, key))
     }
 
-    /// A program's source, as the package means it to be compiled.
-    pub(crate) fn source(&self, file: &File) -> Result<Vec<u8>> {
-        Ok(self.fill_in(&file.read(SOURCE_LIMIT)?))
+    /// Reads a program's source, with the package's constants filled in.
+    pub(crate) fn source(&self, file: &SourceFile) -> Result<Vec<u8>> {
+        Ok(self.substitute_constants(&file.read(SOURCE_LIMIT)?))
     }
 
     /// Replaces each `{{name}}` that is one of the package's constants.
-    pub(crate) fn fill_in(&self, text: &[u8]) -> Vec<u8> {
+    pub(crate) fn substitute_constants(&self, text: &[u8]) -> Vec<u8> {
         static CONSTANT: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\{\{([\w.]+)\}\}").unwrap());
         let value =
@@ -116,7 +113,7 @@ impl Package<'_> {
     }
 }
 
-fn constants(table: &Value) -> HashMap<String, String> {
+fn constants(table: &YamlValue) -> HashMap<String, String> {
     let mut constants = Vec::new();
     for (name, value) in table.entries() {
         let plain = value.text().or(value.get("value").text());
@@ -126,7 +123,7 @@ fn constants(table: &Value) -> HashMap<String, String> {
             .extend(variants.map(|(variant, value)| (format!("{name}.{variant}"), value.text())));
         constants.push((name, plain));
     }
-    // The bound keeps a file of `{{a}}{{a}}...` from growing without measure.
+    // The length limit bounds how much a file such as `{{a}}{{a}}...` can expand.
     let short = |(name, value): (String, Option<String>)| {
         Some((name, value.filter(|value| value.len() <= 256)?))
     };

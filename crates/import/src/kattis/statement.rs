@@ -1,44 +1,37 @@
-//! A package's statement as Markdown, with its credits.
-
-use std::sync::LazyLock;
+//! Converts a package's statement to Markdown, and appends its credits.
 
 use anyhow::Result;
 use regex::Regex;
 
 use super::package::Package;
-use crate::plan::Plan;
+use crate::plan::ImportPlan;
 use golf_model::node::CASE_LIMIT;
 
-/// The common commands of a statement in LaTeX, and their Markdown. Mathematics stays as it is.
-static REWRITES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
-    let rewrites = [
-        (r"(?m)^[ \t]*%.*\n?|\\problemname\{.*\}", ""),
-        (r"(?m)([^\\\n])%.*$", "$1"),
-        (r"\\section\*?\{([^{}]*)\}", "## $1"),
-        (r"\\subsection\*?\{([^{}]*)\}", "### $1"),
-        (r"\\begin\{(Input|Output)\}", "## $1"),
-        (r"\\(?:emph|textit)\{([^{}]*)\}", "*$1*"),
-        (r"\\textbf\{([^{}]*)\}", "**$1**"),
-        (r"``([^`]*?)''", "\"$1\""),
-        (r"\\texttt\{([^{}]*)\}", "`$1`"),
-        (r"\\(?:begin|end)\{verbatim\}", "```"),
-        (
-            r"\\(?:begin|end)\{(?:itemize|enumerate|center|Input|Output)\}|\\noindent\s*",
-            "",
-        ),
-        (r"(?m)^[ \t]*\\item\s*", "- "),
-        (r"\n{3,}", "\n\n"),
-    ];
-    rewrites
-        .map(|(pattern, with)| (Regex::new(pattern).unwrap(), with))
-        .into()
-});
+/// Patterns for common LaTeX commands, and their Markdown replacements. Mathematics is not converted.
+const REWRITES: [(&str, &str); 13] = [
+    (r"(?m)^[ \t]*%.*\n?|\\problemname\{.*\}", ""),
+    (r"(?m)([^\\\n])%.*$", "$1"),
+    (r"\\section\*?\{([^{}]*)\}", "## $1"),
+    (r"\\subsection\*?\{([^{}]*)\}", "### $1"),
+    (r"\\begin\{(Input|Output)\}", "## $1"),
+    (r"\\(?:emph|textit)\{([^{}]*)\}", "*$1*"),
+    (r"\\textbf\{([^{}]*)\}", "**$1**"),
+    (r"``([^`]*?)''", "\"$1\""),
+    (r"\\texttt\{([^{}]*)\}", "`$1`"),
+    (r"\\(?:begin|end)\{verbatim\}", "```"),
+    (
+        r"\\(?:begin|end)\{(?:itemize|enumerate|center|Input|Output)\}|\\noindent\s*",
+        "",
+    ),
+    (r"(?m)^[ \t]*\\item\s*", "- "),
+    (r"\n{3,}", "\n\n"),
+];
 
 /// Adds the statement, and returns the problem's title if it has one.
-pub(crate) fn add(package: &Package, plan: &mut Plan) -> Result<Option<String>> {
-    static TITLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\problemname\{(.*)\}").unwrap());
-    let mut files = package.tree.files("problem_statement")?;
-    files.extend(package.tree.files("statement")?);
+pub(crate) fn add(package: &Package, plan: &mut ImportPlan) -> Result<Option<String>> {
+    let title_command = regex!(r"\\problemname\{(.*)\}");
+    let mut files = package.source_dir.files("problem_statement")?;
+    files.extend(package.source_dir.files("statement")?);
     let ranked = files.iter().filter_map(|(name, file)| {
         let (language, kind) = name.strip_prefix("problem")?.rsplit_once('.')?;
         let rank = ["md", "tex", "pdf"]
@@ -63,7 +56,9 @@ pub(crate) fn add(package: &Package, plan: &mut Plan) -> Result<Option<String>> 
             "The statement is in [statement.pdf](statement.pdf).".to_owned()
         }
         _ => match file.text() {
-            Ok(text) => String::from_utf8_lossy(&package.fill_in(text.as_bytes())).into_owned(),
+            Ok(text) => {
+                String::from_utf8_lossy(&package.substitute_constants(text.as_bytes())).into_owned()
+            }
             Err(error) => {
                 plan.note(format!("the statement is not carried over: {error:#}"));
                 return Ok(title);
@@ -71,9 +66,11 @@ pub(crate) fn add(package: &Package, plan: &mut Plan) -> Result<Option<String>> 
         },
     };
     if kind == "tex" {
-        title = title.or(TITLE.captures(&body).map(|found| found[1].to_owned()));
-        for (pattern, with) in REWRITES.iter() {
-            body = pattern.replace_all(&body, *with).into_owned();
+        title = title.or(title_command
+            .captures(&body)
+            .map(|found| found[1].to_owned()));
+        for (pattern, with) in REWRITES {
+            body = Regex::new(pattern)?.replace_all(&body, with).into_owned();
         }
     }
     let body = body
@@ -81,31 +78,20 @@ pub(crate) fn add(package: &Package, plan: &mut Plan) -> Result<Option<String>> 
         .replace("{{remainingsamples}}", "");
     let heading = title.as_deref().unwrap_or(&plan.task);
     let statement = format!("# {heading}\n\n{}\n{}", body.trim(), credits(package));
-    plan.add_bytes(folder.join("statement.md"), statement)?;
-    let others: Vec<&str> = files
+    plan.add_to_task("statement.md", statement)?;
+    let others = files
         .values()
-        .map(|other| other.path.as_str())
-        .filter(|path| *path != file.path)
-        .collect();
-    if !others.is_empty() {
-        plan.note(format!(
-            "not carried over with the statement: {}",
-            others.join(", ")
-        ));
-    }
+        .map(|it| &it.path)
+        .filter(|path| **path != file.path);
+    plan.note_list("not carried over with the statement", others);
     Ok(title)
 }
 
 fn credits(package: &Package) -> String {
     let get = |key| package.problem.get(key);
+    let authors = get("credits").get("authors").or(get("credits"));
     let credits = [
-        (
-            "Author",
-            get("credits")
-                .get("authors")
-                .or(get("credits"))
-                .or(get("author")),
-        ),
+        ("Author", authors.or(get("author"))),
         ("Source", get("source")),
         ("Rights owner", get("rights_owner")),
         ("Licence", get("license")),

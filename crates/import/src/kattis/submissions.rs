@@ -1,4 +1,4 @@
-//! A package's example submissions, each with the verdict that it should get.
+//! Imports a package's example submissions, each with its expected verdict.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,17 +6,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::expectation::Rules;
+use super::expectation::ExpectationRules;
 use super::package::Package;
-use crate::plan::{Plan, counted};
+use crate::plan::{ImportPlan, pluralize};
 use crate::programs;
-use crate::tree::File;
+use crate::source_dir::SourceFile;
 use golf_model::node::{CASE_LIMIT, SOURCE_LIMIT};
 use golf_model::submission::{Settings, Verdict};
 use golf_runner::language::{Language, Languages};
 
-/// How contests compile, and set their time limits by; golf by default does not. Compilers that are older than
-/// C++23 itself know it as `2b`.
+/// The compiler flags that contests use, and that their time limits assume. Older compilers know C++23 as `2b`.
 pub(crate) fn contest_flags(language: &Language) -> Option<&'static str> {
     match language.name.as_str() {
         "c" => Some("-O2"),
@@ -25,8 +24,8 @@ pub(crate) fn contest_flags(language: &Language) -> Option<&'static str> {
     }
 }
 
-/// The edition that contests use.
-fn as_in_contests(language: Arc<Language>, languages: &Languages) -> Arc<Language> {
+/// Replaces Rust with the edition that contests use. Other languages are unchanged.
+fn contest_edition(language: Arc<Language>, languages: &Languages) -> Arc<Language> {
     let edition = (language.name == "rust").then(|| languages.find("rust-2021"));
     edition.flatten().unwrap_or(language)
 }
@@ -37,7 +36,7 @@ pub(crate) fn is_c_or_cpp(language: &Language) -> bool {
 
 pub(crate) fn language_of(
     package: &Package,
-    file: &File,
+    file: &SourceFile,
     languages: &Languages,
 ) -> Result<Option<Arc<Language>>> {
     let extension = file
@@ -67,20 +66,21 @@ pub(crate) fn language_of(
         }
         _ => languages.by_extension(&extension.to_lowercase()),
     };
-    Ok(language.map(|language| as_in_contests(language, languages)))
+    Ok(language.map(|language| contest_edition(language, languages)))
 }
 
-pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut Plan) -> Result<()> {
-    let files = package.tree.files("submissions")?;
-    let rules = Rules::read(package, files.get("submissions.yaml"))?;
-    let included = package.tree.files("include")?;
-    let mut by_program: BTreeMap<(&str, &str), Vec<&File>> = BTreeMap::new();
+pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut ImportPlan) -> Result<()> {
+    let files = package.source_dir.files("submissions")?;
+    let rules = ExpectationRules::read(package, files.get("submissions.yaml"))?;
+    let included = package.source_dir.files("include")?;
+    let mut by_program: BTreeMap<(&str, &str), Vec<&SourceFile>> = BTreeMap::new();
     for (path, file) in &files {
         let mut parts = path.split('/');
         if let (Some(folder), Some(program)) = (parts.next(), parts.next()) {
             by_program.entry((folder, program)).or_default().push(file);
         }
     }
+    let find_language = |name: &str| Some(contest_edition(languages.find(name)?, languages));
     let mut added = 0;
     for ((folder, program), files) in by_program {
         let path = format!("{folder}/{program}");
@@ -90,9 +90,7 @@ pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut Plan) -> 
             continue;
         };
         let language = match rules.language(&path) {
-            Some(name) => languages
-                .find(&name)
-                .map(|it| as_in_contests(it, languages)),
+            Some(name) => find_language(&name),
             None => language_of(package, file, languages)?,
         };
         let Some(language) = language else {
@@ -101,10 +99,7 @@ pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut Plan) -> 
         };
         let is_for_it = |code: &str| {
             code == "default"
-                || languages
-                    .find(code)
-                    .map(|other| as_in_contests(other, languages))
-                    .is_some_and(|other| other.name == language.name)
+                || find_language(code).is_some_and(|other| other.name == language.name)
         };
         if included
             .keys()
@@ -151,26 +146,17 @@ pub(crate) fn add(package: &Package, languages: &Languages, plan: &mut Plan) -> 
             .into_iter()
             .chain((2..).map(|copy| format!("{folder}-{stem}-{copy}")));
         let mut paths = names.map(|name| plan.folder("golfed").join(format!("{name}.{extension}")));
-        let target = paths.find(|path| !plan.holds(path)).unwrap_or_default();
-        programs::add(
-            plan,
-            target,
-            package.source(file)?,
-            settings,
-            Some(&language),
-            languages,
-        )?;
+        let target = paths.find(|path| !plan.contains(path)).unwrap_or_default();
+        let source = package.source(file)?;
+        let settings = programs::settings_toml(&target, settings, Some(&language), languages)?;
+        plan.add_program(target, source, settings)?;
         added += 1;
     }
     if !included.is_empty() {
         plan.note("include/ is not carried over: a submission here is a whole program");
     }
     if added > 0 {
-        plan.summary.push(format!(
-            "{}: {}",
-            plan.folder("golfed").display(),
-            counted(added, "submission")
-        ));
+        plan.summarize(&plan.folder("golfed"), pluralize(added, "submission"));
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! A package's YAML files, with errors that name the file and the key.
+//! Reads a package's YAML files, with errors that name the file and the key.
 
 use std::collections::HashMap;
 
@@ -6,23 +6,23 @@ use anyhow::{Context, Result, bail, ensure};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
-const MOST_DEPTH: usize = 32;
-const MOST_VALUES: usize = 1 << 22;
+const MAX_DEPTH: usize = 32;
+const MAX_EXPANDED_SIZE: usize = 1 << 22;
 
 /// A value in a file, which may be missing.
 #[derive(Clone, Debug)]
-pub(crate) struct Value {
+pub(crate) struct YamlValue {
     /// The file and the keys that lead to it.
     place: String,
     yaml: Yaml,
 }
 
-impl Value {
-    pub(crate) fn parse(file: &str, text: &str) -> Result<Value> {
+impl YamlValue {
+    pub(crate) fn parse(file: &str, text: &str) -> Result<YamlValue> {
         check_size(text).with_context(|| file.to_owned())?;
         let documents = YamlLoader::load_from_str(text).with_context(|| file.to_owned())?;
         let yaml = documents.into_iter().next().unwrap_or(Yaml::Null);
-        let value = Value {
+        let value = YamlValue {
             place: file.to_owned(),
             yaml,
         };
@@ -41,30 +41,25 @@ impl Value {
         !matches!(self.yaml, Yaml::Null | Yaml::BadValue)
     }
 
-    pub(crate) fn get(&self, key: &str) -> Value {
-        Value {
+    pub(crate) fn get(&self, key: &str) -> YamlValue {
+        YamlValue {
             place: format!("{}: {key}", self.place),
             yaml: self.yaml[key].clone(),
         }
     }
 
     /// This value, or the other if this one is missing.
-    pub(crate) fn or(self, other: Value) -> Value {
+    pub(crate) fn or(self, other: YamlValue) -> YamlValue {
         if self.is_set() { self } else { other }
     }
 
-    pub(crate) fn entries(&self) -> Vec<(String, Value)> {
+    pub(crate) fn entries(&self) -> Vec<(String, YamlValue)> {
         let entries = self.yaml.as_hash().into_iter().flatten();
         let entry = |(key, yaml): (&Yaml, &Yaml)| {
             let key = scalar(key)?;
             let place = format!("{}: {key}", self.place);
-            Some((
-                key,
-                Value {
-                    place,
-                    yaml: yaml.clone(),
-                },
-            ))
+            let yaml = yaml.clone();
+            Some((key, YamlValue { place, yaml }))
         };
         entries.filter_map(entry).collect()
     }
@@ -113,7 +108,8 @@ fn scalar(yaml: &Yaml) -> Option<String> {
     }
 }
 
-/// The loader recurses and copies out each alias, so a small file could exhaust it.
+/// Refuses deep nesting and alias bombs. The loader recurses and expands each alias, so a small file could exhaust the
+/// stack or the memory.
 fn check_size(text: &str) -> Result<()> {
     let mut parser = Parser::new_from_str(text);
     let mut anchored: HashMap<usize, usize> = HashMap::new();
@@ -136,12 +132,9 @@ fn check_size(text: &str) -> Result<()> {
             }
             _ => {}
         }
+        ensure!(open.len() <= MAX_DEPTH, "nested more than {MAX_DEPTH} deep");
         ensure!(
-            open.len() <= MOST_DEPTH,
-            "nested more than {MOST_DEPTH} deep"
-        );
-        ensure!(
-            size <= MOST_VALUES,
+            size <= MAX_EXPANDED_SIZE,
             "larger than the limit of 4 MiB once its aliases are written out"
         );
     }

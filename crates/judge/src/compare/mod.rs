@@ -1,38 +1,42 @@
-//! Decides whether an output is right, and if not says where it goes wrong.
+//! Compares an output with the expected output, and describes the first difference.
 
 mod points;
 
 use std::collections::VecDeque;
+use std::fmt::Debug;
 
 use anyhow::{Context, Result, bail};
 
-use golf_model::task::{AnyOrder, Comparison, Kind, TaskSpec};
+use golf_model::task::{AnyOrder, Comparison, TaskKind, TaskSpec};
 use golf_model::text;
-use golf_model::value::{Dialect, Value, number};
+use golf_model::value::{LiteralSyntax, Value, number};
 
-/// Why `got` is wrong, or `None` if it is right. An error means that `expected` itself is unusable.
-pub fn objection(task: &TaskSpec, expected: &[u8], got: &[u8], base: u8) -> Result<Option<String>> {
-    let folded = task
-        .ignore_case
-        .then(|| [expected, got].map(<[u8]>::to_ascii_lowercase));
-    let (expected, got) = folded
-        .as_ref()
-        .map_or((expected, got), |[expected, got]| (expected, got));
+/// Returns the reason why `got` is wrong, or `None` if it is right. `base` is the number from which the submission
+/// counts coordinates. An error means that `expected` itself is unusable.
+pub fn compare_output(
+    task: &TaskSpec,
+    expected: &[u8],
+    got: &[u8],
+    base: u8,
+) -> Result<Option<String>> {
+    let fold_case = |text: &[u8]| match task.ignore_case {
+        true => text.to_ascii_lowercase(),
+        false => text.to_vec(),
+    };
+    let (expected, got) = (&fold_case(expected)[..], &fold_case(got)[..]);
     Ok(match task.comparison() {
-        Comparison::Points => {
-            points::objection(task.grid.unwrap_or_default(), expected, got, base)?
-        }
-        Comparison::Json => json_objection(task, expected, got)?,
+        Comparison::Points => points::compare(task.grid.unwrap_or_default(), expected, got, base)?,
+        Comparison::Json => compare_json(task, expected, got)?,
         Comparison::Trimmed | Comparison::Quine if got.trim_ascii().is_empty() => {
             Some("there is no output".to_owned())
         }
         _ if expected == got => None,
-        Comparison::Trimmed => trimmed_objection(task.any_order.as_ref(), expected, got),
+        Comparison::Trimmed => compare_trimmed(task.any_order.as_ref(), expected, got),
         Comparison::Exact | Comparison::Quine => {
-            first_difference("line", exact_lines(expected), exact_lines(got), <[u8]>::eq)
+            line_difference(exact_lines(expected), exact_lines(got))
         }
-        Comparison::Lines => first_difference("line", lines(expected), lines(got), <[u8]>::eq),
-        Comparison::Unordered => unordered_objection(expected, got),
+        Comparison::Lines => line_difference(lines(expected), lines(got)),
+        Comparison::Unordered => compare_unordered(expected, got),
         Comparison::Tokens => {
             let same =
                 |expected: &[u8], got: &[u8]| expected == got || is_close(task, expected, got);
@@ -45,24 +49,20 @@ fn exact_lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
-/// A CR is whitespace only as half of CRLF: alone, it can hide text on a terminal.
+/// The lines without trailing spaces or final blank lines. A lone CR is kept, because it can hide text on a terminal.
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     let trimmed = exact_lines(text).into_iter().map(|line| {
-        let line = line
-            .strip_suffix(b"\r\n")
-            .or(line.strip_suffix(b"\n"))
-            .unwrap_or(line);
-        &line[..line
-            .iter()
-            .rposition(|byte| !b" \t".contains(byte))
-            .map_or(0, |last| last + 1)]
+        let without_crlf = line.strip_suffix(b"\r\n");
+        let line = without_crlf.or(line.strip_suffix(b"\n")).unwrap_or(line);
+        let last = line.iter().rposition(|byte| !b" \t".contains(byte));
+        &line[..last.map_or(0, |last| last + 1)]
     });
     let mut lines: Vec<&[u8]> = trimmed.collect();
     while lines.pop_if(|line| line.is_empty()).is_some() {}
     lines
 }
 
-/// Contests part tokens by all that C calls a space.
+/// The words of the text. In a contest task, every character that C's `isspace` accepts separates them.
 fn tokens<'a>(task: &TaskSpec, text: &'a [u8]) -> Vec<&'a [u8]> {
     let is_space =
         |byte: &u8| b" \t\n".contains(byte) || (task.contest && b"\r\x0b\x0c".contains(byte));
@@ -73,6 +73,7 @@ fn tokens<'a>(task: &TaskSpec, text: &'a [u8]) -> Vec<&'a [u8]> {
     tokens.filter(|token| !token.is_empty()).collect()
 }
 
+/// Whether both tokens are numbers within the task's absolute or relative tolerance.
 fn is_close(task: &TaskSpec, expected: &[u8], got: &[u8]) -> bool {
     let tolerances = [task.absolute_tolerance, task.relative_tolerance];
     let (Ok(expected), Ok(got)) = (str::from_utf8(expected), str::from_utf8(got)) else {
@@ -85,38 +86,32 @@ fn is_close(task: &TaskSpec, expected: &[u8], got: &[u8]) -> bool {
         })
 }
 
+/// The number of leading items that are the same in both slices.
+fn common_prefix<T>(a: &[T], b: &[T], same: impl Fn(&T, &T) -> bool) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| same(a, b)).count()
+}
+
+fn line_difference(expected: Vec<&[u8]>, got: Vec<&[u8]>) -> Option<String> {
+    first_difference("line", expected, got, <[u8]>::eq)
+}
+
 fn first_difference(
     unit: &str,
     expected: Vec<&[u8]>,
     got: Vec<&[u8]>,
     same: impl Fn(&[u8], &[u8]) -> bool,
 ) -> Option<String> {
-    let matching = expected
-        .iter()
-        .zip(&got)
-        .take_while(|(expected, got)| same(expected, got))
-        .count();
-    let number = matching + 1;
+    let matching = common_prefix(&expected, &got, |a, b| same(a, b));
+    let (number, total) = (matching + 1, expected.len());
     Some(match (expected.get(matching), got.get(matching)) {
         (None, None) => return None,
         (Some(_), None) if got.is_empty() => "there is no output".to_owned(),
-        (Some(_), None) => format!(
-            "the output ends before {unit} {number} of {}",
-            expected.len()
-        ),
+        (Some(_), None) => format!("the output ends before {unit} {number} of {total}"),
         (None, Some(extra)) => format!("{unit} {number} is extra: {}", quoted(extra, 0)),
         (Some(expected), Some(got)) => {
-            let from = expected
-                .iter()
-                .zip(*got)
-                .take_while(|(a, b)| a == b)
-                .count()
-                .saturating_sub(20);
-            format!(
-                "{unit} {number} is {} where {} is expected",
-                quoted(got, from),
-                quoted(expected, from)
-            )
+            let from = common_prefix(expected, got, u8::eq).saturating_sub(20);
+            let (expected, got) = (quoted(expected, from), quoted(got, from));
+            format!("{unit} {number} is {got} where {expected} is expected")
         }
     })
 }
@@ -130,13 +125,17 @@ fn quoted(text: &[u8], from: usize) -> String {
     format!("`{}{part}{}`", dots(from > 0), dots(end < text.len()))
 }
 
-fn unordered_objection(expected: &[u8], got: &[u8]) -> Option<String> {
+fn compare_unordered(expected: &[u8], got: &[u8]) -> Option<String> {
     // Empty lines at the end are optional, so their number is known only within a range.
     let sorted = |text| {
-        let (empty, mut filled): (Vec<_>, Vec<_>) =
+        let (empty, mut non_empty): (Vec<_>, Vec<_>) =
             lines(text).into_iter().partition(|line| line.is_empty());
-        filled.sort();
-        (empty.len(), exact_lines(text).len() - filled.len(), filled)
+        non_empty.sort();
+        (
+            empty.len(),
+            exact_lines(text).len() - non_empty.len(),
+            non_empty,
+        )
     };
     let (fewest_wanted, most_wanted, expected) = sorted(expected);
     let (fewest, most, got) = sorted(got);
@@ -149,11 +148,7 @@ fn unordered_objection(expected: &[u8], got: &[u8]) -> Option<String> {
 }
 
 fn sorted_difference(unit: &str, expected: &[&[u8]], got: &[&[u8]]) -> Option<String> {
-    let matching = expected
-        .iter()
-        .zip(got)
-        .take_while(|(expected, got)| expected == got)
-        .count();
+    let matching = common_prefix(expected, got, PartialEq::eq);
     match (expected.get(matching), got.get(matching)) {
         (Some(missing), extra) if extra.is_none_or(|extra| missing < extra) => {
             Some(format!("the {unit} {} is missing", quoted(missing, 0)))
@@ -162,15 +157,10 @@ fn sorted_difference(unit: &str, expected: &[&[u8]], got: &[&[u8]]) -> Option<St
     }
 }
 
-fn trimmed_objection(any_order: Option<&AnyOrder>, expected: &[u8], got: &[u8]) -> Option<String> {
+fn compare_trimmed(any_order: Option<&AnyOrder>, expected: &[u8], got: &[u8]) -> Option<String> {
     let [expected, got] = [expected, got].map(text::trim_lines);
     let Some(AnyOrder { items, within }) = any_order else {
-        return first_difference(
-            "line",
-            split(&expected, "\n"),
-            split(&got, "\n"),
-            <[u8]>::eq,
-        );
+        return line_difference(split(&expected, "\n"), split(&got, "\n"));
     };
     let outputs = |text| within.as_ref().map_or(vec![text], |it| split(text, it));
     let sorted = |output| {
@@ -180,10 +170,9 @@ fn trimmed_objection(any_order: Option<&AnyOrder>, expected: &[u8], got: &[u8]) 
     };
     let (expected, got) = (outputs(&expected[..]), outputs(&got[..]));
     if expected.len() != got.len() {
+        let (expected, got) = (expected.len(), got.len());
         return Some(format!(
-            "it has {} outputs where {} are expected",
-            got.len(),
-            expected.len()
+            "it has {got} outputs where {expected} are expected"
         ));
     }
     (expected.into_iter().zip(got))
@@ -191,7 +180,8 @@ fn trimmed_objection(any_order: Option<&AnyOrder>, expected: &[u8], got: &[u8]) 
 }
 
 fn split<'a>(mut text: &'a [u8], separator: &str) -> Vec<&'a [u8]> {
-    let (mut parts, separator) = (Vec::new(), separator.as_bytes());
+    let mut parts = Vec::new();
+    let separator = separator.as_bytes();
     while let Some(at) = text.windows(separator.len()).position(|it| it == separator) {
         parts.push(&text[..at]);
         text = &text[at + separator.len()..];
@@ -200,93 +190,74 @@ fn split<'a>(mut text: &'a [u8], separator: &str) -> Vec<&'a [u8]> {
     parts
 }
 
-fn json_objection(task: &TaskSpec, expected: &[u8], got: &[u8]) -> Result<Option<String>> {
+fn compare_json(task: &TaskSpec, expected: &[u8], got: &[u8]) -> Result<Option<String>> {
     let expected = Value::parse(&String::from_utf8_lossy(expected))
         .context("the expected output is not JSON")?;
-    let parsed = str::from_utf8(got)
-        .map_err(anyhow::Error::from)
-        .and_then(Value::parse);
-    let got = match parsed {
+    let text = str::from_utf8(got).map_err(anyhow::Error::from);
+    let got = match text.and_then(Value::parse) {
         Ok(got) => got,
         Err(error) => return Ok(Some(format!("the output is not a value: {error}"))),
     };
-    Ok(
-        match (
-            task.kind,
-            &expected,
-            &got,
-            expected.items().zip(got.items()),
-        ) {
-            (Some(Kind::Decision), &Value::Bool(expected), &Value::Bool(got), _) => {
-                let word = |truth| if truth { "yes" } else { "no" };
-                (got != expected).then(|| {
-                    format!(
-                        "it says {} where the answer is {}",
-                        word(got),
-                        word(expected)
-                    )
-                })
-            }
-            (Some(Kind::Decision), Value::Bool(_), ..) => {
-                Some("the result is not `true` or `false`".into())
-            }
-            (Some(Kind::Decision), ..) => bail!("the result of a decision is `true` or `false`"),
-            (Some(Kind::Picture), Value::Text(expected), Value::Text(got), _) => first_difference(
-                "line",
-                lines(expected.as_bytes()),
-                lines(got.as_bytes()),
-                <[u8]>::eq,
-            ),
-            (Some(Kind::AnyOrder), .., Some((expected, got))) => {
-                any_order_objection(task, expected, got)
-            }
-            _ => value_difference(task, &expected, &got)
-                .map(|difference| format!("result{difference}")),
+    if let (Some(TaskKind::AnyOrder), Some(expected), Some(got)) =
+        (task.kind, expected.items(), got.items())
+    {
+        return Ok(compare_any_order(task, expected, got));
+    }
+    Ok(match (task.kind, &expected, &got) {
+        (Some(TaskKind::Decision), Value::Bool(expected), got) => match (expected, got) {
+            (true, Value::Bool(false)) => Some("it says no where the answer is yes".into()),
+            (false, Value::Bool(true)) => Some("it says yes where the answer is no".into()),
+            (_, Value::Bool(_)) => None,
+            _ => Some("the result is not `true` or `false`".into()),
         },
-    )
+        (Some(TaskKind::Decision), ..) => bail!("the result of a decision is `true` or `false`"),
+        (Some(TaskKind::Picture), Value::Text(expected), Value::Text(got)) => {
+            line_difference(lines(expected.as_bytes()), lines(got.as_bytes()))
+        }
+        _ => value_difference(task, &expected, &got).map(|it| format!("result{it}")),
+    })
 }
 
-fn any_order_objection(task: &TaskSpec, expected: &[Value], got: &[Value]) -> Option<String> {
-    // Once both are sorted by their spelling, an item's match is nearly always the first that is left.
+fn compare_any_order(task: &TaskSpec, expected: &[Value], got: &[Value]) -> Option<String> {
+    // After both lists are sorted by their JSON text, an item nearly always matches the first unmatched one.
     let sorted = |items: &[Value]| {
         let mut items = items.to_vec();
-        items.sort_by_cached_key(|item| item.literal(Dialect::Json));
+        items.sort_by_cached_key(|item| item.literal(LiteralSyntax::Json));
         VecDeque::from(items)
     };
-    let shown = |item: &Value| quoted(item.literal(Dialect::Json).as_bytes(), 0);
-    let mut left = sorted(got);
+
+    let mut unmatched = sorted(got);
     for item in sorted(expected) {
-        let Some(at) = left
-            .iter()
-            .position(|it| value_difference(task, &item, it).is_none())
-        else {
-            return Some(format!("the item {} is missing", shown(&item)));
+        let is_equal = |other| value_difference(task, &item, other).is_none();
+        let Some(at) = unmatched.iter().position(is_equal) else {
+            return Some(format!("the item {} is missing", quoted_value(&item)));
         };
-        left.remove(at);
+        unmatched.remove(at);
     }
-    left.front()
-        .map(|extra| format!("the item {} is extra", shown(extra)))
+    unmatched
+        .front()
+        .map(|extra| format!("the item {} is extra", quoted_value(extra)))
 }
 
+fn quoted_value(value: &Value) -> String {
+    quoted(value.literal(LiteralSyntax::Json).as_bytes(), 0)
+}
+
+/// The path to the first difference and its description, such as "[2] is `3` where `4` is expected".
 fn value_difference(task: &TaskSpec, expected: &Value, got: &Value) -> Option<String> {
-    if let Some((expected, got)) = expected
-        .items()
-        .zip(got.items())
-        .filter(|(a, b)| a.len() == b.len())
+    let inside =
+        |key: &dyn Debug, a, b| Some(format!("[{key:?}]{}", value_difference(task, a, b)?));
+    if let (Some(expected), Some(got)) = (expected.items(), got.items())
+        && expected.len() == got.len()
     {
         let mut pairs = expected.iter().zip(got).enumerate();
-        return pairs.find_map(|(index, (a, b))| {
-            Some(format!("[{index}]{}", value_difference(task, a, b)?))
-        });
+        return pairs.find_map(|(index, (a, b))| inside(&index, a, b));
     }
-    if let Some((expected, got)) = expected
-        .by_key()
-        .zip(got.by_key())
-        .filter(|(a, b)| a.keys().eq(b.keys()))
+    if let (Some(expected), Some(got)) = (expected.by_key(), got.by_key())
+        && expected.keys().eq(got.keys())
     {
-        let mut pairs = expected.iter().zip(got.values());
-        return pairs
-            .find_map(|((key, a), b)| Some(format!("[{key:?}]{}", value_difference(task, a, b)?)));
+        let mut pairs = expected.into_iter().zip(got.into_values());
+        return pairs.find_map(|((key, a), b)| inside(&key, a, b));
     }
     let same = match (expected, got) {
         (Value::Number(a), Value::Number(b)) => {
@@ -297,6 +268,12 @@ fn value_difference(task: &TaskSpec, expected: &Value, got: &Value) -> Option<St
         }
         _ => expected == got,
     };
-    let shown = |value: &Value| quoted(value.literal(Dialect::Json).as_bytes(), 0);
-    (!same).then(|| format!(" is {} where {} is expected", shown(got), shown(expected)))
+
+    (!same).then(|| {
+        format!(
+            " is {} where {} is expected",
+            quoted_value(got),
+            quoted_value(expected)
+        )
+    })
 }

@@ -1,4 +1,4 @@
-//! A set of points on a small grid, in a free format: `[(6, 7), (7, 7)]`, `6 7` a line, or `67 77`.
+//! Compares sets of points on a small grid, written in any format, such as `[(6, 7), (7, 7)]` or `67 77`.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -8,58 +8,45 @@ use regex::Regex;
 
 type Point = [u32; 2];
 
-pub(crate) fn objection(
+pub(crate) fn compare(
     grid: [u8; 2],
     expected: &[u8],
     got: &[u8],
     base: u8,
 ) -> Result<Option<String>> {
     let expected =
-        read(grid, expected, 0).map_err(|why| anyhow!("in the expected output, {why}"))?;
-    let got = match read(grid, got, base) {
+        parse(grid, expected, 0).map_err(|why| anyhow!("in the expected output, {why}"))?;
+    let got = match parse(grid, got, base) {
         Ok(got) => got,
         Err(why) => return Ok(Some(why)),
     };
-    let listed = |points: Vec<&Point>, fault: &str| {
-        let shown: Vec<String> = points
-            .iter()
-            .map(|point| show(point.map(|at| at + u32::from(base))))
-            .collect();
-        (!shown.is_empty()).then(|| format!("{fault} {}", shown.join(", ")))
+    let listed = |points: Vec<&Point>, problem: &str| {
+        let in_base = |point: &&Point| show(point.map(|at| at + u32::from(base)));
+        let shown: Vec<String> = points.iter().map(in_base).collect();
+        (!shown.is_empty()).then(|| format!("{problem} {}", shown.join(", ")))
     };
-    let faults = [
+    let problems = [
         listed(expected.difference(&got).collect(), "it misses"),
         listed(got.difference(&expected).collect(), "it should not list"),
     ];
-    Ok(faults
-        .into_iter()
-        .flatten()
-        .reduce(|first, second| format!("{first}, and {second}")))
+    let problems: Vec<String> = problems.into_iter().flatten().collect();
+    Ok((!problems.is_empty()).then(|| problems.join(", and ")))
 }
 
 fn show([x, y]: Point) -> String {
     format!("({x}, {y})")
 }
 
-/// The points, counted from 0.
-fn read(grid: [u8; 2], text: &[u8], base: u8) -> Result<BTreeSet<Point>, String> {
-    let text = str::from_utf8(text)
-        .map_err(|_| "the output is not UTF-8")?
-        .replace("\r\n", "\n");
-    if let Some(control) = text
-        .chars()
-        .find(|&c| c.is_control() && c != '\n' && c != '\t')
-    {
-        return Err(format!(
-            "the output holds the control character {}",
-            control.escape_default()
-        ));
+/// Parses points that count from `base`, and returns them counted from 0.
+fn parse(grid: [u8; 2], text: &[u8], base: u8) -> Result<BTreeSet<Point>, String> {
+    let text = str::from_utf8(text).map_err(|_| "the output is not UTF-8")?;
+    let text = text.replace("\r\n", "\n");
+    let is_control = |&c: &char| c.is_control() && c != '\n' && c != '\t';
+    if let Some(control) = text.chars().find(is_control).map(char::escape_default) {
+        return Err(format!("the output holds the control character {control}"));
     }
-    if let Some(part) = foreign_number(&text) {
-        return Err(format!(
-            "`{}` has a sign or a digit that is not ASCII",
-            part.escape_default()
-        ));
+    if let Some(part) = non_ascii_number(&text).map(str::escape_default) {
+        return Err(format!("`{part}` has a sign or a digit that is not ASCII"));
     }
     let mut coordinates: Vec<u32> = Vec::new();
     let mut chunks = text
@@ -75,7 +62,7 @@ fn read(grid: [u8; 2], text: &[u8], base: u8) -> Result<BTreeSet<Point>, String>
             && chunks.peek().is_some()
             && !(follows_digits && chunk.len() == 1)
         {
-            // Only between two digits, as in `6-7`, is a dash not a sign.
+            // A dash is a minus sign unless it stands between two digits, as in `6-7`.
             return Err("a coordinate is negative".into());
         }
     }
@@ -96,14 +83,12 @@ fn read(grid: [u8; 2], text: &[u8], base: u8) -> Result<BTreeSet<Point>, String>
     Ok(points)
 }
 
-/// What a reader would take for a number, or for its sign, though it is not made of `-` and 0 to 9.
-fn foreign_number(text: &str) -> Option<&str> {
-    static FOREIGN: LazyLock<Regex> = LazyLock::new(|| {
+/// Finds a digit or a minus sign that is not ASCII, which the parser would otherwise take for a separator.
+fn non_ascii_number(text: &str) -> Option<&str> {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"[\p{N}--0-9]|[\p{Dash}¯˗➖±∓--\-]\p{Cf}*[0-9]|-\p{Cf}+[0-9]").unwrap()
     });
-    (!text.is_ascii())
-        .then(|| FOREIGN.find(text))?
-        .map(|found| found.as_str())
+    PATTERN.find(text).map(|found| found.as_str())
 }
 
 /// A run of digits is one coordinate, or whole points with nothing between their coordinates.
@@ -117,11 +102,8 @@ fn split_run(
     let mid_point = coordinates.len() % 2 == 1;
     // On a larger grid `111` could be read in two ways, so there every coordinate stands alone.
     if mid_point || grid.iter().any(|&side| side > 10) {
-        coordinates.push(
-            number()
-                .parse()
-                .map_err(|_| format!("{} is off the board", number()))?,
-        );
+        let too_large = |_| format!("{} is off the board", number());
+        coordinates.push(number().parse().map_err(too_large)?);
         return Ok(());
     }
     let (before, mut rest) = (coordinates.len(), run);
@@ -145,7 +127,7 @@ mod tests {
     use proptest::prelude::*;
 
     fn is_right(expected: &str, got: &str, base: u8) -> bool {
-        objection([9, 10], expected.as_bytes(), got.as_bytes(), base)
+        compare([9, 10], expected.as_bytes(), got.as_bytes(), base)
             .unwrap()
             .is_none()
     }

@@ -1,41 +1,34 @@
-//! The references that are compiled into the judge.
+//! Adapts the references that are compiled into the binary to the judge's trait.
 
 use anyhow::{Context, Result, bail};
 
-use super::contract::{Reference, Role, Solved, Solver};
-use golf_model::reference::{self as compiled, Approach, Field, Shape};
+use super::interface::{Role, Solver, TaskReference, TimedSolution};
+use golf_model::reference::{self as compiled, Approach, Density, InputValue};
 use golf_model::task::Task;
 use golf_model::value::Value;
 use golf_runner::language::convention::Values;
 use golf_sandbox::timed;
 
 const APPROACHES: [(&str, Approach); 2] = [("loops", Approach::Loops), ("regex", Approach::Regex)];
-const SHAPES: [(&str, Shape); 2] = [("crowded", Shape::Crowded), ("sparse", Shape::Sparse)];
+const SHAPES: [(&str, Density); 2] = [("crowded", Density::Crowded), ("sparse", Density::Sparse)];
 
-pub(crate) struct BuiltIn {
+pub(crate) struct BuiltInReference {
     task: &'static dyn compiled::Reference,
     arity: usize,
 }
 
-impl BuiltIn {
+impl BuiltInReference {
     pub(crate) fn find(
-        Task {
-            name, folder, spec, ..
-        }: &Task,
+        task: &Task,
         references: &[&'static dyn compiled::Reference],
-    ) -> Result<BuiltIn> {
-        let missing = || {
-            format!(
-                "{}: no built-in reference is named `{name}`",
-                folder.join("task.toml")
-            )
+    ) -> Result<Self> {
+        let Some(&found) = references.iter().find(|it| it.task() == task.name) else {
+            let file = task.folder.join("task.toml");
+            bail!("{file}: no built-in reference is named `{}`", task.name);
         };
-        Ok(BuiltIn {
-            task: *references
-                .iter()
-                .find(|reference| reference.task() == name)
-                .with_context(missing)?,
-            arity: spec.values.len(),
+        Ok(Self {
+            task: found,
+            arity: task.spec.values.len(),
         })
     }
 }
@@ -44,18 +37,18 @@ fn text(input: &[u8]) -> std::borrow::Cow<'_, str> {
     String::from_utf8_lossy(input)
 }
 
-fn value(field: Field) -> Value {
-    let all = |fields: Vec<Field>| fields.into_iter().map(value).collect();
+fn value(field: InputValue) -> Value {
+    let all = |fields: Vec<InputValue>| fields.into_iter().map(value).collect();
     match field {
-        Field::Int(number) => Value::Number(number.to_string()),
-        Field::Text(text) => Value::Text(text),
-        Field::List(fields) => Value::List(all(fields)),
-        Field::Tuple(fields) => Value::Tuple(all(fields)),
+        InputValue::Int(number) => Value::Number(number.to_string()),
+        InputValue::Text(text) => Value::Text(text),
+        InputValue::List(fields) => Value::List(all(fields)),
+        InputValue::Tuple(fields) => Value::Tuple(all(fields)),
     }
 }
 
-impl Reference for BuiltIn {
-    fn can(&self, role: Role) -> bool {
+impl TaskReference for BuiltInReference {
+    fn has_role(&self, role: Role) -> bool {
         role != Role::Check
     }
 
@@ -63,7 +56,7 @@ impl Reference for BuiltIn {
         format!("the reference of {}", self.task.task())
     }
 
-    /// Every key of the cache already holds a hash of the judge.
+    /// Every cache key already includes a hash of the binary.
     fn identity(&self) -> Result<String> {
         Ok(String::new())
     }
@@ -72,12 +65,12 @@ impl Reference for BuiltIn {
         true
     }
 
-    fn clean(&self, input: Vec<u8>) -> Result<Vec<u8>> {
+    fn normalize(&self, input: Vec<u8>) -> Result<Vec<u8>> {
         Ok(self.task.normalize(&text(&input))?.into())
     }
 
     fn validate(&self, input: Vec<u8>) -> Result<Result<Vec<u8>, String>> {
-        Ok(self.clean(input).map_err(|error| error.to_string()))
+        Ok(self.normalize(input).map_err(|error| error.to_string()))
     }
 
     fn solve(&self, input: &[u8]) -> Result<Vec<u8>> {
@@ -93,24 +86,23 @@ impl Reference for BuiltIn {
         APPROACHES.map(solver).into()
     }
 
-    fn time(&self, solver: &Solver, input: &[u8]) -> Result<Solved> {
-        let named = APPROACHES
-            .iter()
-            .find(|(name, _)| Some(*name) == solver.approach);
-        let (input, approach) = (text(input), named.context("no such approach")?.1);
-        // The first call builds the regex, and refills the caches that other programs have used.
+    fn time_solver(&self, solver: &Solver, input: &[u8]) -> Result<TimedSolution> {
+        let found = APPROACHES.iter().find(|it| Some(it.0) == solver.approach);
+        let approach = found.context("no such approach")?.1;
+        let input = text(input);
+        // An untimed first call compiles the regex and warms the processor's caches.
         self.task.solve(&input, approach)?;
-        let (solve, reading) = timed(|| self.task.solver(&input, approach));
+        let (solve, parsing) = timed(|| self.task.solver(&input, approach));
         let (output, solving) = timed(&solve?);
-        Ok(Solved {
+        Ok(TimedSolution {
             output: output.into(),
-            time: reading + solving,
+            time: parsing + solving,
             solving,
         })
     }
 
     fn shapes(&self) -> Result<Vec<&'static str>, String> {
-        match self.task.scaled(Shape::Sparse, 1, 0) {
+        match self.task.scaled(Density::Sparse, 1, 0) {
             Some(_) => Ok(SHAPES.map(|(name, _)| name).into()),
             None => Err("its inputs have a fixed size".into()),
         }
@@ -131,11 +123,8 @@ impl Reference for BuiltIn {
     }
 
     fn exhaustive(&self, index: u64) -> Result<Vec<u8>> {
-        Ok(self
-            .task
-            .exhaustive(index)
-            .context("no such exhaustive case")?
-            .into())
+        let input = self.task.exhaustive(index);
+        Ok(input.context("no such exhaustive case")?.into())
     }
 
     fn check(&self, _: &[u8], _: &[u8], _: &[u8], _: &[String]) -> Result<Option<String>> {

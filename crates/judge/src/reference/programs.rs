@@ -1,115 +1,103 @@
-//! A reference made of a course's own programs, each of which is optional.
+//! A reference that consists of a course's own programs, each of which is optional.
 
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
-use super::contract::{Reference, Role, Solver};
-use super::members::{CHECKER_ACCEPTS, Members, last_words};
-use super::{simpler, values};
-use crate::policy::Care;
+use super::interface::{Role, Solver, TaskReference};
+use super::program_set::{CHECKER_ACCEPTS, ProgramSet, stderr_suffix};
+use super::{reductions, values};
+
 use golf_model::shared::Shared;
 use golf_model::task::{Comparison, InputKind, Task};
 use golf_model::text;
 use golf_runner::Executor;
-use golf_runner::language::convention::{Call, Values};
+use golf_runner::language::convention::{RunInput, Values};
 use golf_sandbox::Ending;
 
-/// Far enough apart that even an input which is only the size itself gets longer.
+/// The sizes that test whether a generator can scale. They differ in length even when printed as numbers.
 const PROBED_SIZES: [u64; 3] = [2, 16, 128];
 
-pub(crate) struct Programs {
+pub(crate) struct ProgramReference {
     task: Arc<Task>,
-    members: Members,
+    programs: ProgramSet,
     exhaustive: Shared<Vec<Vec<u8>>>,
     first_names: Shared<Vec<String>>,
 }
 
-/// What `generate` gets for a case. It fits a C `int`; under the default seed it is the case's index.
+/// The seed that `generate` gets for a case. It fits a C `int`, and under the default seed it is the case's index.
 fn case_seed(seed: u64, index: u64) -> u64 {
     seed.wrapping_mul(1_000_003).wrapping_add(index) % (1 << 31)
 }
 
-impl Programs {
-    pub(crate) fn new(task: &Arc<Task>, members: Members) -> Programs {
-        Programs {
+impl ProgramReference {
+    pub(crate) fn new(task: &Arc<Task>, programs: ProgramSet) -> ProgramReference {
+        ProgramReference {
             task: task.clone(),
-            members,
+            programs,
             exhaustive: Shared::default(),
             first_names: Shared::default(),
         }
     }
 
-    fn output(&self, role: Role, call: &Call) -> Result<Vec<u8>> {
-        text::clean(self.members.run(role, call, Care::Usual)?.stdout)
+    fn output(&self, role: Role, call: &RunInput) -> Result<Vec<u8>> {
+        text::clean(self.programs.run(role, call)?.stdout)
     }
 
     /// The inputs that a program prints, each followed by a NUL.
-    fn inputs(&self, role: Role, call: &Call) -> Result<Vec<Vec<u8>>> {
-        let printed = self.members.run(role, call, Care::Usual)?.stdout;
+    fn inputs(&self, role: Role, call: &RunInput) -> Result<Vec<Vec<u8>>> {
+        let printed = self.programs.run(role, call)?.stdout;
         let mut inputs: Vec<&[u8]> = printed.split(|&byte| byte == 0).collect();
         let rest = inputs.pop().unwrap_or_default();
-        let unended = || {
-            anyhow!(
-                "{} is broken: it must print a NUL after each input",
-                self.name_of(role)
-            )
-        };
-        rest.trim_ascii()
-            .is_empty()
-            .then_some(())
-            .ok_or_else(unended)?;
-        inputs
-            .into_iter()
-            .map(|input| text::clean(input.to_vec()))
-            .collect()
+        if !rest.trim_ascii().is_empty() {
+            let name = self.name_of(role);
+            bail!("{name} is broken: it must print a NUL after each input");
+        }
+        inputs.iter().map(|it| text::clean(it.to_vec())).collect()
     }
 
-    /// `which` says which of its inputs `role` made.
-    fn valid(&self, input: Vec<u8>, role: Role, which: String) -> Result<Vec<u8>> {
-        let invalid = |why| {
-            anyhow!(
-                "{} made an invalid input {which}: {why}",
-                self.name_of(role)
-            )
-        };
+    /// Validates an input that the program of `role` made. `which` identifies the input in the error.
+    fn require_valid(&self, input: Vec<u8>, role: Role, which: String) -> Result<Vec<u8>> {
+        let name = self.name_of(role);
+        let invalid = |why| anyhow!("{name} made an invalid input {which}: {why}");
         self.validate(input)?.map_err(invalid)
     }
 
-    fn all_small(&self) -> Result<Arc<Vec<Vec<u8>>>> {
-        self.exhaustive.get(|| match self.can(Role::Exhaustive) {
-            true => self.inputs(Role::Exhaustive, &Call::default()),
-            false => Ok(Vec::new()),
-        })
+    fn exhaustive_inputs(&self) -> Result<Arc<Vec<Vec<u8>>>> {
+        self.exhaustive
+            .get(|| match self.has_role(Role::Exhaustive) {
+                true => self.inputs(Role::Exhaustive, &RunInput::default()),
+                false => Ok(Vec::new()),
+            })
     }
 
-    fn generated(&self, arguments: &[u64]) -> Result<Vec<u8>> {
-        let call = Call {
+    fn run_generator(&self, arguments: &[u64]) -> Result<Vec<u8>> {
+        let call = RunInput {
             args: arguments.iter().map(|it| it.to_string().into()).collect(),
-            ..Call::default()
+            ..RunInput::default()
         };
         self.output(Role::Generate, &call)
     }
 
-    /// An object's values come in the order of `names`.
+    /// The values of an input. Those of a JSON object are put in the order of `names`.
     fn values_in_order(&self, input: &[u8], names: &[String]) -> Result<Values> {
         let spec = &self.task.spec;
-        if !self.can(Role::Values) {
+        if !self.has_role(Role::Values) {
             return values::of(spec.input, input, &spec.values, names);
         }
-        let printed = self.output(Role::Values, &Call::reading(input))?;
+        let printed = self.output(Role::Values, &RunInput::with_stdin(input))?;
         values::of(InputKind::Json, &printed, &spec.values, names)
             .with_context(|| format!("{} is broken", self.name_of(Role::Values)))
     }
 
-    /// The names of the first case's values, which stand for those of every case.
+    /// The names of the first case's values, which set the order for every case.
     fn first_names(&self) -> Result<Arc<Vec<String>>> {
         self.first_names.get(|| {
             let (spec, cases) = (&self.task.spec, self.task.published_cases()?);
             let (input, place) = match cases.first() {
-                Some(case) => (self.clean(case.read()?.0)?, case.place()),
-                None if self.can(Role::Generate) => {
+                Some(case) => (self.normalize(case.read()?.0)?, case.location()),
+                None if self.has_role(Role::Generate) => {
                     (self.generate(0, 0)?, self.name_of(Role::Generate))
                 }
                 None => return Ok(spec.values.clone()),
@@ -120,48 +108,44 @@ impl Programs {
     }
 }
 
-impl Reference for Programs {
-    fn can(&self, role: Role) -> bool {
-        self.members.by_role.contains_key(&role)
+impl TaskReference for ProgramReference {
+    fn has_role(&self, role: Role) -> bool {
+        self.programs.by_role.contains_key(&role)
     }
 
     fn name_of(&self, role: Role) -> String {
-        self.members.name_of(role)
+        self.programs.name_of(role)
     }
 
     fn identity(&self) -> Result<String> {
-        self.members.identity()
+        self.programs.identity()
     }
 
     fn is_instant(&self) -> bool {
         false
     }
 
-    /// It gets its final newline, unless every byte matters.
-    fn clean(&self, mut input: Vec<u8>) -> Result<Vec<u8>> {
-        if input.last().is_some_and(|&last| last != b'\n')
-            && self.task.spec.comparison() != Comparison::Exact
-        {
+    /// Adds a missing final newline, unless the task compares exact bytes.
+    fn normalize(&self, mut input: Vec<u8>) -> Result<Vec<u8>> {
+        let is_exact = self.task.spec.comparison() == Comparison::Exact;
+        if !is_exact && input.last().is_some_and(|&last| last != b'\n') {
             input.push(b'\n');
         }
         Ok(input)
     }
 
     fn validate(&self, input: Vec<u8>) -> Result<Result<Vec<u8>, String>> {
-        let input = self.clean(input)?;
-        if !self.can(Role::Validate) {
+        let input = self.normalize(input)?;
+        if !self.has_role(Role::Validate) {
             return Ok(Ok(input));
         }
         let outcome = self
-            .members
-            .run(Role::Validate, &Call::reading(&input), Care::Usual)?;
+            .programs
+            .run(Role::Validate, &RunInput::with_stdin(&input))?;
+        let name = self.name_of(Role::Validate);
         Ok(match outcome.ending {
             Ending::Exited(0) => Ok(input),
-            _ => Err(format!(
-                "{} rejects it{}",
-                self.name_of(Role::Validate),
-                last_words(&outcome)
-            )),
+            _ => Err(format!("{name} rejects it{}", stderr_suffix(&outcome))),
         })
     }
 
@@ -170,24 +154,27 @@ impl Reference for Programs {
     }
 
     fn solvers(&self) -> Vec<Solver> {
-        Vec::from_iter(self.members.by_role.get(&Role::Solve).map(|member| Solver {
-            name: member.file.to_string(),
-            approach: None,
-            language: Some(member.language.clone()),
-        }))
+        Vec::from_iter(
+            self.programs
+                .by_role
+                .get(&Role::Solve)
+                .map(|program| Solver {
+                    name: program.file.to_string(),
+                    approach: None,
+                    language: Some(program.language.clone()),
+                }),
+        )
     }
 
     fn solve_executor(&self) -> Result<Box<dyn Executor>> {
-        self.members.executor(Role::Solve)
+        self.programs.executor(Role::Solve)
     }
 
-    fn solve_call(&self, input: &[u8]) -> Call {
-        let mut call = Call::reading(input);
+    fn solve_call(&self, input: &[u8]) -> RunInput {
+        let mut call = RunInput::with_stdin(input);
         if self.task.spec.input == InputKind::Arguments {
-            call.args = String::from_utf8_lossy(input)
-                .lines()
-                .map(OsString::from)
-                .collect();
+            let text = String::from_utf8_lossy(input);
+            call.args = text.lines().map(OsString::from).collect();
         }
         call
     }
@@ -195,17 +182,17 @@ impl Reference for Programs {
     fn generate(&self, seed: u64, index: u64) -> Result<Vec<u8>> {
         let seed = case_seed(seed, index);
         let which = format!("with seed {seed}");
-        let input = self.generated(&[seed]).context(which.clone())?;
-        self.valid(input, Role::Generate, which)
+        let input = self.run_generator(&[seed]).context(which.clone())?;
+        self.require_valid(input, Role::Generate, which)
     }
 
     fn shapes(&self) -> Result<Vec<&'static str>, String> {
         let generator = self.name_of(Role::Generate);
-        if !self.can(Role::Generate) {
+        if !self.has_role(Role::Generate) {
             return Err(format!("it has no {generator}"));
         }
         let lengths = |seed| -> Result<Vec<usize>> {
-            let length = |&size| Ok(self.generated(&[seed, size])?.len());
+            let length = |&size| Ok(self.run_generator(&[seed, size])?.len());
             PROBED_SIZES.iter().map(length).collect()
         };
         for seed in 0..2 {
@@ -220,20 +207,18 @@ impl Reference for Programs {
     }
 
     fn scaled(&self, _: &str, size: u64, seed: u64) -> Result<Vec<u8>> {
-        self.clean(self.generated(&[case_seed(seed, 0), size])?)
+        self.normalize(self.run_generator(&[case_seed(seed, 0), size])?)
     }
 
     fn exhaustive_len(&self) -> Result<u64> {
-        Ok(self.all_small()?.len() as u64)
+        Ok(self.exhaustive_inputs()?.len() as u64)
     }
 
     fn exhaustive(&self, index: u64) -> Result<Vec<u8>> {
-        let input = self
-            .all_small()?
-            .get(index as usize)
-            .cloned()
-            .context("no such exhaustive case")?;
-        self.valid(input, Role::Exhaustive, format!("as number {}", index + 1))
+        let inputs = self.exhaustive_inputs()?;
+        let input = inputs.get(index as usize).cloned();
+        let input = input.context("no such exhaustive case")?;
+        self.require_valid(input, Role::Exhaustive, format!("as number {}", index + 1))
     }
 
     fn check(
@@ -244,32 +229,24 @@ impl Reference for Programs {
         args: &[String],
     ) -> Result<Option<String>> {
         let files = [("input", input), ("answer", expected), ("feedback/", &[])];
-        let words = files
-            .iter()
-            .map(|(name, _)| *name)
-            .chain(args.iter().map(String::as_str));
-        let call = Call {
-            args: words.map(OsString::from).collect(),
-            files: files
-                .map(|(name, contents)| (name.into(), contents.to_vec()))
-                .into(),
-            ..Call::reading(output)
-        };
-        let outcome = self.members.run(Role::Check, &call, Care::Usual)?;
+        let mut call = RunInput::with_stdin(output);
+        for (name, contents) in files {
+            call.args.push(name.into());
+            call.files.push((name.into(), contents.to_vec()));
+        }
+        call.args.extend(args.iter().map(OsString::from));
+        let outcome = self.programs.run(Role::Check, &call)?;
         Ok((outcome.ending != CHECKER_ACCEPTS)
-            .then(|| format!("the checker rejects it{}", last_words(&outcome))))
+            .then(|| format!("the checker rejects it{}", stderr_suffix(&outcome))))
     }
 
     fn simpler<'a>(&self, input: &'a str) -> Result<Box<dyn Iterator<Item = String> + 'a>> {
-        if !self.can(Role::Simpler) {
-            return Ok(Box::new(simpler::texts(input)));
+        if !self.has_role(Role::Simpler) {
+            return Ok(Box::new(reductions::simpler_texts(input)));
         }
-        let inputs = self.inputs(Role::Simpler, &Call::reading(input.as_bytes()))?;
-        Ok(Box::new(
-            inputs
-                .into_iter()
-                .filter_map(|input| String::from_utf8(input).ok()),
-        ))
+        let inputs = self.inputs(Role::Simpler, &RunInput::with_stdin(input.as_bytes()))?;
+        let texts = inputs.into_iter().flat_map(String::from_utf8);
+        Ok(Box::new(texts))
     }
 
     fn values(&self, input: &[u8]) -> Result<Values> {
@@ -284,16 +261,12 @@ impl Reference for Programs {
     }
 
     fn group(&self, input: &[u8]) -> Result<Option<String>> {
-        let printed = text::decode(self.output(Role::Group, &Call::reading(input))?)?;
+        let printed = text::decode(self.output(Role::Group, &RunInput::with_stdin(input))?)?;
         let name = printed.trim();
-        let is_known = self.task.spec.groups.iter().any(|group| group.name == name);
-        match name {
-            "" => Ok(None),
-            _ if is_known => Ok(Some(name.to_owned())),
-            _ => Err(anyhow!(
-                "{} is broken: task.toml has no group `{name:.50}`",
-                self.name_of(Role::Group)
-            )),
+        if !name.is_empty() && self.task.spec.groups.iter().all(|it| it.name != name) {
+            let program = self.name_of(Role::Group);
+            bail!("{program} is broken: task.toml has no group `{name:.50}`");
         }
+        Ok((!name.is_empty()).then(|| name.to_owned()))
     }
 }

@@ -1,4 +1,4 @@
-//! The named parts of an input, by the kind of input that its task has.
+//! Splits an input into named values, according to the task's kind of input.
 
 use anyhow::{Context, Result, bail};
 
@@ -6,7 +6,7 @@ use golf_model::task::InputKind;
 use golf_model::value::Value;
 use golf_runner::language::convention::Values;
 
-/// Values that come in a row get the `names`. Those of an object have their own, and are put in `order`.
+/// Positional values get the `names`. The values of a JSON object keep their keys, and are sorted into `order`.
 pub(crate) fn of(
     kind: InputKind,
     input: &[u8],
@@ -15,45 +15,34 @@ pub(crate) fn of(
 ) -> Result<Values> {
     let text =
         str::from_utf8(input).context("an input that is not UTF-8 can only be given on stdin")?;
-    let in_a_row = |values: Vec<Value>| {
+    let positional = |values: Vec<Value>| {
         let unnamed = (names.len() + 1..).map(|number| format!("arg{number}"));
         names.iter().cloned().chain(unnamed).zip(values).collect()
     };
     Ok(match kind {
         InputKind::None => Vec::new(),
-        InputKind::Arguments => in_a_row(Value::lines(text)),
+        InputKind::Arguments => positional(Value::lines(text)),
         InputKind::Text => {
             let whole = Value::Text(text.strip_suffix('\n').unwrap_or(text).to_owned());
-            vec![(
-                names.first().map_or("input", String::as_str).to_owned(),
-                whole,
-            )]
+            let name = names.first().map_or("input", String::as_str);
+            vec![(name.to_owned(), whole)]
         }
         InputKind::Json => match Value::parse(text).context("the input is not JSON")? {
-            Value::List(arguments) => in_a_row(arguments),
+            Value::List(arguments) => positional(arguments),
             Value::Map(named) => by_name(named, order)?,
-            single => in_a_row(vec![single]),
+            single => positional(vec![single]),
         },
     })
 }
 
-/// Only the last values may be left out, as a gap would pass the next one in the wrong place.
+/// Only trailing values may be missing, because a gap would shift the next value into the wrong position.
 fn by_name(named: Vec<(Value, Value)>, order: &[String]) -> Result<Values> {
-    let mut values: Values = named
-        .into_iter()
-        .map(|(key, value)| (key.printed(), value))
-        .collect();
-    values.sort_by_key(|(name, _)| {
-        order
-            .iter()
-            .position(|known| known == name)
-            .unwrap_or(usize::MAX)
-    });
-    match values
-        .iter()
-        .zip(order)
-        .find(|((name, _), wanted)| name != *wanted && order.contains(name))
-    {
+    let named = named.into_iter().map(|(key, value)| (key.printed(), value));
+    let mut values: Values = named.collect();
+    let position = |name: &String| order.iter().position(|known| known == name);
+    values.sort_by_key(|(name, _)| position(name).unwrap_or(usize::MAX));
+    let mut pairs = values.iter().zip(order);
+    match pairs.find(|((name, _), wanted)| name != *wanted && order.contains(name)) {
         Some((_, wanted)) => bail!("the input has no value `{wanted}`"),
         None => Ok(values),
     }
@@ -73,7 +62,7 @@ mod tests {
     }
 
     #[test]
-    fn an_object_is_passed_by_name_and_an_array_by_place() {
+    fn an_object_is_passed_by_name_and_an_array_by_position() {
         assert_eq!(
             read(r#"{"b":3,"c":1,"a":5}"#, &["a", "b"]).unwrap(),
             "a=5;b=3;c=1;"

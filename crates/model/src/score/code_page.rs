@@ -1,4 +1,4 @@
-//! Code pages: the one-byte-a-character encodings that golfing languages are scored in.
+//! Code pages: the encodings with one byte for each character, in which golfing languages are scored.
 
 mod tables;
 mod versions;
@@ -7,14 +7,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
 const PILCROW: char = '¶';
-/// Stands for the byte of a character that is known to take one, but not which.
+/// A placeholder for a character that takes one byte whose value is unknown.
 const UNKNOWN_BYTE: u8 = b'?';
-/// The page of a language that is known to have one, which golf does not hold.
+/// The name of the page for languages whose real table golf does not have.
 pub(crate) const UNCHECKED: &str = "single-byte";
 
-/// What a page does with a character that is not in its table.
+/// How a page encodes a character that is not in its table.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Outsiders {
+enum Fallback {
     Refused,
     /// Charcoal: an escape byte, then the code point.
     Escaped,
@@ -23,7 +23,7 @@ enum Outsiders {
     /// Uiua: an escape byte, then UTF-16.
     Utf16,
     /// Any character is taken to be in the page.
-    Trusted,
+    AssumeOneByte,
 }
 
 #[derive(Debug)]
@@ -31,7 +31,7 @@ struct Table {
     name: String,
     characters: Vec<char>,
     bytes: HashMap<char, u8>,
-    outsiders: Outsiders,
+    fallback: Fallback,
     other_versions: &'static str,
 }
 
@@ -40,7 +40,7 @@ struct Table {
 pub struct CodePage(Arc<Table>);
 
 static BUILT_IN: LazyLock<Vec<CodePage>> = LazyLock::new(|| {
-    use Outsiders::{AllUtf8, Escaped, Refused, Trusted, Utf16};
+    use Fallback::{AllUtf8, AssumeOneByte, Escaped, Refused, Utf16};
     let latin_1: String = (0..=u8::MAX).map(char::from).collect();
     [
         ("jelly", tables::JELLY, "", Refused),
@@ -62,10 +62,10 @@ static BUILT_IN: LazyLock<Vec<CodePage>> = LazyLock::new(|| {
         ("pyth", &latin_1, "", AllUtf8),
         ("retina", &latin_1, "", AllUtf8),
         ("latin-1", &latin_1, "", Refused),
-        (UNCHECKED, &latin_1[..128], "", Trusted),
+        (UNCHECKED, &latin_1[..128], "", AssumeOneByte),
     ]
-    .map(|(name, characters, other_versions, outsiders)| {
-        let mut table = Table::new(name, characters, outsiders);
+    .map(|(name, characters, other_versions, fallback)| {
+        let mut table = Table::new(name, characters, fallback);
         table.other_versions = other_versions;
         // A page with no newline of its own writes one as a pilcrow.
         if let Some(&byte) = table.bytes.get(&PILCROW) {
@@ -77,26 +77,27 @@ static BUILT_IN: LazyLock<Vec<CodePage>> = LazyLock::new(|| {
 });
 
 impl Table {
-    fn new(name: &str, characters: &str, outsiders: Outsiders) -> Table {
+    fn new(name: &str, characters: &str, fallback: Fallback) -> Table {
         let characters: Vec<char> = characters.chars().collect();
-        // Backwards, so that a character which stands twice gets the first of its bytes.
+        // Reversed, so that a character which occurs twice gets the first of its bytes.
         let bytes = characters.iter().copied().zip(0..=u8::MAX).rev().collect();
         Table {
             name: name.to_owned(),
             characters,
             bytes,
-            outsiders,
+            fallback,
             other_versions: "",
         }
     }
 
-    fn is_trusted(&self, character: char) -> bool {
+    fn is_assumed_one_byte(&self, character: char) -> bool {
         !self.bytes.contains_key(&character)
-            && (self.outsiders == Outsiders::Trusted || self.other_versions.contains(character))
+            && (self.fallback == Fallback::AssumeOneByte || self.other_versions.contains(character))
     }
 }
 
 impl CodePage {
+    /// Finds a built-in page by name, ignoring letter case.
     pub fn built_in(name: &str) -> Option<CodePage> {
         BUILT_IN
             .iter()
@@ -120,7 +121,7 @@ impl CodePage {
                 ));
             }
         }
-        let table = Table::new(name, characters, Outsiders::Refused);
+        let table = Table::new(name, characters, Fallback::Refused);
         Ok(CodePage(Arc::new(table)))
     }
 
@@ -134,18 +135,18 @@ impl CodePage {
         let mut bytes = Vec::with_capacity(text.len());
         let mut outside = Vec::new();
         for character in text.chars() {
-            match (self.0.bytes.get(&character), self.0.outsiders) {
+            match (self.0.bytes.get(&character), self.0.fallback) {
                 (Some(&byte), _) => bytes.push(byte),
-                _ if self.0.is_trusted(character) => bytes.push(UNKNOWN_BYTE),
-                (None, Outsiders::Refused | Outsiders::Trusted) => outside.push(character),
-                (None, Outsiders::Utf16) => {
+                _ if self.0.is_assumed_one_byte(character) => bytes.push(UNKNOWN_BYTE),
+                (None, Fallback::Refused | Fallback::AssumeOneByte) => outside.push(character),
+                (None, Fallback::Utf16) => {
                     bytes.push(ESCAPE);
                     let mut units = [0; 2];
                     let units = character.encode_utf16(&mut units).iter();
                     bytes.extend(units.flat_map(|unit| unit.to_be_bytes()));
                 }
-                (None, Outsiders::Escaped) => escape(character, &mut bytes),
-                (None, Outsiders::AllUtf8) => return Ok(text.as_bytes().to_vec()),
+                (None, Fallback::Escaped) => escape(character, &mut bytes),
+                (None, Fallback::AllUtf8) => return Ok(text.as_bytes().to_vec()),
             }
         }
         if outside.is_empty() {
@@ -155,13 +156,13 @@ impl CodePage {
     }
 
     /// The characters of the text that count as one byte although the table does not have them.
-    pub(crate) fn trusted(&self, text: &str) -> Vec<char> {
-        distinct(text.chars().filter(|&it| self.0.is_trusted(it)))
+    pub(crate) fn assumed_one_byte(&self, text: &str) -> Vec<char> {
+        distinct(text.chars().filter(|&it| self.0.is_assumed_one_byte(it)))
     }
 
-    /// The text that these bytes stand for, unless one of them is past the end of a short page.
+    /// Decodes the bytes, or returns `None` if one of them is past the end of a short page.
     pub(crate) fn decode(&self, mut bytes: &[u8]) -> Option<String> {
-        if self.0.outsiders == Outsiders::AllUtf8
+        if self.0.fallback == Fallback::AllUtf8
             && let Ok(text) = str::from_utf8(bytes)
             && text.chars().any(|character| character > '\u{ff}')
         {
@@ -170,7 +171,7 @@ impl CodePage {
         let mut text = String::new();
         while let Some(&byte) = bytes.first() {
             let escaped = unescape(bytes).filter(|(character, _)| {
-                self.0.outsiders == Outsiders::Escaped && !self.0.bytes.contains_key(character)
+                self.0.fallback == Fallback::Escaped && !self.0.bytes.contains_key(character)
             });
             let (character, length) = match escaped {
                 Some(escaped) => escaped,
@@ -198,7 +199,7 @@ const LONG_FROM: u32 = 16512;
 fn escape(character: char, bytes: &mut Vec<u8>) {
     let point = u32::from(character);
     if let Ok(byte) = u8::try_from(point) {
-        // So Charcoal's own counter and dump have it, although the byte also stands for another character.
+        // Charcoal's own counter does this, although the byte also stands for another character.
         bytes.push(byte);
     } else if point < LONG_FROM {
         let [_, _, high, low] = (point - SHORT_FROM).to_be_bytes();
@@ -209,7 +210,7 @@ fn escape(character: char, bytes: &mut Vec<u8>) {
     }
 }
 
-/// The escaped character that `bytes` open with, and its length.
+/// Decodes the escape at the start of `bytes` into its character and its length.
 fn unescape(bytes: &[u8]) -> Option<(char, usize)> {
     let (point, length) = match *bytes {
         [ESCAPE, high @ 0x80..=0xbf, low, ..] => {
@@ -252,7 +253,7 @@ mod tests {
     }
 
     #[test]
-    fn characters_have_their_makers_bytes() {
+    fn characters_have_the_bytes_that_their_language_defines() {
         for (name, text, bytes) in [
             ("apl", "0Á⍣⊆", &[48, 97, 255, 11][..]),
             ("bqn", "a×⋈•", &[97, 128, 147, 204]),

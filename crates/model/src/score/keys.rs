@@ -1,4 +1,4 @@
-//! Keystrokes, as posts in Vim and Emacs write them.
+//! Counts the keystrokes in posted Vim and Emacs answers.
 
 use std::sync::LazyLock;
 
@@ -14,12 +14,12 @@ pub(crate) fn counts(text: &str) -> [usize; 4] {
         ))
         .unwrap()
     });
-    // A line is often broken after a shown Enter or Escape only for the reader's sake.
-    static BROKEN: LazyLock<Regex> =
+    // Posts often add a line break after Enter or Escape only for readability.
+    static EXTRA_BREAK: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i)(<(?:cr|enter|return|ret|nl|esc)>|[⏎↵␍␊␤])\n").unwrap());
     static CARET: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\^[A-Z\[]").unwrap());
     let keys = |text: &str| NAMED.replace_all(text, "k").chars().count();
-    let joined = BROKEN.replace_all(text, "$1");
+    let joined = EXTRA_BREAK.replace_all(text, "$1");
     [
         keys(text),
         keys(&joined),

@@ -1,10 +1,10 @@
-//! Machine code as posts show it: plain hex, a dump with offsets, or a disassembly.
+//! Counts the bytes of posted machine code: plain hex, a dump with offsets, or a disassembly.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// The hex digits that one line opens with, in groups, and whether other text follows them.
+/// The groups of hex digits at the start of a line, and whether other text follows them.
 struct Row<'a> {
     groups: Vec<&'a str>,
     has_more: bool,
@@ -17,10 +17,12 @@ fn is_hex(word: &str) -> bool {
 fn row(line: &str) -> Row<'_> {
     static GAP: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\s{3,}|\t|  [^0-9a-fA-F]").unwrap());
-    static PARTING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\\x|0x|[\s,"$-]"#).unwrap());
+    static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\\x|0x|[\s,"$-]"#).unwrap());
     let line = line.trim();
     let end = GAP.find(line).map_or(line.len(), |gap| gap.start());
-    let words = PARTING.split(&line[..end]).filter(|word| !word.is_empty());
+    let words = SEPARATOR
+        .split(&line[..end])
+        .filter(|word| !word.is_empty());
     let words: Vec<&str> = words.collect();
     let groups: Vec<&str> = words
         .iter()
@@ -33,7 +35,7 @@ fn row(line: &str) -> Row<'_> {
     }
 }
 
-/// The bytes of the lines, each less what `prefix` matches. Lines without any are allowed only in a disassembly.
+/// Counts the bytes on all lines, after removing `prefix` from each. Only a disassembly may have lines without bytes.
 fn total(text: &str, prefix: Option<&Regex>) -> Option<usize> {
     let is_command = |line: &str| line.starts_with("$ ") || line.starts_with("> ");
     let lines = text.lines();
@@ -50,7 +52,7 @@ fn total(text: &str, prefix: Option<&Regex>) -> Option<usize> {
     (digits > 0 && (has_mnemonics || !has_others)).then_some(digits / 2)
 }
 
-/// The number of bytes that the text may list: with no offsets, with an offset on each line, or with a line number too.
+/// The possible byte counts, assuming that each line starts with an offset, with no prefix, or with a line number.
 pub(crate) fn lengths(text: &str) -> Vec<usize> {
     static PREFIXES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [
@@ -63,7 +65,7 @@ pub(crate) fn lengths(text: &str) -> Vec<usize> {
     prefixes.filter_map(|prefix| total(text, prefix)).collect()
 }
 
-/// Whether the text is hex and nothing else, so that its length is beyond doubt.
+/// Whether the text has only hex digits and separators, so that its length is certain.
 pub(crate) fn is_plain(text: &str) -> bool {
     let mut rows = text.lines().map(row);
     !text.trim().is_empty() && rows.all(|row| !row.has_more)
@@ -103,7 +105,7 @@ mod tests {
     }
 
     #[test]
-    fn source_is_no_listing() {
+    fn source_is_not_a_listing() {
         for text in [
             "xor eax,eax\nadd eax,1\nret",
             "print(12)",

@@ -1,4 +1,4 @@
-//! How long a program is: bytes, characters, code pages and flags. No I/O.
+//! Measures the length of a program in bytes and characters, with code pages and flags.
 
 pub mod claim;
 pub mod code_page;
@@ -11,36 +11,42 @@ use serde::{Deserialize, Serialize};
 use crate::text::{BOM, is_utf_16};
 use code_page::CodePage;
 
-/// How the note on a character outside the page ends.
+/// The end of the note about a character that is outside the code page.
 pub const AS_UTF_8: &str = "so it is counted as UTF-8";
 
+/// The length of a program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Size {
-    /// In the language's code page if it has one and the program fits in it.
+    /// The bytes in the language's code page if the program fits in one, or else in the file.
     pub bytes: usize,
+    /// The number of code points. Each invalid byte counts as one.
     pub chars: usize,
     /// The bytes, plus the flags where they count.
     pub score: usize,
+    /// The name of the code page in which `bytes` was counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code_page: Option<String>,
     /// Text that runs but is not in the score.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uncounted: Vec<String>,
-    /// What in the count may surprise its author.
+    /// Notes on what may surprise the author, such as a counted final newline.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
 
+/// The unit in which programs are ranked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Measure {
+    /// Bytes, in the language's code page if it has one
     #[default]
     Bytes,
+    /// Unicode characters
     Chars,
 }
 
 impl Measure {
-    /// Flags cost the same by either measure.
+    /// The score in this unit. Flags cost the same in both units.
     pub fn of(self, size: &Size) -> usize {
         match self {
             Measure::Bytes => size.score,
@@ -50,6 +56,7 @@ impl Measure {
 }
 
 impl Size {
+    /// Measures a source, without any flags.
     pub fn of(source: &[u8], code_page: Option<&CodePage>) -> Size {
         let chars = source
             .utf8_chunks()
@@ -58,14 +65,15 @@ impl Size {
         let mut size = Size {
             bytes: source.len(),
             chars,
-            notes: surprises(source),
+            notes: encoding_notes(source),
             ..Size::default()
         };
         match (str::from_utf8(source), code_page) {
             (Ok(text), Some(page)) => match page.encode(text) {
                 Ok(encoded) => {
                     (size.bytes, size.code_page) = (encoded.len(), Some(page.name().to_owned()));
-                    size.notes.extend(trusted_note(&page.trusted(text), page));
+                    size.notes
+                        .extend(assumed_note(&page.assumed_one_byte(text), page));
                 }
                 Err(outside) => size.notes.push(outside_note(&outside, page)),
             },
@@ -78,22 +86,25 @@ impl Size {
         size
     }
 
+    /// The part of the score that is charged for flags.
     pub fn flag_bytes(&self) -> usize {
         self.score.saturating_sub(self.bytes)
     }
 }
 
-/// One character and the bytes that it is counted as, or a byte that is no character.
-pub struct Piece {
+/// One character of a source, and the bytes that it is counted as.
+pub struct CountedChar {
+    /// `None` for a byte that is not a valid character.
     pub character: Option<char>,
+    /// The character in the code page, or else in UTF-8.
     pub bytes: Vec<u8>,
 }
 
-/// The very bytes that [`Size::of`] counts.
-pub fn pieces(source: &[u8], code_page: Option<&CodePage>) -> Vec<Piece> {
+/// Splits a source into characters, with exactly the bytes that [`Size::of`] counts.
+pub fn counted_chars(source: &[u8], code_page: Option<&CodePage>) -> Vec<CountedChar> {
     if let (Err(_), Some(page)) = (str::from_utf8(source), code_page) {
         // The file is saved in the code page itself.
-        let piece = |&byte: &u8| Piece {
+        let piece = |&byte: &u8| CountedChar {
             character: page.decode(&[byte]).and_then(|text| text.chars().next()),
             bytes: vec![byte],
         };
@@ -112,12 +123,12 @@ pub fn pieces(source: &[u8], code_page: Option<&CodePage>) -> Vec<Piece> {
             let bytes = page
                 .and_then(|page| page.encode(&text).ok())
                 .unwrap_or(text.into());
-            pieces.push(Piece {
+            pieces.push(CountedChar {
                 character: Some(character),
                 bytes,
             });
         }
-        pieces.extend(chunk.invalid().iter().map(|&byte| Piece {
+        pieces.extend(chunk.invalid().iter().map(|&byte| CountedChar {
             character: None,
             bytes: vec![byte],
         }));
@@ -125,38 +136,32 @@ pub fn pieces(source: &[u8], code_page: Option<&CodePage>) -> Vec<Piece> {
     pieces
 }
 
-/// What flags add to a command line that had one option already: `-p` is 1, `-pa` 2 and `-p -a` 4.
+/// The bytes that flags add to a command line that already has one option: `-p` is 1, `-pa` 2 and `-p -a` 4.
 pub fn flag_cost(flags: &str) -> usize {
     flags.strip_prefix('-').unwrap_or(flags).len()
 }
 
-fn surprises(source: &[u8]) -> Vec<String> {
+fn encoding_notes(source: &[u8]) -> Vec<String> {
     let crlfs = source.windows(2).filter(|pair| pair == b"\r\n").count();
-    let found = [
-        (
-            source.starts_with(BOM),
-            "starts with a BOM, which is counted (--trim drops it)".to_owned(),
-        ),
-        (
-            crlfs > 0,
-            format!("has CRLF line ends, which cost {crlfs} more (--trim drops each CR)"),
-        ),
-        (
-            source.ends_with(b"\n"),
-            "has a final newline, which is counted (--trim drops it)".to_owned(),
-        ),
-        (
-            is_utf_16(source),
-            "starts with a UTF-16 BOM; it is counted and run as saved".to_owned(),
-        ),
-    ];
-    found
-        .into_iter()
-        .filter_map(|(present, note)| present.then_some(note))
-        .collect()
+    let mut notes = Vec::new();
+    if source.starts_with(BOM) {
+        notes.push("starts with a BOM, which is counted (--trim drops it)".into());
+    }
+    if crlfs > 0 {
+        notes.push(format!(
+            "has CRLF line ends, which cost {crlfs} more (--trim drops each CR)"
+        ));
+    }
+    if source.ends_with(b"\n") {
+        notes.push("has a final newline, which is counted (--trim drops it)".into());
+    }
+    if is_utf_16(source) {
+        notes.push("starts with a UTF-16 BOM; it is counted and run as saved".into());
+    }
+    notes
 }
 
-fn named(characters: &[char]) -> String {
+fn list_characters(characters: &[char]) -> String {
     let name = |&c: &char| format!("`{c}` (U+{:04X})", u32::from(c));
     let names: Vec<String> = characters.iter().take(8).map(name).collect();
     names.join(", ")
@@ -165,19 +170,19 @@ fn named(characters: &[char]) -> String {
 fn outside_note(outside: &[char], page: &CodePage) -> String {
     format!(
         "has {} outside the {} code page, {AS_UTF_8}",
-        named(outside),
+        list_characters(outside),
         page.name()
     )
 }
 
-fn trusted_note(trusted: &[char], page: &CodePage) -> Option<String> {
-    (!trusted.is_empty()).then(|| match page.name() {
+fn assumed_note(assumed: &[char], page: &CodePage) -> Option<String> {
+    (!assumed.is_empty()).then(|| match page.name() {
         code_page::UNCHECKED => {
             "is counted as one byte a character; its language's code page was not checked".into()
         }
         name => format!(
             "has {}, which only another version of the {name} code page holds; each is counted as one byte",
-            named(trusted)
+            list_characters(assumed)
         ),
     })
 }

@@ -7,37 +7,50 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+/// An argument or a result, independent of any language.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
+    /// `null`, `None`, `nil` or `undef`.
     Null,
+    /// True or false.
     Bool(bool),
-    /// As written, so that no digit of a large integer is lost.
+    /// A number as it was written, so that no digit of a large integer is lost.
     Number(String),
+    /// A string.
     Text(String),
+    /// A list or an array.
     List(Vec<Value>),
+    /// A tuple. Only Python writes it differently from a list.
     Tuple(Vec<Value>),
+    /// Keys and values, in the order in which they were written.
     Map(Vec<(Value, Value)>),
 }
 
 /// A syntax for literals.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Dialect {
+pub enum LiteralSyntax {
+    /// JSON, which is also the default.
     Json,
+    /// Python literals, with tuples.
     Python,
+    /// Ruby literals.
     Ruby,
+    /// Perl literals, with references for lists and maps.
     Perl,
+    /// Lua literals, with tables for lists and maps.
     Lua,
 }
 
 impl Value {
-    /// Each line as a string.
+    /// Returns each line of `text` as a string value.
     pub fn lines(text: &str) -> Vec<Value> {
         text.lines()
             .map(|line| Value::Text(line.to_owned()))
             .collect()
     }
 
+    /// The items of a list or a tuple.
     pub fn items(&self) -> Option<&[Value]> {
         match self {
             Value::List(items) | Value::Tuple(items) => Some(items),
@@ -45,22 +58,17 @@ impl Value {
         }
     }
 
-    /// The strings of a list that holds strings and nothing else.
+    /// The items of a list that is not empty and holds only strings.
     pub fn strings(&self) -> Option<Vec<&str>> {
         let items = self.items().filter(|items| !items.is_empty())?;
-        items
-            .iter()
-            .map(|item| {
-                if let Value::Text(text) = item {
-                    Some(text.as_str())
-                } else {
-                    None
-                }
-            })
-            .collect()
+        let strings = items.iter().map(|item| match item {
+            Value::Text(text) => Some(text.as_str()),
+            _ => None,
+        });
+        strings.collect()
     }
 
-    /// The items of a map.
+    /// The entries of a map, indexed by [`Value::as_key`].
     pub fn by_key(&self) -> Option<BTreeMap<String, &Value>> {
         let Value::Map(entries) = self else {
             return None;
@@ -73,30 +81,31 @@ impl Value {
         )
     }
 
-    /// JSON has only strings for keys, so `1` and `"1"` are the same one.
+    /// The value as a map key. JSON keys are strings, so `1` and `"1"` are the same key.
     pub fn as_key(&self) -> String {
         match self {
             Value::Text(text) => text.clone(),
-            other => other.literal(Dialect::Json),
+            other => other.literal(LiteralSyntax::Json),
         }
     }
 
-    /// As Python's `print` shows it.
+    /// The value as Python's `print` shows it.
     pub fn printed(&self) -> String {
         match self {
             Value::Text(text) => text.clone(),
-            other => other.literal(Dialect::Python),
+            other => other.literal(LiteralSyntax::Python),
         }
     }
 
-    pub fn literal(&self, dialect: Dialect) -> String {
+    /// The value as source code in `dialect`.
+    pub fn literal(&self, dialect: LiteralSyntax) -> String {
         let mut text = String::new();
         self.write(dialect, &mut text);
         text
     }
 
-    fn write(&self, dialect: Dialect, out: &mut String) {
-        use Dialect::{Json, Lua, Perl, Python, Ruby};
+    fn write(&self, dialect: LiteralSyntax, out: &mut String) {
+        use LiteralSyntax::{Json, Lua, Perl, Python, Ruby};
         match (self, dialect) {
             (Value::Null, Json) => out.push_str("null"),
             (Value::Null, Python) => out.push_str("None"),
@@ -113,7 +122,7 @@ impl Value {
             {
                 write_text(digits, dialect, out)
             }
-            // Lua would negate a float.
+            // Lua would read the digits as a float before negating them.
             (Value::Number(digits), Lua) if digits.parse() == Ok(i64::MIN) => {
                 out.push_str("math.mininteger")
             }
@@ -167,26 +176,27 @@ fn write_all<T>(
     out.push_str(close);
 }
 
-fn write_text(text: &str, dialect: Dialect, out: &mut String) {
+fn write_text(text: &str, dialect: LiteralSyntax, out: &mut String) {
     let python_prefers_double =
-        dialect == Dialect::Python && text.contains('\'') && !text.contains('"');
-    let quote = if matches!(dialect, Dialect::Json | Dialect::Ruby) || python_prefers_double {
-        '"'
-    } else {
-        '\''
-    };
+        dialect == LiteralSyntax::Python && text.contains('\'') && !text.contains('"');
+    let quote =
+        if matches!(dialect, LiteralSyntax::Json | LiteralSyntax::Ruby) || python_prefers_double {
+            '"'
+        } else {
+            '\''
+        };
     // Between single quotes, Perl takes every other character as it is.
-    let verbatim = dialect == Dialect::Perl;
+    let verbatim = dialect == LiteralSyntax::Perl;
     out.push(quote);
     for character in text.chars() {
         match character {
             _ if character == quote || character == '\\' => out.extend(['\\', character]),
-            '#' if dialect == Dialect::Ruby => out.push_str("\\#"),
+            '#' if dialect == LiteralSyntax::Ruby => out.push_str("\\#"),
             _ if verbatim || !character.is_ascii_control() => out.push(character),
             '\n' => out.push_str("\\n"),
             '\r' => out.push_str("\\r"),
             '\t' => out.push_str("\\t"),
-            _ if dialect == Dialect::Json => {
+            _ if dialect == LiteralSyntax::Json => {
                 out.push_str(&format!("\\u{:04x}", u32::from(character)))
             }
             _ => out.push_str(&format!("\\x{:02x}", u32::from(character))),

@@ -1,18 +1,19 @@
 //! Compares numbers as they are written, at any length.
 
-/// From here on, a float no longer tells neighbouring integers apart.
-const FLOATS_SKIP_INTEGERS: f64 = (1u64 << 53) as f64;
-/// No float has more significant digits.
+/// From this magnitude on, a float cannot represent every integer.
+const EXACT_INTEGER_LIMIT: f64 = (1u64 << 53) as f64;
+/// The maximum number of significant digits in the exact value of a float.
 const FLOAT_DIGITS: usize = 767;
 
 /// Whether two numbers are the same. A printed float stands for that float: it equals an integer only if it
 /// is exactly that integer, and a longer fraction if no float is nearer to it.
 pub fn equal(expected: &str, got: &str) -> bool {
     let (Some(a), Some(b)) = (Decimal::parse(expected), Decimal::parse(got)) else {
-        return expected == got || word(expected).is_some_and(|named| Some(named) == word(got));
+        return expected == got
+            || non_finite_name(expected).is_some_and(|named| Some(named) == non_finite_name(got));
     };
     let stands_for = |float: f64, text: &str, number: &Decimal| {
-        if is_integer(text) || float == 0.0 || float.abs() >= FLOATS_SKIP_INTEGERS {
+        if is_integer(text) || float == 0.0 || float.abs() >= EXACT_INTEGER_LIMIT {
             Decimal::of(float, FLOAT_DIGITS).as_ref() == Some(number)
         } else {
             text.parse() == Ok(float)
@@ -26,7 +27,7 @@ pub fn equal(expected: &str, got: &str) -> bool {
     }
 }
 
-/// How far `got` is from `expected`, absolutely and as a part of it. `None` unless both are finite numbers.
+/// The absolute and the relative error of `got`. `None` unless both texts are finite numbers.
 pub fn errors(expected: &str, got: &str) -> Option<[f64; 2]> {
     let (a, b) = (Decimal::parse(expected)?, Decimal::parse(got)?);
     if a == b {
@@ -38,33 +39,34 @@ pub fn errors(expected: &str, got: &str) -> Option<[f64; 2]> {
     Some([scaled(place)?, scaled(place - size_place)? / size as f64])
 }
 
-/// The one spelling of an infinity or of NaN.
-fn word(text: &str) -> Option<String> {
+/// The canonical spelling of an infinity or NaN.
+fn non_finite_name(text: &str) -> Option<String> {
     let float: f64 = text.parse().ok()?;
     text.ends_with(char::is_alphabetic)
         .then(|| float.to_string())
 }
 
+/// Whether the text of a number has no fraction and no exponent.
 pub fn is_integer(text: &str) -> bool {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A finite number in the one form that equal numbers share.
+/// A finite number in canonical form, so that equal numbers compare equal.
 #[derive(PartialEq)]
 struct Decimal {
     negative: bool,
-    /// With no zero at either end.
+    /// ASCII digits, without leading or trailing zeros.
     digits: Vec<u8>,
     /// The power of ten of the first digit.
-    top: i64,
+    exponent: i64,
 }
 
 impl Decimal {
     const ZERO: Decimal = Decimal {
         negative: false,
         digits: Vec::new(),
-        top: i32::MIN as i64,
+        exponent: i32::MIN as i64,
     };
 
     fn parse(text: &str) -> Option<Decimal> {
@@ -81,7 +83,7 @@ impl Decimal {
             Some(zeros) => Decimal {
                 negative: text.starts_with('-'),
                 digits: all.trim_matches('0').into(),
-                top: exponent + whole.len() as i64 - zeros as i64 - 1,
+                exponent: exponent + whole.len() as i64 - zeros as i64 - 1,
             },
         })
     }
@@ -90,7 +92,7 @@ impl Decimal {
         Decimal::parse(&format!("{float:.*e}", digits.clamp(1, FLOAT_DIGITS) - 1))
     }
 
-    /// The float of which `text` is a print, to however many digits.
+    /// The float that prints as `text` at some precision, if there is one.
     fn as_float(&self, text: &str) -> Option<f64> {
         let float: f64 = text.parse().ok().filter(|_| !is_integer(text))?;
         let prints = [
@@ -107,15 +109,15 @@ impl Decimal {
     /// The leading digits of the difference, and the power of ten of the last of them.
     fn distance(&self, other: &Decimal) -> (i64, i64) {
         let digit = |number: &Decimal, place: i64| {
-            let found = usize::try_from(number.top - place)
+            let found = usize::try_from(number.exponent - place)
                 .ok()
                 .and_then(|at| number.digits.get(at));
             found.map_or(0, |digit| i64::from(digit - b'0')) * if number.negative { -1 } else { 1 }
         };
         let has_more = |number: &Decimal, place: i64| {
-            !number.digits.is_empty() && place > number.top + 1 - number.digits.len() as i64
+            !number.digits.is_empty() && place > number.exponent + 1 - number.digits.len() as i64
         };
-        let (mut difference, mut place) = (0i64, self.top.max(other.top) + 1);
+        let (mut difference, mut place) = (0i64, self.exponent.max(other.exponent) + 1);
         while difference.abs() < 10i64.pow(17) && (has_more(self, place) || has_more(other, place))
         {
             place -= 1;

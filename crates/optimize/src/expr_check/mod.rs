@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use golf_expr::table::Table;
+use golf_expr::Table;
 use golf_runner::language::Language;
-use golf_runner::language::convention::Call;
-use golf_runner::{Executor, Host, Program, Sandboxed, ended};
+use golf_runner::language::convention::RunInput;
+use golf_runner::{Executor, Program, RunContext, SandboxExecutor, describe_ending};
 use golf_sandbox::{Ending, Limits};
 
 const LIMITS: Limits = Limits {
@@ -20,43 +20,49 @@ const LIMITS: Limits = Limits {
 };
 const OUTPUT_LIMIT: usize = 16 << 20;
 
+/// One row of the output of `golf expr`.
 #[derive(Serialize)]
 pub struct Answer {
+    /// The expression's source.
     pub expression: String,
+    /// Its length in bytes.
     pub length: usize,
-    /// False if the language is not installed.
+    /// Whether it was run. It is false if the language is not installed.
     pub checked: bool,
 }
 
+/// The search's answers, sorted by whether the real language agrees with them.
 #[derive(Default)]
-pub struct Checked {
+pub struct CheckedAnswers {
+    /// The expressions that meet the goal, or all of them if the language is not installed.
     pub answers: Vec<Answer>,
-    /// Expressions that the language disagreed with, and how.
+    /// Each expression that failed in the real language, with the reason.
     pub dropped: Vec<(String, String)>,
     /// Why the language cannot run here, if it cannot.
     pub missing: Option<String>,
 }
 
+/// Runs each expression on every row of the table, and drops those that miss the goal.
 pub fn check(
-    host: &Arc<Host>,
+    host: &Arc<RunContext>,
     language: &Arc<Language>,
     table: &Table,
     expressions: Vec<String>,
-) -> Result<Checked> {
-    let mut checked = Checked {
+) -> Result<CheckedAnswers> {
+    let mut checked = CheckedAnswers {
         missing: language.toolchain(&host.cache).err(),
-        ..Checked::default()
+        ..CheckedAnswers::default()
     };
     let is_installed = checked.missing.is_none();
-    let flaw_in = |expressions: &[String]| flaw(host, language, table, expressions);
-    // One run nearly always does. If it fails, each runs alone to find out which is at fault.
-    let all_pass = !is_installed || expressions.is_empty() || flaw_in(&expressions)?.is_none();
+    let mismatch_in = |expressions: &[String]| find_mismatch(host, language, table, expressions);
+    // One run for all is nearly always enough. If it fails, each expression runs alone to find the wrong ones.
+    let all_pass = !is_installed || expressions.is_empty() || mismatch_in(&expressions)?.is_none();
     for expression in expressions {
-        match if all_pass {
-            None
-        } else {
-            flaw_in(std::slice::from_ref(&expression))?
-        } {
+        let mismatch = match all_pass {
+            true => None,
+            false => mismatch_in(std::slice::from_ref(&expression))?,
+        };
+        match mismatch {
             Some(why) => checked.dropped.push((expression, why)),
             None => checked.answers.push(Answer {
                 length: expression.len(),
@@ -68,9 +74,9 @@ pub fn check(
     Ok(checked)
 }
 
-/// What is wrong, unless all the expressions meet the goal.
-fn flaw(
-    host: &Arc<Host>,
+/// Describes the first problem, or returns `None` if all the expressions meet the goal.
+fn find_mismatch(
+    host: &Arc<RunContext>,
     language: &Arc<Language>,
     table: &Table,
     expressions: &[String],
@@ -81,13 +87,14 @@ fn flaw(
         Ok(program) => program,
         Err(error) => return Ok(Some(error.message)),
     };
-    let outcome = Sandboxed::new(Arc::new(program), LIMITS).cold(&Call::default(), OUTPUT_LIMIT)?;
+    let outcome = SandboxExecutor::new(Arc::new(program), LIMITS)
+        .run_cold(&RunInput::default(), OUTPUT_LIMIT)?;
     if outcome.ending != Ending::Exited(0) {
-        let said = String::from_utf8_lossy(&outcome.stderr);
+        let stderr = String::from_utf8_lossy(&outcome.stderr);
         return Ok(Some(format!(
             "it {}\n{}",
-            ended(&outcome, LIMITS),
-            said.trim_end()
+            describe_ending(&outcome, LIMITS),
+            stderr.trim_end()
         )));
     }
     let printed = String::from_utf8_lossy(&outcome.stdout);

@@ -1,4 +1,4 @@
-//! One run of `golf pack`: every packer's offers, and the shortest of them that is right.
+//! One run of `golf pack`: collects the candidates of every packer and keeps the shortest one that is accepted.
 
 use std::time::{Duration, Instant};
 
@@ -7,70 +7,84 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use super::dice::Dice;
-use super::job::{Job, Offer, Offers};
-use super::packers::{ALL, Method, NEEDS_CASES, Packer, Packing, pattern, split_shebang};
-use super::python::{deflated, reading};
-use super::substrings::Crusher;
-use super::{unpack, wide};
-use crate::shrink::judged::Subject;
+use super::job::{Candidate, Candidates, PackJob};
+use super::packers::{ALL, LanguagePackers, Method, NEEDS_CASES, Packer, pattern, split_shebang};
+use super::python::{analysis, deflated};
+use super::substrings::Compressor;
+use super::unpack;
+use crate::shrink::judge_oracle::RewriteTarget;
 use golf_engine::Judge;
-use golf_engine::found::Found;
+use golf_engine::discovered::Discovered;
 use golf_engine::record::Record;
+use golf_model::random::SeededRng;
 use golf_model::score::Measure;
-use golf_model::submission::{Form, Verdict};
+use golf_model::submission::{Form, Submission, Verdict};
 use golf_model::text::{self, BOM};
 
-/// Past this a source is not being golfed.
+/// The largest source that is packed, in bytes.
 const MAX_SOURCE: usize = 256 << 10;
-/// The search for substrings ends after so many tries on each thread.
-const CRUSHES: usize = 400;
+/// How many times each thread repeats the randomised search for substrings.
+const SUBSTRING_ATTEMPTS: usize = 400;
 
-pub struct Settings {
+/// The options of one run.
+pub struct PackSettings {
+    /// The score to reduce.
     pub by: Measure,
+    /// The time for the search.
     pub budget: Duration,
+    /// Whether the text must keep its own names and layout.
     pub verbatim: bool,
     /// Cancelling it ends the search with the best result so far.
     pub stop: golf_sandbox::CancelToken,
 }
 
+/// The result of one run, which is the original program if no packer made it shorter.
 #[derive(Serialize)]
-pub struct Packed {
-    /// Of the result, which is the original if nothing is shorter. It has no verdict if there are no cases.
+pub struct PackResult {
+    /// The record of the result. It has no verdict if there is no task.
     #[serde(flatten)]
     pub record: Record,
+    /// What the two scores count.
     pub by: Measure,
+    /// The score before packing.
     pub original_score: usize,
+    /// The score of the result.
     pub packed_score: usize,
-    /// Absent if nothing is shorter.
+    /// The packer that made the result, or `None` if nothing is shorter.
     pub packer: Option<&'static str>,
     pub(crate) source: String,
+    /// The exact bytes of the result.
     #[serde(rename = "source_base64", serialize_with = "in_base64")]
     pub bytes: Vec<u8>,
-    /// What became of the other packers.
-    pub passed_over: Vec<PassedOver>,
+    /// The packers that were not chosen.
+    pub passed_over: Vec<SkippedPacker>,
 }
 
-/// JSON has no way to hold what is not UTF-8.
+/// A JSON string cannot hold bytes that are not UTF-8.
 fn in_base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
 }
 
+/// A packer whose candidates were not chosen.
 #[derive(Serialize)]
-pub struct PassedOver {
+pub struct SkippedPacker {
+    /// Its name in `packers.toml`.
     pub packer: &'static str,
-    /// Absent if it cannot hold the text.
+    /// Its best score, or `None` if it cannot encode the text.
     pub score: Option<usize>,
+    /// The reason, for the user to read.
     pub why: String,
 }
 
-/// `original` is the record of `found`: accepted, or only counted if it has no task.
-pub fn pack(judge: &Judge, found: &Found, original: Record, settings: &Settings) -> Result<Packed> {
-    let (file, source, by) = (
-        &found.submission.file,
-        &found.submission.source,
-        settings.by,
-    );
+/// Packs the submission in `found`. `original` is its record, which must be accepted unless it has no task.
+pub fn pack(
+    judge: &Judge,
+    found: &Discovered,
+    original: Record,
+    settings: &PackSettings,
+) -> Result<PackResult> {
+    let Submission { file, source, .. } = &found.submission;
+    let by = settings.by;
     let until = Instant::now() + settings.budget;
     let language = found.language()?;
     let most = MAX_SOURCE >> 10;
@@ -79,14 +93,14 @@ pub fn pack(judge: &Judge, found: &Found, original: Record, settings: &Settings)
         "{file}: pack takes sources of up to {most} KiB"
     );
     let entry = found.task.as_ref().map(|_| found.entry()).transpose()?;
-    let subject = entry.as_ref().map(Subject::new).transpose()?;
+    let subject = entry.as_ref().map(RewriteTarget::new).transpose()?;
     let code = subject.as_ref().map_or(source, |it| &it.code);
-    let packing = Packing::of(&language).with_context(|| file.to_string())?;
+    let packing = LanguagePackers::of(&language).with_context(|| file.to_string())?;
     let shared_names = match &subject {
         Some(subject) => shared_names(subject),
         None => shared_without_a_task(found).with_context(|| file.to_string())?,
     };
-    let job = Job {
+    let job = PackJob {
         packing,
         is_judged: subject.is_some(),
         verbatim: settings.verbatim,
@@ -97,7 +111,7 @@ pub fn pack(judge: &Judge, found: &Found, original: Record, settings: &Settings)
         until,
         stop: &settings.stop,
     };
-    let mut packed = Packed {
+    let mut packed = PackResult {
         original_score: by.of(&original.size),
         packed_score: by.of(&original.size),
         source: text::escape_invalid(source),
@@ -108,31 +122,32 @@ pub fn pack(judge: &Judge, found: &Found, original: Record, settings: &Settings)
         by,
     };
     let on_site = found.task.as_ref().is_some_and(|it| it.spec.site.is_some());
-    let is_for_shell = (packing.shell.as_deref()).is_some_and(|it| pattern(it).is_match(code));
+    let is_for_site =
+        (packing.site_pattern.as_deref()).is_some_and(|it| pattern(it).is_match(code));
     let is_wanted = |it: &&Packer| {
-        it.saves() == by && !((on_site || is_for_shell) && it.on_sites == Some(false))
+        it.measure() == by && !((on_site || is_for_site) && it.on_sites == Some(false))
     };
     let packers: Vec<&'static Packer> = job.packing.packers.iter().filter(is_wanted).collect();
     let mut candidates = Vec::new();
-    for (packer, offers) in packers.iter().zip(all_offers(&job, &packers, code)?) {
-        let offers = offers.unwrap_or_else(|why| {
-            packed.pass_over(packer, None, why.to_string());
+    for (packer, proposed) in packers.iter().zip(all_candidates(&job, &packers, code)?) {
+        let proposed = proposed.unwrap_or_else(|why| {
+            packed.skip(packer, None, why.to_string());
             Vec::new()
         });
-        for offer in offers.into_iter().filter(|it| holds_its_text(packer, it)) {
+        for packed_form in proposed.into_iter().filter(|it| round_trips(packer, it)) {
             let mut candidate = found.clone();
             candidate.submission.source = match &subject {
-                Some(subject) => subject.with(&offer.code).submission.source,
-                None => offer.code,
+                Some(subject) => subject.with_code(&packed_form.code).submission.source,
+                None => packed_form.code,
             };
-            candidates.push((by.of(&candidate.counting().size()?), *packer, candidate));
+            candidates.push((by.of(&candidate.scorer().size()?), *packer, candidate));
         }
     }
     candidates.sort_by_key(|it| it.0);
     for (score, packer, candidate) in candidates {
         let scores = format!("it scores {score}");
         if score >= packed.packed_score {
-            packed.pass_over(packer, Some(score), scores);
+            packed.skip(packer, Some(score), scores);
             continue;
         }
         let record = match subject {
@@ -142,27 +157,29 @@ pub fn pack(judge: &Judge, found: &Found, original: Record, settings: &Settings)
         if let Some(it) = &record.judgement
             && it.verdict != Verdict::Accepted
         {
-            let said = it.message.as_deref().unwrap_or_default();
-            let why = format!("{scores}, but gets {}: {said}", it.verdict);
-            packed.pass_over(packer, Some(score), why);
+            let message = it.message.as_deref().unwrap_or_default();
+            let why = format!("{scores}, but gets {}: {message}", it.verdict);
+            packed.skip(packer, Some(score), why);
             continue;
         }
-        (packed.record, packed.packed_score) = (record, score);
-        (packed.packer, packed.bytes) = (Some(&*packer.name), candidate.submission.source);
+        packed.record = record;
+        packed.packed_score = score;
+        packed.packer = Some(&*packer.name);
+        packed.bytes = candidate.submission.source;
         packed.source = text::escape_invalid(&packed.bytes);
     }
     Ok(packed)
 }
 
-/// See [`Job::shared_names`]. A function with no `--entry` is found by its name, whatever that is.
-fn shared_names(subject: &Subject) -> Option<Vec<String>> {
+/// Computes [`PackJob::shared_names`]. Without `--entry`, the judge may look up a function by any global name.
+fn shared_names(subject: &RewriteTarget) -> Option<Vec<String>> {
     let entry = subject.original;
     let is_named = entry.submission.settings.entry.is_some() || entry.task.spec.entry.is_some();
     (subject.form != Form::Function || is_named).then(|| subject.reserved_names())
 }
 
-/// Fails if a wrapper could change how the program is run.
-fn shared_without_a_task(found: &Found) -> Result<Option<Vec<String>>> {
+/// Computes [`PackJob::shared_names`] when there is no task. Fails if a wrapper could change how the program is run.
+fn shared_without_a_task(found: &Discovered) -> Result<Option<Vec<String>>> {
     let (settings, language) = (&found.submission.settings, found.language()?);
     let around = [&settings.flags, &settings.header, &settings.footer];
     ensure!(
@@ -178,96 +195,99 @@ fn shared_without_a_task(found: &Found) -> Result<Option<Vec<String>>> {
     Ok((is_whole || settings.entry.is_some()).then(|| Vec::from_iter(settings.entry.clone())))
 }
 
-impl Packed {
-    /// Only a packer's best offer is worth a word.
-    fn pass_over(&mut self, packer: &'static Packer, score: Option<usize>, why: String) {
+impl PackResult {
+    /// Records why a candidate was not chosen. Only the first reason is kept, which is that of the packer's best one.
+    fn skip(&mut self, packer: &'static Packer, score: Option<usize>, why: String) {
         let packer = &*packer.name;
         if self.packer != Some(packer) && self.passed_over.iter().all(|it| it.packer != packer) {
-            self.passed_over.push(PassedOver { packer, score, why });
+            self.passed_over.push(SkippedPacker { packer, score, why });
         }
     }
 }
 
-/// Blank space at the ends is how characters are filled up.
-fn holds_its_text(packer: &Packer, offer: &Offer) -> bool {
+/// Whether the candidate unpacks to its text. White space at the ends is ignored, because it is used as padding.
+fn round_trips(packer: &Packer, packed_form: &Candidate) -> bool {
     let parts = |text| {
         let (shebang, rest) = split_shebang(text);
         [shebang, rest.trim_ascii()].concat()
     };
-    let text = unpack::by(packer, &offer.code);
-    text.as_deref().map(parts) == Some(parts(&offer.holds))
+    let text = unpack::unpack_with(packer, &packed_form.code);
+    text.as_deref().map(parts) == Some(parts(&packed_form.text_inside))
 }
 
-/// For each packer. A source that is packed already is packed anew.
-fn all_offers(job: &Job, packers: &[&Packer], code: &[u8]) -> Result<Vec<Offers>> {
+/// The candidates of each packer. A source that is already packed is unpacked first.
+fn all_candidates(job: &PackJob, packers: &[&Packer], code: &[u8]) -> Result<Vec<Candidates>> {
     let text = unpack::unpack(None, job.language, code)?.text;
     let text = text.strip_prefix(BOM).unwrap_or(&text);
     let mut texts = vec![text.to_vec()];
     if !job.verbatim {
-        // A program that ends in a here-document needs its last line end, which only a judge can tell.
+        // A program that ends in a here-document needs its last line end, and only the judge can tell whether it does.
         let needs_end = !job.is_judged && text.windows(2).any(|it| it == b"<<");
         let end = text.iter().rposition(|it| !b"\r\n".contains(it));
         texts.extend(end.filter(|_| !needs_end).map(|end| text[..=end].to_vec()));
     }
-    if packers.iter().any(|it| it.saves() == Measure::Chars) {
-        texts.extend(reading::compact(job, text)?);
+    if packers.iter().any(|it| it.measure() == Measure::Chars) {
+        texts.extend(analysis::compact(job, text)?);
     }
     texts.dedup();
     texts.reverse();
     let mut all = Vec::new();
-    for (turn, packer) in packers.iter().enumerate() {
+    for (index, packer) in packers.iter().enumerate() {
         let left = job.until.saturating_duration_since(Instant::now());
-        let until = Instant::now() + left / (packers.len() - turn) as u32;
-        let job = &Job { until, ..*job };
-        all.push(match (job.packing.vouch(packer, text), &packer.method) {
-            (Err(doubt), _) if !job.is_judged => Err(doubt),
-            (_, Method::Deflate) => Ok(deflated::offers(job, packer, &texts[0])?),
-            (_, &Method::Substrings { ranges }) => crushed(job, packer, ranges, &texts[0]),
-            _ => widened(job, packer, &texts),
-        });
+        let until = Instant::now() + left / (packers.len() - index) as u32;
+        let job = &PackJob { until, ..*job };
+        all.push(
+            match (job.packing.check_safe(packer, text), &packer.method) {
+                (Err(warning), _) if !job.is_judged => Err(warning),
+                (_, Method::Deflate) => Ok(deflated::candidates(job, packer, &texts[0])?),
+                (_, &Method::Substrings { ranges }) => {
+                    substring_candidates(job, packer, ranges, &texts[0])
+                }
+                _ => wide_candidates(job, packer, &texts),
+            },
+        );
     }
     Ok(all)
 }
 
-fn widened(job: &Job, packer: &Packer, texts: &[Vec<u8>]) -> Offers {
-    let offer = |text: &Vec<u8>| {
+/// The candidates of a packer that stores several bytes in each character. Fails only if it can encode no text.
+fn wide_candidates(job: &PackJob, packer: &Packer, texts: &[Vec<u8>]) -> Candidates {
+    let packed_form = |text: &Vec<u8>| {
         let (shebang, body) = split_shebang(text);
-        let data = match &packer.method {
-            Method::Pairs(pairs) => pairs.encode(body),
-            Method::Remainders(remainders) => remainders.encode(body),
-            _ => wide::encode_surrogates(body),
-        };
-        let code = packer.wrap(data?.as_bytes(), &[("{run}", job.packing.runner(body))]);
-        let (code, holds) = ([shebang, &code].concat(), text.clone());
-        Ok(Offer { code, holds })
+        let data = packer.method.encode(body)?;
+        let code = packer.wrap(
+            data.as_bytes(),
+            &[("{run}", job.packing.run_function(body))],
+        );
+        let (code, text_inside) = ([shebang, &code].concat(), text.clone());
+        Ok(Candidate { code, text_inside })
     };
-    let (held, refused): (Vec<_>, Vec<_>) = texts.iter().map(offer).partition(Result::is_ok);
+    let (held, refused): (Vec<_>, Vec<_>) = texts.iter().map(packed_form).partition(Result::is_ok);
     if held.is_empty() { refused } else { held }
         .into_iter()
         .collect()
 }
 
-fn crushed(job: &Job, packer: &Packer, ranges: bool, text: &[u8]) -> Offers {
+/// The shortest candidate that the randomised search for repeated substrings finds.
+fn substring_candidates(job: &PackJob, packer: &Packer, ranges: bool, text: &[u8]) -> Candidates {
     let (shebang, body) = split_shebang(text);
-    let crusher = Crusher::new(
-        str::from_utf8(body).context("the source is not UTF-8")?,
-        ranges,
-    );
-    let crush = |turn: usize| {
-        let noise = if turn == 0 {
-            0.0
-        } else {
-            (turn % 6 + 1) as f32 / 10.0
-        };
-        let crushed = crusher.crush(noise, &mut Dice::new(turn), &|| job.is_over());
-        let code = packer.wrap(crushed.data.as_bytes(), &[("{keys}", &crushed.keys)]);
+    let body = str::from_utf8(body).context("the source is not UTF-8")?;
+    let compressor = Compressor::new(body, ranges);
+    let compress = |index: usize| {
+        // The attempts cycle through seven amounts of noise, starting with none.
+        let noise = (index % 7) as f32 / 10.0;
+        let compressed =
+            compressor.compress(noise, &mut SeededRng::new("pack", 0, index as u64), &|| {
+                job.is_over()
+            });
+        let code = packer.wrap(compressed.data.as_bytes(), &[("{keys}", &compressed.keys)]);
         [shebang, &code].concat()
     };
-    let turns = (0..CRUSHES * rayon::current_num_threads()).into_par_iter();
-    let codes = turns.filter(|&turn| turn == 0 || !job.is_over()).map(crush);
-    let (code, holds) = (
-        codes.min_by_key(Vec::len).unwrap_or_default(),
-        text.to_vec(),
-    );
-    Ok(vec![Offer { code, holds }])
+    let turns = (0..SUBSTRING_ATTEMPTS * rayon::current_num_threads()).into_par_iter();
+    let codes = turns
+        .filter(|&index| index == 0 || !job.is_over())
+        .map(compress);
+    let code = codes.min_by_key(Vec::len).unwrap_or_default();
+    let text_inside = text.to_vec();
+    Ok(vec![Candidate { code, text_inside }])
 }

@@ -1,77 +1,78 @@
-//! Packing as the last step of `golf shrink`.
+//! Packs the result of `golf shrink`, as its last step.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempt::{self, Packed, Settings};
-use super::packers::Packing;
-use crate::shrink::attempt::Shrunk;
+use super::attempt::{self, PackResult, PackSettings};
+use super::packers::LanguagePackers;
+use crate::shrink::shrinker::ShrinkResult;
 use golf_engine::Judge;
+use golf_engine::discovered::Discovered;
 use golf_engine::entry::Entry;
-use golf_engine::found::Found;
 use golf_model::score::Measure;
 use golf_sandbox::CancelToken;
 
-/// Below these sizes, no wrapper pays for itself in a program that has been shrunk.
-const FEWEST_BYTES: usize = 150;
-const FEWEST_CHARS: usize = 50;
-/// A shorter result is worth being this late.
+/// Below these sizes, the code that unpacks a shrunk program costs more than packing saves.
+const MIN_BYTES: usize = 150;
+const MIN_CHARS: usize = 50;
+/// Packing may overrun the budget by this much.
 const GRACE: Duration = Duration::from_secs(1);
 
-pub struct LastStep<'a> {
+/// The packing step of one `golf shrink`, with its share of the budget.
+pub struct PackStep<'a> {
     entry: &'a Entry,
     by: Measure,
-    /// The part of the budget that the search must leave. If it leaves more, three times this may be used.
+    /// The time that the search must leave. If more is left, packing may use three times as much.
     pub reserve: Duration,
     until: Instant,
-    /// What the original took to judge.
-    judging: Duration,
+    /// How long the original took to judge.
+    verify_time: Duration,
 }
 
-fn may_pay(source: &[u8], by: Measure) -> bool {
+fn may_help(source: &[u8], by: Measure) -> bool {
     match by {
-        Measure::Bytes => source.len() >= FEWEST_BYTES,
-        _ => source.len() >= FEWEST_CHARS,
+        Measure::Bytes => source.len() >= MIN_BYTES,
+        _ => source.len() >= MIN_CHARS,
     }
 }
 
-impl<'a> LastStep<'a> {
-    /// Nothing if packing cannot help.
-    pub fn plan(
+impl<'a> PackStep<'a> {
+    /// Returns `None` if packing cannot help.
+    pub fn new(
         entry: &'a Entry,
         by: Measure,
         budget: Duration,
-        judging: Duration,
+        verify_time: Duration,
     ) -> Option<Self> {
-        let packers = &Packing::of(&entry.language).ok()?.packers;
-        let is_served = packers.iter().any(|it| it.saves() == by);
-        (is_served && may_pay(&entry.submission.source, by)).then(|| LastStep {
+        let packers = &LanguagePackers::of(&entry.language).ok()?.packers;
+        let has_packer = packers.iter().any(|it| it.measure() == by);
+        (has_packer && may_help(&entry.submission.source, by)).then(|| PackStep {
             reserve: budget / 10,
             until: Instant::now() + budget,
-            judging,
+            verify_time,
             entry,
             by,
         })
     }
 
-    /// Whether packing might pay, but judging its result would clearly overrun the budget.
-    pub fn is_too_late(&self, shrunk: &Shrunk) -> bool {
+    /// Whether packing might help, but judging its result would clearly overrun the budget.
+    pub fn is_too_late(&self, shrunk: &ShrinkResult) -> bool {
         let left = self.until.saturating_duration_since(Instant::now());
-        may_pay(&shrunk.bytes, self.by) && self.judging > left + GRACE
+        may_help(&shrunk.bytes, self.by) && self.verify_time > left + GRACE
     }
 
-    /// Packs the result if that makes it shorter, and then says how.
+    /// Replaces the result with a packed one if that scores less, and returns the details.
     pub fn apply(
         &self,
         judge: &Judge,
-        shrunk: &mut Shrunk,
+        shrunk: &mut ShrinkResult,
         stop: &CancelToken,
-    ) -> Result<Option<Packed>> {
-        if stop.is_cancelled() || !may_pay(&shrunk.bytes, self.by) {
+    ) -> Result<Option<PackResult>> {
+        if stop.is_cancelled() || !may_help(&shrunk.bytes, self.by) {
             return Ok(None);
         }
-        let mut found = Found {
+        let mut found = Discovered {
             submission: self.entry.submission.clone(),
             task: Some(self.entry.task.clone()),
             language: Some(self.entry.language.clone()),
@@ -80,8 +81,8 @@ impl<'a> LastStep<'a> {
         found.submission.source.clone_from(&shrunk.bytes);
         // Half of the time is for the judge, or more if the original needed it.
         let left = self.until.saturating_duration_since(Instant::now());
-        let settings = Settings {
-            budget: (left.min(self.reserve * 3) / 2).min(left.saturating_sub(self.judging)),
+        let settings = PackSettings {
+            budget: (left.min(self.reserve * 3) / 2).min(left.saturating_sub(self.verify_time)),
             verbatim: false,
             stop: stop.clone(),
             by: self.by,

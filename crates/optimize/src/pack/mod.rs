@@ -1,8 +1,12 @@
-//! Self-extracting programs. Packers only propose, and the judge decides.
+//! Turns a program into a shorter, self-extracting one.
+//!
+//! `attempt` asks each packer in `packers.toml` for candidates, and keeps the shortest one that the judge accepts.
+//! `python` and `deflate` compress Python, `substrings` compresses JavaScript, and `wide` stores several bytes in each
+//! character. `unpack` reverses all of them.
 
 pub mod attempt;
 mod deflate;
-mod dice;
+
 pub(crate) mod job;
 pub mod last;
 mod packers;

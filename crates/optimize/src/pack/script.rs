@@ -1,4 +1,4 @@
-//! Runs one of this folder's own scripts, in the sandbox.
+//! Runs one of the packers' helper scripts in the sandbox.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use golf_runner::language::Language;
-use golf_runner::language::convention::Call;
-use golf_runner::{Executor, Host, Program, Sandboxed, ended};
+use golf_runner::language::convention::RunInput;
+use golf_runner::{Executor, Program, RunContext, SandboxExecutor, describe_ending};
 use golf_sandbox::{Ending, Limits};
 
-/// The most that a script may take.
+/// The longest time that a script may take.
 pub(crate) const TIME: Duration = Duration::from_secs(10);
 const LIMITS: Limits = Limits {
     time: TIME,
@@ -19,9 +19,9 @@ const LIMITS: Limits = Limits {
 };
 const OUTPUT_LIMIT: usize = 32 << 20;
 
-/// What it prints, or why it could not do its job.
+/// Returns the script's standard output, or the reason why it failed. The outer error is a failure of golf itself.
 pub(crate) fn run(
-    host: &Arc<Host>,
+    host: &Arc<RunContext>,
     language: &Arc<Language>,
     script: &str,
     input: &[u8],
@@ -39,12 +39,13 @@ pub(crate) fn run(
         time: time.min(TIME),
         ..LIMITS
     };
-    let outcome = Sandboxed::new(program, limits).cold(&Call::reading(input), OUTPUT_LIMIT)?;
+    let outcome = SandboxExecutor::new(program, limits)
+        .run_cold(&RunInput::with_stdin(input), OUTPUT_LIMIT)?;
     if outcome.ending == Ending::Exited(0) {
         return Ok(Ok(outcome.stdout));
     }
-    let said = String::from_utf8_lossy(&outcome.stderr);
-    let error = said.lines().rfind(|line| line.contains("Error"));
-    let ending = || format!("it {}", ended(&outcome, limits));
+    let message = String::from_utf8_lossy(&outcome.stderr);
+    let error = message.lines().rfind(|line| line.contains("Error"));
+    let ending = || format!("it {}", describe_ending(&outcome, limits));
     Ok(Err(error.map_or_else(ending, |line| line.trim().to_owned())))
 }

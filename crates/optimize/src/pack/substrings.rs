@@ -1,39 +1,40 @@
-//! Packs JavaScript by letting characters that it does not use stand for substrings that it repeats.
+//! Packs JavaScript by replacing repeated substrings with characters that the program does not use, called keys.
 //!
-//! The data is each substring followed by its key, and then the text. The wrapper splits the data at the first key,
-//! and joins the other parts with the first. So a substring comes after those whose keys it holds.
+//! The data is each substring followed by its key, and then the text. The wrapper splits the data at a key and joins
+//! the later parts with the first part. A substring therefore comes after the substrings whose keys it contains.
 
 use std::cmp::Reverse;
 
-use super::dice::Dice;
+use golf_model::random::SeededRng;
 
 const QUOTES: [char; 3] = ['\'', '"', '`'];
-/// Substrings are looked for up to this length. A longer one is made of several.
+/// The longest substring that is searched for. A longer repeat is built from several substrings.
 const LONGEST: usize = 250;
-/// A text of up to this size is crushed once even if the time is up.
-const QUICK: usize = 4 << 10;
-/// Sorting this many places is worth a look at the clock.
+/// A text of up to this size gets one full greedy search even if the time is up.
+const SHORT_TEXT: usize = 4 << 10;
+/// The deadline is checked before sorting a group of at least this many positions.
 const LARGE_GROUP: usize = 32;
-/// Symbols from here on stand for substrings, and those from `WALL` on part them.
-const RULE: u32 = 0x11_0000;
-const WALL: u32 = 0x12_0000;
+/// Symbols from this one on stand for substrings. Those from `FIRST_SEPARATOR` on separate the substrings.
+const FIRST_SUBSTRING: u32 = 0x11_0000;
+const FIRST_SEPARATOR: u32 = 0x12_0000;
 
 /// The data with its quotes, and the keys as the wrapper takes them.
-pub(crate) struct Crushed {
+pub(crate) struct Compressed {
     pub data: String,
     pub keys: String,
 }
 
-pub(crate) struct Crusher<'a> {
+/// Searches one text for substrings to replace.
+pub(crate) struct Compressor<'a> {
     text: &'a str,
-    /// Whether the keys are named by ranges in a pattern, rather than one by one in a string.
+    /// Whether the wrapper lists the keys as ranges in a regex, and not one by one in a string.
     ranges: bool,
     quote: char,
-    /// Runs of characters that the text lacks, the longest first.
+    /// Ranges of characters that the text does not use, longest first.
     free: Vec<Vec<char>>,
 }
 
-impl<'a> Crusher<'a> {
+impl<'a> Compressor<'a> {
     pub(crate) fn new(text: &'a str, ranges: bool) -> Self {
         let quote = QUOTES.into_iter().min_by_key(|&it| quoted(text, it).len());
         let quote = quote.unwrap_or('"');
@@ -43,7 +44,7 @@ impl<'a> Crusher<'a> {
         let keys = |run: &[char]| run.iter().copied().filter(is_key).collect();
         let mut free: Vec<Vec<char>> = runs.map(keys).collect();
         free.sort_by_key(|run| Reverse(run.len()));
-        Crusher {
+        Compressor {
             text,
             ranges,
             quote,
@@ -51,44 +52,52 @@ impl<'a> Crusher<'a> {
         }
     }
 
-    /// Takes the substring that saves most, again and again. `noise` makes it misjudge each by up to that share.
-    pub(crate) fn crush(&self, noise: f32, dice: &mut Dice, is_over: &dyn Fn() -> bool) -> Crushed {
+    /// Repeatedly replaces the substring that saves most. Each saving is reduced at random by up to the fraction
+    /// `noise`, so that different runs give different results.
+    pub(crate) fn compress(
+        &self,
+        noise: f32,
+        rng: &mut SeededRng,
+        is_over: &dyn Fn() -> bool,
+    ) -> Compressed {
         let keys = self.free.concat();
         // The text, and then the substrings.
         let mut parts = vec![self.text.chars().map(u32::from).collect::<Vec<_>>()];
-        let is_quick = noise == 0.0 && self.text.len() <= QUICK;
+        let is_quick = noise == 0.0 && self.text.len() <= SHORT_TEXT;
         let is_over = || !is_quick && is_over();
         while parts.len() <= keys.len() && !is_over() {
             let used = &keys[..parts.len()];
-            let upkeep = 1 + self.name(used).len() - self.name(&used[..used.len() - 1]).len();
-            let Some(substring) = self.best_repeat(&parts, upkeep, noise, dice, &is_over) else {
+            let overhead =
+                1 + self.key_list(used).len() - self.key_list(&used[..used.len() - 1]).len();
+            let Some(substring) = self.best_repeat(&parts, overhead, noise, rng, &is_over) else {
                 break;
             };
-            let symbol = RULE + parts.len() as u32;
+            let symbol = FIRST_SUBSTRING + parts.len() as u32;
             (parts.iter_mut()).for_each(|part| *part = replaced(part, &substring, symbol));
             parts.push(substring);
         }
         let mut order = Vec::new();
         visit(&parts, 0, &mut order);
         let key = |part: usize| keys[part - 1];
-        let spell = |&it: &u32| char::from_u32(it).unwrap_or_else(|| key((it - RULE) as usize));
+        let encode =
+            |&it: &u32| char::from_u32(it).unwrap_or_else(|| key((it - FIRST_SUBSTRING) as usize));
         let mut data = String::new();
         for &part in &order {
-            data.extend(parts[part].iter().map(spell));
+            data.extend(parts[part].iter().map(encode));
             data.extend((part > 0).then(|| key(part)));
         }
         let listed: String = order[..order.len() - 1].iter().map(|&it| key(it)).collect();
-        Crushed {
+        Compressed {
             data: quoted(&data, self.quote),
             keys: match self.ranges {
-                true => self.name(&keys[..parts.len() - 1]),
+                true => self.key_list(&keys[..parts.len() - 1]),
                 false => quoted(&listed, self.quote),
             },
         }
     }
 
-    /// These keys, as the wrapper would name them.
-    fn name(&self, keys: &[char]) -> String {
+    /// `keys` as the wrapper would list them.
+    fn key_list(&self, keys: &[char]) -> String {
         let used = |run: &Vec<char>| {
             run.iter()
                 .filter(|it| keys.contains(it))
@@ -104,21 +113,22 @@ impl<'a> Crusher<'a> {
     fn best_repeat(
         &self,
         parts: &[Vec<u32>],
-        upkeep: usize,
+        overhead: usize,
         noise: f32,
-        dice: &mut Dice,
+        rng: &mut SeededRng,
         is_over: &dyn Fn() -> bool,
     ) -> Option<Vec<u32>> {
-        let walled = parts.iter().zip(WALL..);
-        let all: Vec<u32> =
-            (walled.flat_map(|(part, wall)| part.iter().copied().chain([wall]))).collect();
+        let separated = parts.iter().zip(FIRST_SEPARATOR..);
+        let all: Vec<u32> = (separated
+            .flat_map(|(part, separator)| part.iter().copied().chain([separator])))
+        .collect();
         let size = |it| {
             char::from_u32(it).map_or(1, |it| {
                 it.len_utf8() + usize::from(is_escaped(it, self.quote))
             })
         };
         let (mut places, mut best) = (Vec::from_iter(0..all.len()), (0.0, 0..0));
-        // Each is a range of `places` at which the same substring starts, with its length and its bytes.
+        // A group is a range of `places` at which the same substring starts, with its length in symbols and in bytes.
         let mut groups = vec![(0..places.len(), 0, 0)];
         while let Some((group, length, bytes)) = groups.pop() {
             if group.len() >= LARGE_GROUP && is_over() {
@@ -134,9 +144,9 @@ impl<'a> Crusher<'a> {
                         (count, end) = (count + 1, at + length);
                     }
                 }
-                let saved = (count * (bytes - 1)).saturating_sub(bytes + upkeep);
+                let saved = (count * (bytes - 1)).saturating_sub(bytes + overhead);
                 if saved as f32 > best.0 {
-                    let worth = saved as f32 * (1.0 - noise * dice.fraction());
+                    let worth = saved as f32 * (1.0 - noise * rng.fraction());
                     if worth > best.0 {
                         best = (worth, alike[0]..alike[0] + length);
                     }
@@ -161,10 +171,13 @@ fn replaced(mut rest: &[u32], substring: &[u32], symbol: u32) -> Vec<u32> {
     result
 }
 
-/// Lists a part after all that it refers to.
+/// Adds `part` to `order`, after every part that it refers to.
 fn visit(parts: &[Vec<u32>], part: usize, order: &mut Vec<usize>) {
     if !order.contains(&part) {
-        for inner in parts[part].iter().filter_map(|it| it.checked_sub(RULE)) {
+        for inner in parts[part]
+            .iter()
+            .filter_map(|it| it.checked_sub(FIRST_SUBSTRING))
+        {
             visit(parts, inner as usize, order);
         }
         order.push(part);
@@ -191,7 +204,7 @@ fn quoted(text: &str, quote: char) -> String {
     string
 }
 
-/// Only what [`quoted`] writes.
+/// The inverse of [`quoted`]. Any other spelling of a string gives `None`.
 fn unquoted(string: &str) -> Option<String> {
     let quote = string.chars().next()?;
     let inside = string.strip_prefix(quote)?.strip_suffix(quote)?;
@@ -210,13 +223,11 @@ fn unquoted(string: &str) -> Option<String> {
     (quoted(&text, quote) == string).then_some(text)
 }
 
-/// Does what the wrapper does, unless the text would grow past `limit`.
+/// Expands the data as the wrapper would. Returns `None` if the text would grow past `limit` bytes.
 pub(crate) fn expand(data: &str, keys: &str, ranges: bool, limit: usize) -> Option<String> {
-    let class = regex::Regex::new(&class(keys)).ok();
-    let (mut text, class) = (
-        unquoted(data)?,
-        class.filter(|_| !keys.contains(['\\', '^'])),
-    );
+    let mut text = unquoted(data)?;
+    let class = regex::Regex::new(&character_class(keys)).ok();
+    let class = class.filter(|_| !keys.contains(['\\', '^']));
     let mut listed = if ranges {
         String::new()
     } else {
@@ -238,10 +249,10 @@ pub(crate) fn expand(data: &str, keys: &str, ranges: bool, limit: usize) -> Opti
     }
 }
 
-fn class(keys: &str) -> String {
-    let spell = |key: char| match key {
+fn character_class(keys: &str) -> String {
+    let encode = |key: char| match key {
         '-' => "-".to_owned(),
         _ => format!("\\x{{{:x}}}", u32::from(key)),
     };
-    format!("[{}]", keys.chars().map(spell).collect::<String>())
+    format!("[{}]", keys.chars().map(encode).collect::<String>())
 }

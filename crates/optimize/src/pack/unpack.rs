@@ -1,40 +1,43 @@
-//! What a packed program holds, layer by layer.
+//! Recovers the text of a packed program, one wrapper at a time.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::packers::{Method, Packer, Packing, split_shebang};
+use super::packers::{LanguagePackers, Method, Packer, split_shebang};
 use super::python::deflated;
 use super::{script, substrings, wide};
-use golf_runner::Host;
+use golf_runner::RunContext;
 use golf_runner::language::Language;
 
-const MOST_LAYERS: usize = 16;
-/// In bytes. A few hundred can unpack to any size.
+const MAX_LAYERS: usize = 16;
+/// The largest text that is unpacked, in bytes. A few hundred packed bytes can expand to any size.
 const LIMIT: usize = 16 << 20;
 const MARK: &str = "GOLF-UNPACKED:";
 
+/// One wrapper that was removed.
 #[derive(Serialize)]
 pub struct Layer {
-    /// Absent if the wrapper is not one of golf's, so that it had to be run.
+    /// The packer's name, or `None` if the wrapper is not one of golf's and had to be run.
     pub packer: Option<&'static str>,
-    /// The size of what it holds.
+    /// The size of the text inside it.
     pub bytes: usize,
 }
 
+/// The result of unpacking. If there are no layers, the program was not packed.
 #[derive(Default)]
 pub struct Unpacked {
+    /// The innermost text.
     pub text: Vec<u8>,
-    /// The outermost first.
+    /// The wrappers, outermost first.
     pub layers: Vec<Layer>,
     /// Why the last run revealed nothing, if it failed.
     pub failure: Option<String>,
 }
 
 /// The text in `source` if it has this packer's wrapper. Nothing is run.
-pub(crate) fn by(packer: &Packer, source: &[u8]) -> Option<Vec<u8>> {
+pub(crate) fn unpack_with(packer: &Packer, source: &[u8]) -> Option<Vec<u8>> {
     let (shebang, source) = split_shebang(source);
     let parts = || packer.parts(source);
     let text = match &packer.method {
@@ -50,25 +53,26 @@ pub(crate) fn by(packer: &Packer, source: &[u8]) -> Option<Vec<u8>> {
     Some([shebang, &text?].concat())
 }
 
-/// Other people's wrappers are run in the sandbox of `host`, or without one left as they are.
+/// Removes every wrapper. An unknown wrapper is run in the sandbox of `host`, or left in place if that is `None`.
 pub fn unpack(
-    host: Option<&Arc<Host>>,
+    host: Option<&Arc<RunContext>>,
     language: &Arc<Language>,
     source: &[u8],
 ) -> Result<Unpacked> {
-    let packing = Packing::of(language)?;
+    let packing = LanguagePackers::of(language)?;
     let mut it = Unpacked {
         text: source.to_vec(),
         ..Unpacked::default()
     };
-    while it.layers.len() < MOST_LAYERS {
-        let known = |packer: &'static Packer| Some((Some(&*packer.name), by(packer, &it.text)?));
+    while it.layers.len() < MAX_LAYERS {
+        let known =
+            |packer: &'static Packer| Some((Some(&*packer.name), unpack_with(packer, &it.text)?));
         let mut found = packing.packers.iter().find_map(known);
-        // A program may well run a text for reasons of its own, so an inner one must look packed.
+        // An ordinary program may also evaluate a string, so an inner text is run only if it looks packed.
         let is_worth_running = it.layers.is_empty() || packing.looks_packed(&it.text);
         if let (None, Some(host), true) = (&found, host, is_worth_running) {
-            let reveal = packing.reveal.replace("{mark}", MARK);
-            match script::run(host, language, &reveal, &it.text, script::TIME)? {
+            let unpack_script = packing.unpack_script.replace("{mark}", MARK);
+            match script::run(host, language, &unpack_script, &it.text, script::TIME)? {
                 Ok(printed) => found = revealed(&it.text, &printed).map(|text| (None, text)),
                 Err(why) => it.failure = Some(why),
             }

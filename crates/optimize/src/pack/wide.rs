@@ -1,4 +1,5 @@
-//! Two or three bytes in each character. Encoding fails with the reason, and decoding with nothing.
+//! Encodings that store two or three bytes in each character. Encoding fails with a reason, and decoding returns `None`
+//! for data that the encoder would not write.
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
@@ -8,7 +9,7 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Pairs {
     low_first: bool,
-    /// Otherwise the wrapper would misread what is not ASCII.
+    /// Whether the wrapper also restores bytes that are not ASCII.
     any_text: bool,
 }
 
@@ -24,7 +25,7 @@ pub(crate) struct Remainders {
     offset: i32,
 }
 
-/// Whether it can stand between any quotes as it is.
+/// The character `code`, if it can be written between any quotes without an escape.
 fn quotable(code: u32) -> Option<char> {
     char::from_u32(code).filter(|_| code > 0xff)
 }
@@ -35,15 +36,16 @@ fn padded(text: &[u8], unit: usize, blank: u8) -> Vec<u8> {
     text
 }
 
-/// What may have been added to fill the last character goes.
+/// Removes the white space that may have been added to fill the last character.
 fn unpadded(mut text: Vec<u8>, unit: usize) -> Vec<u8> {
     let shortest = text.len().saturating_sub(unit - 1);
     text.truncate(text.trim_ascii_end().len().max(shortest));
     text
 }
 
-fn refuse(text: &[u8], is_held: impl Fn(u8) -> bool) -> Result<()> {
-    let Some(at) = text.iter().position(|&byte| !is_held(byte)) else {
+/// Fails, naming the byte and its line, if `text` has a byte that the encoding cannot hold.
+fn check_bytes(text: &[u8], is_encodable: impl Fn(u8) -> bool) -> Result<()> {
+    let Some(at) = text.iter().position(|&byte| !is_encodable(byte)) else {
         return Ok(());
     };
     let what = match text[at] {
@@ -60,17 +62,17 @@ fn refuse(text: &[u8], is_held: impl Fn(u8) -> bool) -> Result<()> {
 
 impl Pairs {
     pub(crate) fn encode(&self, text: &[u8]) -> Result<String> {
-        refuse(text, |byte| self.any_text || byte.is_ascii())?;
+        check_bytes(text, |byte| self.any_text || byte.is_ascii())?;
         let unit = |pair: &[u8]| match self.low_first {
             true => u32::from(pair[1]) << 8 | u32::from(pair[0]),
             false => u32::from(pair[0]) << 8 | u32::from(pair[1]),
         };
-        // An empty line first pairs the bytes the other way.
-        let ways = [text.to_vec(), [b"\n", text].concat()].map(|it| padded(&it, 2, b'\n'));
+        // A leading line end shifts every pair by one byte, which may avoid a surrogate.
+        let paths = [text.to_vec(), [b"\n", text].concat()].map(|it| padded(&it, 2, b'\n'));
         let encode = |text: &Vec<u8>| text.chunks(2).map(unit).map(quotable).collect();
-        match ways.iter().find_map(encode) {
+        match paths.iter().find_map(encode) {
             Some(data) => Ok(data),
-            None if text.contains(&0) => refuse(text, |byte| byte > 0).map(|()| String::new()),
+            None if text.contains(&0) => check_bytes(text, |byte| byte > 0).map(|()| String::new()),
             None => bail!("two of its bytes would make a surrogate, which is no character"),
         }
     }
@@ -85,9 +87,9 @@ impl Pairs {
     }
 }
 
-/// Two bytes are the low halves of a surrogate pair.
+/// Stores two bytes in the low bytes of the two halves of a surrogate pair.
 pub(crate) fn encode_surrogates(text: &[u8]) -> Result<String> {
-    refuse(text, |byte| byte.is_ascii())?;
+    check_bytes(text, |byte| byte.is_ascii())?;
     let bytes = padded(text, 2, b'\n').into_iter();
     let units = bytes.zip([0xd800, 0xdc00].into_iter().cycle());
     let units: Vec<u16> = units.map(|(low, high)| high | u16::from(low)).collect();
@@ -106,22 +108,22 @@ impl Remainders {
         (self.wrap.map_or(floored, |wrap| floored.rem_euclid(wrap)) + self.offset) as u8
     }
 
-    /// The first code from `start` on, in steps of `step`, that gives `byte`.
+    /// The first code in `start`, `start + step` and so on that decodes to `byte`.
     fn solve(&self, byte: u8, modulus: i32, start: u32, step: u32) -> Option<u32> {
-        let mut codes = (0..modulus.unsigned_abs()).map(|turn| start + turn * step);
+        let mut codes = (0..modulus.unsigned_abs()).map(|index| start + index * step);
         codes.find(|&code| self.byte(code, modulus) == byte)
     }
 
     pub(crate) fn encode(&self, text: &[u8]) -> Result<String> {
         let is_solved = |byte| (self.moduli.iter()).all(|&it| self.solve(byte, it, 0, 1).is_some());
-        refuse(text, |byte| byte.is_ascii() && is_solved(byte))?;
+        check_bytes(text, |byte| byte.is_ascii() && is_solved(byte))?;
         let character = |three: &[u8]| {
             let (mut code, mut step) = (0, 1);
             for (&byte, modulus) in three.iter().zip(self.moduli) {
                 code = self.solve(byte, modulus, code, step)?;
                 step *= modulus.unsigned_abs();
             }
-            // A pattern's `.` passes over the two line separators.
+            // The wrapper's regex `.` does not match these two line separators.
             let first = quotable(code).filter(|it| !matches!(it, '\u{2028}' | '\u{2029}'));
             first.or(quotable(code + step))
         };

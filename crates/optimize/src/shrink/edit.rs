@@ -1,21 +1,21 @@
-//! Edits, and proposals: edits with a guess at how likely they are to be right.
+//! Edits of a token list, and proposals: edits with an estimated probability that the judge accepts them.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use super::dialect::Dialect;
 use super::syntax::{Span, Syntax};
-use super::token::{Kind, Token};
+use super::token::{Token, TokenKind, tokens_of};
 
-/// Chances that a proposal is accepted. The search corrects them as it goes.
-pub mod odds {
+/// Initial probabilities that a proposal is accepted. The search adjusts them as it sees results.
+pub(crate) mod odds {
     pub(crate) const SAFE: f64 = 0.98;
     pub(crate) const LIKELY: f64 = 0.85;
     pub(crate) const MAYBE: f64 = 0.45;
     pub(crate) const UNLIKELY: f64 = 0.12;
 }
 
-/// Replaces one run of tokens.
+/// Replaces one range of tokens.
 #[derive(Clone, Debug)]
 pub(crate) struct Splice {
     pub span: Span,
@@ -39,7 +39,7 @@ impl Splice {
         Self::new(at..at + 1, vec![with])
     }
 
-    /// The same change without the tokens that stay at either end, so that it clashes with less.
+    /// The same change without the unchanged tokens at either end, so that it conflicts with fewer other edits.
     pub(crate) fn trimmed(mut self, tokens: &[Token]) -> Self {
         let same = |(a, b): &(&Token, &Token)| a == b;
         let head = tokens[self.span.clone()]
@@ -62,12 +62,13 @@ impl Splice {
     }
 }
 
+/// Splices that are applied together, as one candidate.
 #[derive(Clone, Debug)]
 pub(crate) struct Proposal {
-    /// The pass or rule that made it. A family's record decides how far it is trusted.
+    /// The name of the pass or rule that made it. The search tracks how often each family is accepted.
     pub family: Rc<str>,
     pub odds: f64,
-    /// It hides what other passes look for, so it waits until they have little left to offer.
+    /// Whether it hides patterns that other passes look for, and so should be tried after their proposals.
     pub late: bool,
     pub splices: Vec<Splice>,
 }
@@ -83,18 +84,22 @@ impl Proposal {
         }
     }
 
+    /// A proposal of one splice.
+    pub(crate) fn one(family: &str, odds: f64, splice: Splice) -> Self {
+        Self::new(family, odds, vec![splice])
+    }
+
     pub(crate) fn late(self) -> Self {
         Self { late: true, ..self }
     }
 
-    pub(crate) fn clashes_with(&self, other: &Self) -> bool {
+    pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
         self.splices
             .iter()
             .any(|a| other.splices.iter().any(|b| a.overlaps(b)))
     }
 
-    /// Identifies the edit by its text and `context` tokens on each side, so that it is known again
-    /// after edits elsewhere.
+    /// Hashes the edit's text and `context` tokens on each side, so that it is recognised after edits elsewhere.
     pub(crate) fn key(&self, tokens: &[Token], context: usize) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.family.hash(&mut hasher);
@@ -108,7 +113,7 @@ impl Proposal {
     }
 }
 
-/// `tokens` with the splices made, or `None` if two of them cover the same token.
+/// Applies the splices to `tokens`. Returns `None` if two of them cover the same token.
 pub(crate) fn splice<'a>(
     tokens: &[Token],
     splices: impl IntoIterator<Item = &'a Splice>,
@@ -125,68 +130,86 @@ pub(crate) fn splice<'a>(
     Some(result)
 }
 
-/// Like [`splice`], and keeps only those soft brackets that are needed.
+/// Like [`splice`], but then removes the optional brackets that precedence does not need.
 pub(crate) fn apply<'a>(
     dialect: Dialect,
     tokens: &[Token],
     splices: impl IntoIterator<Item = &'a Splice>,
 ) -> Option<Vec<Token>> {
     let mut tokens = splice(tokens, splices)?;
-    while tokens.iter().any(|token| token.kind == Kind::SoftOpen) {
-        tokens = settle_brackets(&Syntax::new(dialect, &tokens))?;
+    while tokens
+        .iter()
+        .any(|token| token.kind == TokenKind::OptionalOpen)
+    {
+        tokens = resolve_brackets(&Syntax::new(dialect, &tokens))?;
     }
     Some(tokens)
 }
 
-/// Drops or hardens soft brackets. Of two pairs around the same thing the outer waits its turn.
-fn settle_brackets(syntax: &Syntax) -> Option<Vec<Token>> {
-    let is_soft = |at: usize| {
-        syntax
-            .tokens
-            .get(at)
-            .is_some_and(|token| token.kind == Kind::SoftOpen)
-    };
+/// Removes each pair of optional brackets or makes it an ordinary pair. Of two pairs around the same expression, the
+/// outer one is left for the next call.
+fn resolve_brackets(syntax: &Syntax) -> Option<Vec<Token>> {
+    let is_optional = |at: usize| syntax.kind(at) == Some(TokenKind::OptionalOpen);
     let mut splices = Vec::new();
-    for open in syntax.all().filter(|&at| is_soft(at)) {
-        let close = syntax.mate(open);
+    for open in syntax.all().filter(|&at| is_optional(at)) {
+        let close = syntax.partner(open);
         if close == open {
             return None;
         }
-        if !(is_soft(open + 1) && syntax.skip(open + 1) == close) {
+        if !(is_optional(open + 1) && syntax.skip(open + 1) == close) {
             let needed = !syntax.is_redundant(open);
             for (at, text) in [(open, "("), (close, ")")] {
-                splices.push(Splice::new(
-                    at..at + 1,
-                    Vec::from_iter(needed.then(|| Token::of(text))),
-                ));
+                let bracket = Vec::from_iter(needed.then(|| Token::of(text)));
+                splices.push(Splice::new(at..at + 1, bracket));
             }
         }
     }
     splice(syntax.tokens, &splices)
 }
 
-/// `tokens` in brackets that stay only if their new place needs them.
-pub(crate) fn soft(tokens: &[Token]) -> Vec<Token> {
+/// Wraps `tokens` in optional brackets, which [`apply`] keeps only if precedence needs them.
+pub(crate) fn parenthesize(tokens: &[Token]) -> Vec<Token> {
     if tokens.len() < 2 {
         return tokens.to_vec();
     }
-    let (open, close) = (
-        Token::new(Kind::SoftOpen, "("),
-        Token::new(Kind::SoftClose, ")"),
-    );
+    let open = Token::new(TokenKind::OptionalOpen, "(");
+    let close = Token::new(TokenKind::OptionalClose, ")");
     [&[open], tokens, &[close]].concat()
 }
 
-/// The expression at `span`, ready to be put elsewhere.
-pub(crate) fn movable(syntax: &Syntax, span: &Span) -> Vec<Token> {
+/// The expression at `span`, with optional brackets so that it keeps its meaning in any position.
+pub(crate) fn as_operand(syntax: &Syntax, span: &Span) -> Vec<Token> {
     let is_group = syntax.is_grouping(span.start) && syntax.skip(span.start) == span.end;
     if is_group
         && (syntax.dialect == Dialect::Python || syntax.is_expression(&syntax.inside(span.start)))
     {
-        soft(&syntax.tokens[syntax.inside(span.start)])
+        parenthesize(&syntax.tokens[syntax.inside(span.start)])
     } else if syntax.is_atom(span) {
         syntax.tokens[span.clone()].to_vec()
     } else {
-        soft(&syntax.tokens[span.clone()])
+        parenthesize(&syntax.tokens[span.clone()])
     }
+}
+
+/// The statement `keyword target = value;`. The keyword may be empty.
+pub(crate) fn declaration(keyword: &str, target: &[Token], value: &[Token]) -> Vec<Token> {
+    [
+        &tokens_of(keyword),
+        target,
+        &tokens_of("="),
+        value,
+        &tokens_of(";"),
+    ]
+    .concat()
+}
+
+/// An expression that assigns the code at `value` to `name`, if the language has such expressions.
+pub(crate) fn inline_assignment(syntax: &Syntax, name: &Token, value: &Span) -> Option<Vec<Token>> {
+    let operator = match syntax.dialect {
+        Dialect::Python => Token::of(":="),
+        Dialect::Rust | Dialect::Plain => return None,
+        _ => Token::of("="),
+    };
+    let target = vec![name.clone(), operator];
+    Some(parenthesize(&[target, as_operand(syntax, value)].concat()))
 }

@@ -1,61 +1,55 @@
-//! The one judge of every proposal.
+//! The interface through which the search tests its candidates.
 
 use std::time::{Duration, Instant};
 
-/// Judges sources at four depths. An error is a fault of the judge, never a verdict.
+use anyhow::Result;
+
+/// Tests candidate programs. An error means that the judge failed, never that a candidate is wrong.
 pub(crate) trait Oracle: Sync {
-    /// The length that counts, or `None` for a source that cannot be scored.
+    /// Returns the source's score, or `None` if it cannot be scored.
     fn score(&self, source: &[u8]) -> Option<usize>;
 
-    /// A quick look on one core, starting with the cases that rejected earlier sources.
-    fn accepts(&self, source: &[u8]) -> anyhow::Result<bool>;
+    /// Runs a few cases on one core. This can reject a candidate, but only `verify` can accept one.
+    fn passes_filter(&self, source: &[u8]) -> Result<bool>;
 
-    /// As much of an audit as fits before `until`. Here and below, a failing case joins those of `accepts`.
-    fn spot_check(&self, source: &[u8], until: Instant) -> anyhow::Result<bool>;
+    /// Whether the judge accepts the source, as it accepted the original. A failing case joins the filter.
+    fn verify(&self, source: &[u8]) -> Result<bool>;
 
-    /// Everything that the original was judged on.
-    fn audit(&self, source: &[u8]) -> anyhow::Result<bool>;
+    /// Tests a verified source on unseen cases until about `until`. A failing case joins the filter.
+    fn confirm(&self, source: &[u8], until: Instant) -> Result<bool>;
 
-    /// Cases that the search has not seen, as many as fit before `until`.
-    fn confirm(&self, source: &[u8], until: Instant) -> anyhow::Result<bool>;
-
-    /// How much of `budget` to keep for the last audit and the confirmation.
+    /// How much of `budget` the search must leave for the last `verify` and for `confirm`.
     fn reserve(&self, budget: Duration) -> Duration;
 
-    /// What a call of `accepts` takes, with its build.
-    fn look_time(&self) -> Duration {
-        Duration::ZERO
-    }
-
-    /// How many calls of `accepts` may run at once.
+    /// How many calls of `passes_filter` may run at once.
     fn jobs(&self) -> usize;
 
-    /// Whether the user has asked for the best so far.
+    /// Whether the user has asked to stop and take the best result so far.
     fn interrupted(&self) -> bool;
 
-    /// Whether it has cases enough that an edit which passes them by chance is rare.
-    fn is_thorough(&self) -> bool {
-        false
-    }
+    /// Whether there are so many cases that a wrong edit rarely passes them all.
+    fn is_thorough(&self) -> bool;
 
-    /// A way to watch a source run, if it really runs them.
+    /// Returns a runner for instrumented programs, if this oracle runs programs at all.
     fn observer(&self) -> Option<&dyn Observer> {
         None
     }
 }
 
-/// Takes part of a run's standard error, and whether none of that was lost. Says whether to go on.
-pub(crate) type Hearer<'a> = dyn FnMut(&[u8], bool) -> bool + 'a;
+/// Receives a chunk of a run's standard error, and whether that stream is complete. Returns whether to continue.
+pub(crate) type StderrSink<'a> = dyn FnMut(&[u8], bool) -> bool + 'a;
 
+/// Runs instrumented programs.
 pub(crate) trait Observer {
     fn language(&self) -> &str;
 
-    /// Runs `source` after an uncounted `prelude`, on as many cases as fit in `effort`. Says whether it works.
+    /// Runs `source` after an uncounted `prelude`, on as many cases as fit in `effort`. Returns false if the program
+    /// fails one of the first cases or if `sink` stops it.
     fn observe(
         &self,
         prelude: &str,
         source: &[u8],
         effort: Duration,
-        hear: &mut Hearer,
-    ) -> anyhow::Result<bool>;
+        sink: &mut StderrSink,
+    ) -> Result<bool>;
 }

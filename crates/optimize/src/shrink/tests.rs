@@ -1,4 +1,4 @@
-//! The parts that need no judge.
+//! Tests of the lexers, the renderer, the passes and the rules, none of which needs a judge.
 
 use proptest::prelude::*;
 
@@ -26,8 +26,8 @@ fn with_variables(dialect: Dialect, source: &[u8]) -> Option<Vec<Token>> {
     )
 }
 
-/// The programs that `propose` offers for `source`.
-fn offers(
+/// The programs that result from each proposal for `source`.
+fn candidates(
     dialect: Dialect,
     source: &str,
     propose: impl Fn(&Syntax) -> Vec<Proposal>,
@@ -62,7 +62,7 @@ fn layout_drops_comments_and_keeps_the_spaces_that_matter() {
 
 #[rustfmt::skip]
 #[test]
-fn renaming_follows_scopes_and_spares_foreign_names() {
+fn renaming_follows_scopes_and_keeps_external_names() {
     for (dialect, source, expected) in [
         (Python, "end=1\ndef go(size):return size.end()+end\nprint(go(size=end),end=f'{end}')", "e=1\ndef g(s):return s.end()+e\nprint(g(s=e),end=f'{e}')"),
         (Rust, "fn main(){let len=x.len();let len=len+1;print!(\"{len}\")}", "fn main(){let l=x.len();let a=l+1;print!(\"{a}\")}"),
@@ -89,7 +89,7 @@ fn locals_share_letters_when_the_alphabet_runs_out() {
 
 #[rustfmt::skip]
 #[test]
-fn passes_offer_the_rewrites_that_they_are_for() {
+fn each_pass_proposes_its_rewrite() {
     for (dialect, source, expected) in [
         (Python, "n=a+b\nprint(n*2)", "print((a+b)*2)"),
         (Python, "n=a*b\nprint(n+2)", "print(a*b+2)"),
@@ -108,21 +108,21 @@ fn passes_offer_the_rewrites_that_they_are_for() {
         (Ruby, "n=a|b;p 1&n", "p 1&(a|b)"),
         (Ruby, "p 2*(n=3),n", "p 2*n=3,n"),
     ] {
-        let offers = offers(dialect, source, passes::propose);
-        assert!(offers.iter().any(|offer| offer == expected), "{expected:?} is not in {offers:#?}");
+        let candidates = candidates(dialect, source, passes::propose);
+        assert!(candidates.iter().any(|candidate| candidate == expected), "{expected:?} is not in {candidates:#?}");
     }
 }
 
 #[rustfmt::skip]
 #[test]
-fn a_change_moves_into_another_expression() {
+fn an_assignment_moves_into_another_expression() {
     for (dialect, source, expected) in [
         (C, "int i;f(){for(;i<9;i++)g(i);}", "int i;f(){for(;i<9;)g(i++);}"),
         (JavaScript, "a=0;f(0,a)", "f(a=0,a)"),
         (Python, "a=0\nf()\nb=0", "f()\nb=a=0"),
     ] {
-        let offers = offers(dialect, source, passes::blind::propose);
-        assert!(offers.iter().any(|offer| offer == expected), "{expected:?} is not in {offers:#?}");
+        let candidates = candidates(dialect, source, passes::speculative::propose);
+        assert!(candidates.iter().any(|candidate| candidate == expected), "{expected:?} is not in {candidates:#?}");
     }
 }
 
@@ -132,7 +132,7 @@ fn nothing_is_proposed_after_the_deadline() {
         let tokens = with_variables(dialect, b"a=(1+0);f(a);").unwrap();
         let count = |syntax: &Syntax| {
             passes::propose(syntax).len()
-                + passes::blind::propose(syntax).len()
+                + passes::speculative::propose(syntax).len()
                 + rules::propose(syntax, &rules::built_in(dialect)).len()
         };
         let syntax = Syntax::new(dialect, &tokens);
@@ -142,15 +142,15 @@ fn nothing_is_proposed_after_the_deadline() {
 }
 
 #[test]
-fn a_rule_fits_whole_expressions_and_adds_the_brackets_it_needs() {
+fn a_rule_matches_whole_expressions_and_adds_the_brackets_it_needs() {
     let table = "python = [{ from = 'EXPR+1', to = '-~EXPR' }]"
         .parse()
         .unwrap();
     let rules = rules::read(&table, "python", Python).unwrap();
-    let offers = |source| offers(Python, source, |syntax| rules::propose(syntax, &rules));
-    assert_eq!(offers("a*b+1"), ["-~(a*b)"]);
-    assert_eq!(offers("f(a[0]+1)"), ["f(-~a[0])"]);
-    assert!(offers("a+1*b").is_empty());
+    let candidates = |source| candidates(Python, source, |syntax| rules::propose(syntax, &rules));
+    assert_eq!(candidates("a*b+1"), ["-~(a*b)"]);
+    assert_eq!(candidates("f(a[0]+1)"), ["f(-~a[0])"]);
+    assert!(candidates("a+1*b").is_empty());
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn every_built_in_table_loads() {
     }
 }
 
-/// Runs everything that reads a program, and makes every edit that it offers.
+/// Runs every pass and rule on `source`, and applies and renders each proposal.
 fn exercise(dialect: Dialect, source: &[u8], rules: &[rules::Rule]) {
     let Some(tokens) = with_variables(dialect, source) else {
         return;
@@ -168,20 +168,20 @@ fn exercise(dialect: Dialect, source: &[u8], rules: &[rules::Rule]) {
     let syntax = Syntax::new(dialect, &tokens);
     let proposals = [
         passes::propose(&syntax),
-        passes::blind::propose(&syntax),
+        passes::speculative::propose(&syntax),
         rules::propose(&syntax, rules),
     ];
     for proposal in proposals.iter().flatten() {
         proposal.key(&tokens, 2);
         if let Some(edited) = apply(dialect, &tokens, &proposal.splices) {
-            Syntax::new(dialect, &edited).flaws();
+            Syntax::new(dialect, &edited).syntax_errors();
             render(dialect, &edited, &[]);
         }
     }
 }
 
-/// Balanced, but otherwise senseless, code in no particular language.
-fn soup() -> impl Strategy<Value = String> {
+/// Generates random code with balanced brackets, in no particular language.
+fn random_code() -> impl Strategy<Value = String> {
     let words = "a b a b $a @a f( 1 'x' \"$a\" f'{a}' = = += , , ; ; : : . -> => :: | ? * & - < > ! @ \\ / # \n \n \n\t \n\t\t \
         def class for in if else lambda return yield import fn let mut match struct int function const sub my do end when %w ?a <<a \"#{a}\" #define\ta";
     let word = prop::sample::select(words.split(' ').collect::<Vec<_>>())
@@ -201,7 +201,7 @@ proptest! {
     }
 
     #[test]
-    fn nothing_panics_on_nonsense(code in soup(), bytes in prop::collection::vec(any::<u8>(), 0..12)) {
+    fn nothing_panics_on_nonsense(code in random_code(), bytes in prop::collection::vec(any::<u8>(), 0..12)) {
         thread_local!(static RULES: [Vec<rules::Rule>; 7] = DIALECTS.map(rules::built_in));
         RULES.with(|tables| {
             for (dialect, rules) in DIALECTS.into_iter().zip(tables) {

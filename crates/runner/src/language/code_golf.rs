@@ -1,4 +1,4 @@
-//! Languages as code.golf runs them.
+//! Adapts languages to the way that code.golf runs them. The differences are listed in `code_golf.toml`.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
@@ -8,32 +8,33 @@ use serde::Deserialize;
 use super::{Language, Languages};
 use golf_model::submission::Submission;
 
-/// Those of golf's languages that players also give to another of the site's.
+/// Extensions of built-in languages that players also use for other languages on the site.
 pub const SHARED_EXTENSIONS: [&str; 8] = ["pl", "lua", "r", "m", "b", "lisp", "rkt", "gs"];
 
-static CUSTOMS: LazyLock<HashMap<String, OnSite>> = LazyLock::new(|| {
+static SITE_SETTINGS: LazyLock<HashMap<String, SiteSettings>> = LazyLock::new(|| {
     toml::from_str(include_str!("code_golf.toml")).expect("code_golf.toml is part of the binary")
 });
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct OnSite {
+struct SiteSettings {
     id: Option<String>,
     runs_as: Option<String>,
     flags: Vec<String>,
-    starter: Vec<String>,
-    other_make: bool,
+    launcher: Vec<String>,
+    other_implementation: bool,
 }
 
-/// The language that the site means by an id such as `c-sharp`. An extension is no evidence: `d`, `k` and `v` are ids.
+/// Finds the language for a site id such as `c-sharp`. Extensions are not matched, because ids such as `d` and `k` look
+/// like extensions of other languages.
 pub fn with_id(languages: &Languages, id: &str) -> Option<Arc<Language>> {
     let name = id.replace("-sharp", "#");
-    let is_meant = |it: &Arc<Language>| it.name == name || it.answers_to(&name);
+    let is_meant = |it: &Arc<Language>| it.name == name || it.has_title_or_alias(&name);
     languages.find(&name).filter(is_meant)
 }
 
-/// Prolog, for a `.pl` that starts a clause with `:-` and ends as one.
-pub(crate) fn mistaken_for_perl(
+/// Returns Prolog for a `.pl` file that has a `:-` directive and ends with a full stop. Otherwise `.pl` means Perl.
+pub(crate) fn detect_prolog(
     languages: &Languages,
     submission: &Submission,
 ) -> Option<Arc<Language>> {
@@ -44,38 +45,47 @@ pub(crate) fn mistaken_for_perl(
     languages.find("prolog").filter(|_| is_prolog)
 }
 
-/// What the site calls the language.
+/// The site's id for the language.
 pub fn id_of(language: &Language) -> String {
-    let id = CUSTOMS.get(&language.name).and_then(|it| it.id.clone());
+    let id = SITE_SETTINGS
+        .get(&language.name)
+        .and_then(|it| it.id.clone());
     id.unwrap_or_else(|| language.name.replace("sharp", "-sharp"))
 }
 
-pub fn is_of_other_make(language: &Language) -> bool {
-    CUSTOMS.get(&language.name).is_some_and(|it| it.other_make)
+/// Whether the site uses another implementation, so that version numbers cannot be compared.
+pub fn has_other_implementation(language: &Language) -> bool {
+    SITE_SETTINGS
+        .get(&language.name)
+        .is_some_and(|it| it.other_implementation)
 }
 
-/// The language that runs a source which only its extension says is in `language`.
-pub(crate) fn stand_in(languages: &Languages, language: &Language) -> Option<Arc<Language>> {
-    languages.find(CUSTOMS.get(&language.name)?.runs_as.as_ref()?)
+/// The language that the site uses instead of `language`, such as TCC for C.
+pub(crate) fn substitute_language(
+    languages: &Languages,
+    language: &Language,
+) -> Option<Arc<Language>> {
+    languages.find(SITE_SETTINGS.get(&language.name)?.runs_as.as_ref()?)
 }
 
-/// With the site's flags, which cost nothing and make no variant.
+/// Adds the site's flags to the commands, so that they are neither counted nor reported as the submission's.
 pub(crate) fn with_flags(language: &Language, is_quine: bool) -> Language {
-    let flags = CUSTOMS.get(&language.name).map(|it| &it.flags[..]);
     let mut spec = language.spec.clone();
-    for command in [&mut spec.build, &mut spec.run, &mut spec.warm]
-        .into_iter()
-        .flatten()
-    {
-        if let Some(at) = command.iter().position(|word| word == "{flags}") {
-            command.splice(at..at, flags.unwrap_or_default().iter().cloned());
+    let Some(site) = SITE_SETTINGS.get(&language.name) else {
+        return language.clone();
+    };
+    let insert = |command: &mut Option<Vec<String>>, before: &str, words: &[String]| {
+        if let Some(command) = command
+            && let Some(at) = command.iter().position(|word| word == before)
+        {
+            command.splice(at..at, words.iter().cloned());
         }
+    };
+    for command in [&mut spec.build, &mut spec.run, &mut spec.warm] {
+        insert(command, "{flags}", &site.flags);
     }
-    let starter = CUSTOMS.get(&language.name).filter(|_| !is_quine);
-    if let Some((run, site)) = spec.run.as_mut().zip(starter)
-        && let Some(at) = run.iter().position(|word| word == "{file}")
-    {
-        run.splice(at..at, site.starter.iter().cloned());
+    if !is_quine {
+        insert(&mut spec.run, "{file}", &site.launcher);
     }
     language.with_spec(spec)
 }

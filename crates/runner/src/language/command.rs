@@ -24,11 +24,12 @@ const PLACEHOLDERS: [&str; 13] = [
     "args",
 ];
 
-/// A flag that opens so goes, without this, to `{compiler_flags}` and not to `{flags}`.
-pub const FOR_COMPILER: &str = "-Wc,";
+/// A flag with this prefix goes to `{compiler_flags}`, without the prefix, instead of to `{flags}`.
+pub const COMPILER_FLAG_PREFIX: &str = "-Wc,";
 
+/// The values of the placeholders for one program.
 #[derive(Clone, Copy)]
-pub(crate) struct Places<'a> {
+pub(crate) struct Placeholders<'a> {
     /// The folder that holds the source and what was built from it.
     pub dir: &'a Path,
     pub file_name: &'a str,
@@ -39,11 +40,11 @@ pub(crate) struct Places<'a> {
     pub fast_flags: &'a [String],
 }
 
-/// What a build is expected to make.
+/// The name of the file that a build must create.
 pub(crate) const EXECUTABLE: &str = "main";
 
-impl Places<'_> {
-    /// `program` is the template's first word as found on this machine, unless it is a placeholder.
+impl Placeholders<'_> {
+    /// Expands a command template. `program` is the located first word, or `None` if that word is a placeholder.
     pub(crate) fn command(
         &self,
         template: &[String],
@@ -55,14 +56,17 @@ impl Places<'_> {
         for word in &template[words.len()..] {
             match word.as_str() {
                 "{flags}" => {
-                    let others = self.flags.iter().filter(|it| !it.starts_with(FOR_COMPILER));
+                    let others = self
+                        .flags
+                        .iter()
+                        .filter(|it| !it.starts_with(COMPILER_FLAG_PREFIX));
                     words.extend(others.map(OsString::from));
                 }
                 "{compiler_flags}" => {
                     let marked = self
                         .flags
                         .iter()
-                        .filter_map(|it| it.strip_prefix(FOR_COMPILER));
+                        .filter_map(|it| it.strip_prefix(COMPILER_FLAG_PREFIX));
                     words.extend(marked.map(OsString::from));
                 }
                 "{fast_flags}" => words.extend(self.fast_flags.iter().map(|it| filled(it))),
@@ -70,7 +74,7 @@ impl Places<'_> {
                 word => words.push(filled(word)),
             }
         }
-        if !mentions(template, "{args}") {
+        if !has_placeholder(template, "{args}") {
             words.extend_from_slice(args);
         }
         words
@@ -87,18 +91,16 @@ impl Places<'_> {
             "stack" => (golf_sandbox::stack_size(self.memory) >> 20)
                 .to_string()
                 .into(),
-            "flag_letters" => self
-                .flags
-                .iter()
-                .map(|flag| flag.trim_start_matches('-'))
-                .collect::<String>()
-                .into(),
+            "flag_letters" => {
+                let letters = self.flags.iter().map(|it| it.trim_start_matches('-'));
+                String::from_iter(letters).into()
+            }
             _ => return None,
         })
     }
 }
 
-/// Replaces each `{name}` that `value` knows, in one pass, so that a value is never searched itself.
+/// Replaces each `{name}` that `value` knows. It makes one pass, so braces inside a value are left alone.
 pub fn substitute<T: AsRef<OsStr>>(template: &str, value: impl Fn(&str) -> Option<T>) -> OsString {
     let mut pieces = template.split('{');
     let mut filled = OsString::from(pieces.next().unwrap_or_default());
@@ -114,7 +116,7 @@ pub fn substitute<T: AsRef<OsStr>>(template: &str, value: impl Fn(&str) -> Optio
     filled
 }
 
-/// A path of a definition: absolute, from `~/`, or else from the course's folder.
+/// Resolves a path in a definition, which is absolute, starts with `~/`, or is relative to the course.
 pub(crate) fn resolve(path: &str, course: &Path) -> PathBuf {
     match (path.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
@@ -125,7 +127,7 @@ pub(crate) fn resolve(path: &str, course: &Path) -> PathBuf {
     }
 }
 
-/// Puts a checkout's `folder` in the place of `{folder}`.
+/// Replaces `{folder}` in the commands and the environment with the path of the interpreter's checkout.
 pub(crate) fn fill_in_folder(spec: &mut LanguageSpec, course: &Path) {
     let Some(folder) = spec.folder.as_deref().map(|it| resolve(it.trim(), course)) else {
         return;
@@ -145,24 +147,27 @@ pub(crate) fn fill_in_folder(spec: &mut LanguageSpec, course: &Path) {
     spec.folder = Some(folder);
 }
 
-pub fn mentions(template: &[String], placeholder: &str) -> bool {
+/// Whether any word of the command contains `placeholder`.
+pub fn has_placeholder(template: &[String], placeholder: &str) -> bool {
     template.iter().any(|word| word.contains(placeholder))
 }
 
 pub(crate) fn takes_flags(spec: &LanguageSpec) -> bool {
     let mut commands = [&spec.build, &spec.run].into_iter().flatten();
-    commands.any(|command| mentions(command, "{flags}") || mentions(command, "{flag_letters}"))
+    commands.any(|command| {
+        has_placeholder(command, "{flags}") || has_placeholder(command, "{flag_letters}")
+    })
 }
 
-/// Patterns are slow to compile, so only those of a course's own definition are tried.
-pub(crate) fn check(spec: &LanguageSpec, is_own: bool) -> Result<()> {
+/// Validates the commands and regular expressions of a definition.
+pub(crate) fn check(spec: &LanguageSpec) -> Result<()> {
     ensure!(
         spec.version.is_none() || spec.version_command.is_some(),
         "it has no `version_command`, so its version cannot be checked"
     );
     let patterns = (spec.preamble.iter().map(|it| &it.unless))
         .chain(spec.with_args.iter().map(|it| &it.unless));
-    for pattern in patterns.flatten().filter(|_| is_own) {
+    for pattern in patterns.flatten() {
         regex::bytes::Regex::new(pattern).context("`unless`")?;
     }
     for (key, command) in spec.commands() {

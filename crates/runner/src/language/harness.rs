@@ -1,13 +1,13 @@
-//! Makes the program that calls a submission in the `function` form.
+//! Generates the harness: the program that calls a submission in the `function` form.
 
 use anyhow::{Context, Result, ensure};
 
-use super::pieces::{self, Pieces};
-use super::shape::Shape;
+use super::source_sections::{self, SourceSections};
 use super::template::Template;
+use super::value_type::ValueType;
 use super::{Language, returned, support};
-use golf_model::config::Sign;
-use golf_model::parts::Channel;
+use golf_model::config::SourceHint;
+use golf_model::convention_parts::ResultChannel;
 
 pub(crate) struct Harness<'a> {
     language: &'a Language,
@@ -15,17 +15,17 @@ pub(crate) struct Harness<'a> {
 }
 
 /// How the function is to be called.
-pub(crate) struct Calling<'a> {
+pub(crate) struct CallOptions<'a> {
     pub entry: &'a str,
     pub plain_results: bool,
     pub is_curried: bool,
-    pub channel: Channel,
-    /// Whether the arguments are wanted afterwards, even if the result is not in one.
-    pub may_leave: bool,
+    pub channel: ResultChannel,
+    /// Whether to print the arguments after the call, even if the result is not expected there.
+    pub report_arguments: bool,
     /// How many items to take from an endless result.
     pub endless: Option<usize>,
-    pub arguments: Vec<Shape>,
-    pub result: Shape,
+    pub arguments: Vec<ValueType>,
+    pub result: ValueType,
 }
 
 impl<'a> Harness<'a> {
@@ -38,42 +38,42 @@ impl<'a> Harness<'a> {
         self.template.contains("{batch}")
     }
 
-    /// Where a language has the sign `untyped`, only a source that shows it needs them.
+    /// Whether the harness must declare types. If the language has an `untyped` pattern, only a matching source needs
+    /// them.
     pub(crate) fn needs_types(&self, source: &[u8]) -> bool {
         (self.template.contains("{type}") || self.template.contains("{result type}"))
-            && self.shows(Sign::Untyped, source) != Some(false)
+            && self.matches_hint(SourceHint::Untyped, source) != Some(false)
     }
 
-    fn shows(&self, sign: Sign, source: &[u8]) -> Option<bool> {
-        pieces::pattern(&self.language.spec, sign).map(|pattern| pattern.is_match(source))
+    fn matches_hint(&self, sign: SourceHint, source: &[u8]) -> Option<bool> {
+        source_sections::pattern(&self.language.spec, sign).map(|pattern| pattern.is_match(source))
     }
 
-    /// A name that the sign finds, and that is never assigned, is a parameter.
-    fn has_parameter(&self, sign: Sign, source: &[u8]) -> bool {
+    /// Whether the pattern captures a name that the source never assigns, and which is therefore a parameter.
+    fn has_parameter(&self, sign: SourceHint, source: &[u8]) -> bool {
         let is_assigned = |name: &[u8]| {
             let name = regex::escape(&String::from_utf8_lossy(name));
-            pieces::compiled(&format!(r"\b{name} *=[^=>]")).is_ok_and(|it| it.is_match(source))
+            source_sections::cached_regex(&format!(r"\b{name} *=[^=>]"))
+                .is_ok_and(|it| it.is_match(source))
         };
-        pieces::pattern(&self.language.spec, sign).is_some_and(|pattern| {
+        source_sections::pattern(&self.language.spec, sign).is_some_and(|pattern| {
             let mut names = pattern.captures_iter(source).filter_map(|it| it.get(1));
             names.any(|name| !is_assigned(name.as_bytes()))
         })
     }
 
-    pub(crate) fn filled(&self, source: &[u8], calling: &Calling) -> Result<Vec<u8>> {
-        let (entry, channel, title) = (calling.entry, calling.channel, self.language.title());
+    pub(crate) fn render(&self, source: &[u8], options: &CallOptions) -> Result<Vec<u8>> {
+        let CallOptions { entry, channel, .. } = *options;
+        let title = self.language.title();
         ensure!(is_name(entry), "the entry `{entry}` is not a name");
-        let is_left = channel.argument().is_some();
-        let is_lazy = calling.endless.is_some() && channel != Channel::Printed;
+        let is_in_argument = channel.argument().is_some();
+        let is_several = channel == ResultChannel::Several;
+        let is_lazy = options.endless.is_some() && channel != ResultChannel::Printed;
         for (condition, is_needed, what) in [
-            ("curried", calling.is_curried, "be curried"),
-            ("left", is_left, "leave its result in an argument"),
+            ("curried", options.is_curried, "be curried"),
+            ("left", is_in_argument, "leave its result in an argument"),
             ("endless", is_lazy, "return an endless result"),
-            (
-                "several",
-                channel == Channel::Several,
-                "return several values",
-            ),
+            ("several", is_several, "return several values"),
         ] {
             ensure!(
                 !is_needed || self.template.contains(&format!("{{if {condition}}}")),
@@ -83,27 +83,27 @@ impl<'a> Harness<'a> {
         let spec = &self.language.spec;
         let mut names = spec.types.clone().unwrap_or_default();
         for (sign, others) in [
-            (Sign::Collection, &spec.collection_types),
-            (Sign::Stream, &spec.stream_types),
+            (SourceHint::Collection, &spec.collection_types),
+            (SourceHint::Stream, &spec.stream_types),
         ] {
             if self.has_parameter(sign, source) {
                 names.extend(others.clone().unwrap_or_default());
             }
         }
-        let source = &pieces::spelled_out(source, spec)
+        let source = &source_sections::apply_implied(source, spec)
             .with_context(|| format!("`implied` of {title}"))?[..];
-        let types: Vec<String> = calling
+        let types: Vec<String> = options
             .arguments
             .iter()
-            .map(|it| it.spelled(&names))
+            .map(|it| it.type_name(&names))
             .collect();
         let indexes: Vec<String> = (0..types.len()).map(|index| index.to_string()).collect();
-        let count = calling.endless.filter(|_| is_lazy).unwrap_or(0);
-        let (indexes, count) = (indexes.join(", "), count.to_string());
-        let result = calling.result.spelled(&names);
-        let pieces = Pieces::of(source, &self.language.spec, !entry.is_empty());
+        let indexes = indexes.join(", ");
+        let count = options.endless.filter(|_| is_lazy).unwrap_or(0).to_string();
+        let result = options.result.type_name(&names);
+        let pieces = SourceSections::of(source, spec, !entry.is_empty());
         let template = Template {
-            words: &[
+            placeholders: &[
                 ("source", source),
                 ("the imports", &pieces.imports),
                 ("the definitions", &pieces.definitions),
@@ -111,7 +111,7 @@ impl<'a> Harness<'a> {
                 ("entry", entry.as_bytes()),
                 (
                     "plain_results",
-                    if calling.plain_results { b"yes" } else { b"" },
+                    if options.plain_results { b"yes" } else { b"" },
                 ),
                 ("indexes", indexes.as_bytes()),
                 ("batch", returned::BATCH.as_bytes()),
@@ -120,16 +120,22 @@ impl<'a> Harness<'a> {
             ],
             conditions: &[
                 ("entry", !entry.is_empty()),
-                ("untyped", self.shows(Sign::Untyped, source) == Some(true)),
+                (
+                    "untyped",
+                    self.matches_hint(SourceHint::Untyped, source) == Some(true),
+                ),
                 (
                     "recursive",
-                    self.shows(Sign::Recursive, source) == Some(true),
+                    self.matches_hint(SourceHint::Recursive, source) == Some(true),
                 ),
-                ("curried", calling.is_curried),
-                ("left", is_left || calling.may_leave),
+                ("curried", options.is_curried),
+                ("left", is_in_argument || options.report_arguments),
                 ("endless", is_lazy),
-                ("several", channel == Channel::Several),
-                ("printed", is_left || channel == Channel::Printed),
+                ("several", is_several),
+                (
+                    "printed",
+                    is_in_argument || channel == ResultChannel::Printed,
+                ),
             ],
             types: &types,
         };
@@ -137,7 +143,7 @@ impl<'a> Harness<'a> {
     }
 }
 
-/// A word, or an operator as Haskell, Julia and R define them.
+/// Whether `entry` is an identifier, or an operator such as Haskell, Julia and R can define.
 pub(crate) fn is_name(entry: &str) -> bool {
     let is_symbol = |c: char| !c.is_ascii() || r"!#$%&*+-./:<=>?@\^|~".contains(c);
     let is_letter = |c: char| c.is_alphanumeric() || "_$.".contains(c);

@@ -8,18 +8,21 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use golf_model::release::{self, Wanted};
+use golf_model::toolchain_version::{self, VersionRequirement};
 
-/// Written last, so a folder without it is unfinished and is never used.
+/// This file is written last, so a folder without it is an unfinished installation and is never used.
 const RECEIPT: &str = "golf-install.json";
 
+/// The record of one finished installation.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Installed {
-    /// The folder above its `bin`.
+    /// The folder that contains the installation's `bin`.
     pub prefix: PathBuf,
+    /// The version that the toolchain reported when it was installed.
     pub version: Option<String>,
 }
 
+/// The folder that holds all installations. `GOLF_DATA_DIR` overrides its parent.
 pub fn root() -> Option<PathBuf> {
     let data = match std::env::var_os("GOLF_DATA_DIR").filter(|folder| !folder.is_empty()) {
         Some(folder) => std::path::absolute(folder).ok()?,
@@ -31,38 +34,45 @@ pub fn root() -> Option<PathBuf> {
     Some(data.join("toolchains"))
 }
 
-/// `python`, or `python@3.14`.
-pub fn label(language: &str, wanted: Option<&Wanted>) -> String {
+/// The name of an installation's folder, such as `python` or `python@3.14`.
+pub fn label(language: &str, wanted: Option<&VersionRequirement>) -> String {
     wanted.map_or(language.to_owned(), |it| format!("{language}@{it}"))
 }
 
 impl Installed {
+    /// Reads the record in `folder`, if the installation there is finished.
     pub fn read(folder: &Path) -> Option<Installed> {
         serde_json::from_slice(&fs::read(folder.join(RECEIPT)).ok()?).ok()
     }
 
+    /// Marks the installation in `folder` as finished.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
         fs::write(folder.join(RECEIPT), serde_json::to_vec(self)?)
     }
 
-    /// The one that was installed with no version named.
-    pub fn usual(language: &str) -> Option<Installed> {
+    /// The installation that was made without naming a version.
+    pub fn unversioned(language: &str) -> Option<Installed> {
         Installed::read(&root()?.join(language))
     }
 
-    /// The newest of a language that is as wanted.
-    pub fn newest(language: &str, wanted: Option<&Wanted>) -> Option<Installed> {
-        let is_of_it = |entry: &fs::DirEntry| {
+    /// The newest installation of the language that meets the requirement.
+    pub fn newest(language: &str, wanted: Option<&VersionRequirement>) -> Option<Installed> {
+        let is_for_language = |entry: &fs::DirEntry| {
             entry.file_name().to_string_lossy().split('@').next() == Some(language)
         };
-        let entries = root()?.read_dir().ok()?.flatten().filter(is_of_it);
+        let entries = root()?.read_dir().ok()?.flatten().filter(is_for_language);
         entries
             .filter_map(|entry| Installed::read(&entry.path()))
-            .filter(|it| wanted.is_none_or(|wanted| wanted.is_met_by(it.stated())))
-            .min_by_key(|it| (Reverse(release::numbers(it.stated())), it.prefix.clone()))
+            .filter(|it| wanted.is_none_or(|wanted| wanted.is_met_by(it.version_text())))
+            .min_by_key(|it| {
+                (
+                    Reverse(toolchain_version::sort_key(it.version_text())),
+                    it.prefix.clone(),
+                )
+            })
     }
 
-    fn stated(&self) -> &str {
+    fn version_text(&self) -> &str {
         self.version.as_deref().unwrap_or_default()
     }
 }

@@ -1,33 +1,36 @@
-//! Languages as data: how each is counted, built and run, and the four forms of a submission.
+//! Language definitions, and the code that adapts a submission and its cases to a language. [`Languages`] finds the
+//! [`Language`] of a submission, which locates its toolchain. A [`convention::Convention`] then wraps the source, turns
+//! each case into the input of a run, and interprets the output.
 
-mod built_in;
 pub mod code_golf;
 pub mod command;
-mod contradictions;
 pub mod convention;
-mod customs;
+pub mod conversions;
 pub(crate) mod delivery;
+pub mod description;
 mod harness;
+mod harness_output;
 pub mod installed;
-pub mod pieces;
-mod plain;
+mod plain_text;
 pub mod programs;
 pub mod quine;
-pub mod reading;
+pub mod result_reader;
 pub mod returned;
-pub mod shape;
+pub mod source_sections;
+mod source_wrapper;
 pub(crate) mod support;
-pub mod takes;
 mod template;
 pub(crate) mod toolchain;
-mod untyped;
+mod validation;
+pub mod value_type;
 pub mod variables;
-pub mod words;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
+use include_dir::{Dir, include_dir};
 
 use crate::cache::Cache;
 use delivery::Delivery;
@@ -35,60 +38,74 @@ use golf_model::config::{Config, LanguageSpec};
 use golf_model::score::code_page::CodePage;
 use golf_model::shared::SharedMap;
 use golf_model::submission::Submission;
-use golf_model::suggest;
 use golf_model::syntax::Syntax;
 use golf_model::task::{Comparison, Task};
+use golf_model::{suggest, toml_file};
 use toolchain::{Definition, Toolchain};
 
+/// The languages in `definitions/`, whose files have the format of `golf.toml`.
+static BUILT_IN: LazyLock<BTreeMap<String, LanguageSpec>> = LazyLock::new(|| {
+    static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/definitions");
+    let parse =
+        |text| toml_file::parse::<Config>("definitions", text).expect("the tests parse each");
+    let texts = FOLDER.files().filter_map(|file| file.contents_utf8());
+    texts.flat_map(|text| parse(text).languages).collect()
+});
+
+/// A language that golf can count and, if it is installed, run.
 #[derive(Clone)]
 pub struct Language {
+    /// The lower-case name that `--lang` takes.
     pub name: String,
+    /// The definition, with the course's changes applied.
     pub spec: LanguageSpec,
-    /// Where the relative paths of its definition start.
+    /// The folder against which relative paths in the definition are resolved.
     pub(crate) folder: PathBuf,
     pub(crate) delivery: Delivery,
-    own_code_page: Option<CodePage>,
+    code_page: Option<CodePage>,
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
 }
 
 impl Language {
+    /// The name that is shown to the user.
     pub fn title(&self) -> &str {
         self.spec.title.as_deref().unwrap_or(&self.name)
     }
 
+    /// The file extensions, in lower case and without the dot.
     pub fn extensions(&self) -> &[String] {
         self.spec.extension.as_deref().unwrap_or_default()
     }
 
-    /// The name of a file in this language.
+    /// Adds the language's first extension to `stem`.
     pub fn file_name(&self, stem: &str) -> String {
-        format!(
-            "{stem}.{}",
-            self.extensions().first().map_or("txt", String::as_str)
-        )
+        let extension = self.extensions().first().map_or("txt", String::as_str);
+        format!("{stem}.{extension}")
     }
 
+    /// The code page in which programs are counted, if there is one.
     pub fn code_page(&self) -> Option<CodePage> {
-        self.own_code_page
-            .clone()
-            .or_else(|| CodePage::built_in(self.spec.code_page.as_deref()?))
+        self.code_page.clone()
     }
 
+    /// The syntax by which `golf shrink` parses programs.
     pub fn syntax(&self) -> Syntax {
         self.spec.syntax.unwrap_or(Syntax::Plain)
     }
 
+    /// Whether the warm server can run a different source for each case.
     pub fn swaps_source(&self) -> bool {
         self.spec.swaps_source == Some(true)
     }
 
-    /// The programs that it needs, or a sentence that says why it cannot run here.
+    /// Locates the compiler and interpreter once. The error explains why the language cannot run here.
     pub fn toolchain(&self, cache: &Cache) -> Result<Arc<Toolchain>, String> {
         self.toolchain
             .get_or_init(|| self.definition().locate(cache).map(Arc::new))
             .clone()
     }
 
+    /// The parts of the language that are needed to locate its toolchain.
     pub fn definition(&self) -> Definition<'_> {
         Definition {
             name: &self.name,
@@ -98,43 +115,34 @@ impl Language {
         }
     }
 
-    /// The same language in another version.
-    fn at(&self, version: &str) -> Result<Language> {
-        let mut language = self.clone();
-        language.spec.version = Some(version.parse().map_err(|why: String| anyhow!(why))?);
-        language.toolchain = OnceLock::new();
-        command::check(&language.spec, false)?;
-        Ok(language)
+    /// Returns the same language with a required version.
+    fn with_version(&self, version: &str) -> Result<Language> {
+        let mut spec = self.spec.clone();
+        spec.version = Some(version.parse().map_err(anyhow::Error::msg)?);
+        command::check(&spec)?;
+        Ok(self.with_spec(spec))
     }
 
     fn new(name: &str, mut spec: LanguageSpec, config: &Config) -> Result<Language> {
-        command::check(&spec, config.languages.contains_key(name))?;
         command::fill_in_folder(&mut spec, &config.folder);
-        let page_name = spec.code_page.as_deref();
-        let own_code_page = page_name
-            .and_then(|page| config.code_pages.get_key_value(page))
-            .map(|(page, table)| {
-                CodePage::custom(page, &table.characters)
-                    .map_err(|cause| anyhow!("code page `{page}`: {cause}"))
-            });
-        let language = Language {
+        let find_page = |page: &str| match config.code_pages.get(page) {
+            Some(own) => CodePage::custom(page, &own.characters)
+                .map_err(|cause| anyhow!("code page `{page}`: {cause}")),
+            None => {
+                CodePage::built_in(page).with_context(|| format!("there is no code page `{page}`"))
+            }
+        };
+        Ok(Language {
             name: name.to_owned(),
             delivery: Delivery::File,
-            own_code_page: own_code_page.transpose()?,
+            code_page: spec.code_page.as_deref().map(find_page).transpose()?,
             folder: config.folder.clone(),
             toolchain: OnceLock::new(),
             spec,
-        };
-        if let Some(page) = &language.spec.code_page {
-            ensure!(
-                language.code_page().is_some(),
-                "there is no code page `{page}`"
-            );
-        }
-        Ok(language)
+        })
     }
 
-    /// The same language, run in another way.
+    /// Returns the same language with other commands.
     fn with_spec(&self, spec: LanguageSpec) -> Language {
         Language {
             toolchain: OnceLock::new(),
@@ -143,7 +151,7 @@ impl Language {
         }
     }
 
-    fn answers_to(&self, name: &str) -> bool {
+    fn has_title_or_alias(&self, name: &str) -> bool {
         let aliases = self.spec.aliases.iter().flatten().map(String::as_str);
         aliases
             .chain([self.title()])
@@ -151,124 +159,93 @@ impl Language {
     }
 }
 
-/// A course's definition over its built-in namesake. A new language, such as `pypy`, has the syntax of
-/// the built-in one whose extension is its name or its own first extension.
-fn completed(name: &str, own: &LanguageSpec) -> Result<LanguageSpec> {
-    let extension = own.extension.iter().flatten().next();
-    let built_in = built_in::mentioning(&[name, extension.map_or(name, String::as_str)]);
-    let mut spec = built_in
-        .get(name)
-        .map_or_else(|| Ok(own.clone()), |base| own.over(base))?;
+/// Merges a course's definition over the built-in one of the same name, and validates it. A new language, such as
+/// `pypy`, inherits the syntax of the built-in language that has its name or its first extension as an extension.
+fn merge_with_built_in(name: &str, own: &LanguageSpec) -> Result<LanguageSpec> {
+    let mut spec = match BUILT_IN.get(name) {
+        Some(base) => own.merged_over(base)?,
+        None => own.clone(),
+    };
     let syntax_of = |extension: &str| {
-        let has_it = |spec: &&LanguageSpec| {
-            spec.extension
-                .iter()
-                .flatten()
-                .any(|known| known == extension)
-        };
-        built_in.values().copied().find(has_it)?.syntax
+        let has_it =
+            |spec: &&LanguageSpec| spec.extension.iter().flatten().any(|it| it == extension);
+        BUILT_IN.values().find(has_it)?.syntax
     };
     spec.syntax = spec
         .syntax
         .or_else(|| syntax_of(name))
         .or_else(|| syntax_of(spec.extension.as_ref()?.first()?));
+    command::check(&spec)?;
     Ok(spec)
 }
 
-/// The course's own languages, then the built-in ones.
+/// All known languages: first the course's own, then the built-in ones that it does not replace.
 pub struct Languages {
-    own: Vec<Arc<Language>>,
-    /// The course's folder and code pages, which the built-in languages use too.
-    setting: Config,
-    built_in: SharedMap<&'static str, Language>,
-    near: SharedMap<String, Vec<Arc<Language>>>,
-    all: OnceLock<Vec<Arc<Language>>>,
-    /// Languages with the flags that code.golf gives them.
+    all: Vec<Arc<Language>>,
+    /// Languages with code.golf's flags added. They are kept so that each toolchain is located only once.
     on_site: SharedMap<String, Language>,
 }
 
 impl Languages {
+    /// Combines the languages of `golf.toml` with the built-in ones.
     pub fn load(config: &Config) -> Result<Languages> {
-        let mut languages = Languages {
-            own: Vec::new(),
-            setting: Config::default(),
-            built_in: SharedMap::default(),
-            near: SharedMap::default(),
-            all: OnceLock::new(),
-            on_site: SharedMap::default(),
-        };
-        languages.setting.folder.clone_from(&config.folder);
-        languages.setting.code_pages.clone_from(&config.code_pages);
+        let mut all: Vec<Arc<Language>> = Vec::new();
         for (name, spec) in &config.languages {
             let name = name.to_lowercase();
-            let language =
-                completed(&name, spec).and_then(|spec| Language::new(&name, spec, config));
-            languages.own.push(Arc::new(language.with_context(|| {
-                format!("{}: [languages.{name}]", config.file().display())
-            })?));
+            let location = || format!("{}: [languages.{name}]", config.file().display());
+            let language = merge_with_built_in(&name, spec)
+                .and_then(|spec| Language::new(&name, spec, config));
+            all.push(language.with_context(location)?.into());
         }
-        // Only a code page of the course can spoil a built-in language.
-        let pages: Vec<&str> = config.code_pages.keys().map(String::as_str).collect();
-        for (name, spec) in built_in::mentioning(&pages) {
-            languages.made(name, spec)?;
+        for (name, spec) in BUILT_IN.iter() {
+            if all.iter().all(|own| own.name != *name) {
+                all.push(Language::new(name, spec.clone(), config)?.into());
+            }
         }
-        Ok(languages)
+        let on_site = SharedMap::default();
+        Ok(Languages { all, on_site })
     }
 
-    fn made(&self, name: &'static str, spec: &LanguageSpec) -> Result<Arc<Language>> {
-        let make = || Language::new(name, spec.clone(), &self.setting);
-        self.built_in.get(name, make)
-    }
-
-    /// The course's own, and then those of `specs` that it does not replace.
-    fn with(&self, specs: built_in::Specs) -> Vec<Arc<Language>> {
-        let built_in = (specs.into_iter())
-            .filter(|(name, _)| self.own.iter().all(|own| own.name != *name))
-            .filter_map(|(name, spec)| self.made(name, spec).ok());
-        self.own.iter().cloned().chain(built_in).collect()
-    }
-
+    /// Every language, in the order in which lookups try them.
     pub fn all(&self) -> &[Arc<Language>] {
-        self.all.get_or_init(|| self.with(built_in::all()))
+        &self.all
     }
 
-    /// Those that may answer to a word.
-    fn near(&self, word: &str) -> Arc<Vec<Arc<Language>>> {
-        let look = || Ok(self.with(built_in::mentioning(&[word])));
-        self.near.get(word.to_owned(), look).unwrap_or_default()
-    }
-
-    /// By name, title, alias or extension, in any letter case.
+    /// Finds a language by name, title, alias or extension, in any letter case.
     pub fn find(&self, name: &str) -> Option<Arc<Language>> {
         let name = name.trim();
-        let near = self.near(name);
-        let by_name = near.iter().find(|it| it.name.eq_ignore_ascii_case(name));
-        let found = by_name.or_else(|| near.iter().find(|language| language.answers_to(name)));
+
+        let by_name = self
+            .all
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(name));
+        let found = by_name.or_else(|| {
+            self.all
+                .iter()
+                .find(|language| language.has_title_or_alias(name))
+        });
         found
             .cloned()
             .or_else(|| self.by_extension(&name.to_lowercase()))
     }
 
-    /// Also as `NAME@VERSION`.
+    /// Like [`Languages::find`], but also accepts `NAME@VERSION`, and fails with a suggestion.
     pub fn named(&self, name: &str) -> Result<Arc<Language>> {
-        if let (None, Some((bare, version))) = (self.find(name), name.rsplit_once('@')) {
-            let language = self.named(bare)?.at(version);
+        if let Some(language) = self.find(name) {
+            return Ok(language);
+        }
+        if let Some((bare, version)) = name.rsplit_once('@') {
+            let language = self.named(bare)?.with_version(version);
             return Ok(Arc::new(language.with_context(|| name.to_owned())?));
         }
-        let Some(language) = self.find(name) else {
-            let hint = suggest::did_you_mean(
-                name,
-                self.all().iter().map(|language| language.name.as_str()),
-            );
-            bail!(
-                "there is no language `{name}`{hint} (`golf doctor` lists them; golf.toml can add one)"
-            );
-        };
-        Ok(language)
+        let hint = suggest::did_you_mean(name, self.all.iter().map(|it| it.name.as_str()));
+        bail!(
+            "there is no language `{name}`{hint} (`golf doctor` lists them; golf.toml can add one)"
+        )
     }
 
-    /// The language of a submission, as its task has it run. `named` is a language that the file's path names, which
-    /// counts only on code.golf. It is an error if the settings name an unknown language.
+    /// Chooses the language of a submission, with the flags of the task's site. `named` is a language that the file's
+    /// path names, which is used only on code.golf. Fails if the settings name an unknown language.
     pub fn for_submission(
         &self,
         submission: &Submission,
@@ -280,10 +257,10 @@ impl Languages {
         let language = match (&submission.settings.lang, hole) {
             (Some(name), _) => Some(self.named(name)?),
             (None, None) => by_extension(),
-            (None, Some(_)) => (code_golf::mistaken_for_perl(self, submission))
+            (None, Some(_)) => (code_golf::detect_prolog(self, submission))
                 .or(named)
                 .or_else(by_extension)
-                .map(|it| code_golf::stand_in(self, &it).unwrap_or(it)),
+                .map(|it| code_golf::substitute_language(self, &it).unwrap_or(it)),
         };
         let (Some(language), Some(hole)) = (&language, hole) else {
             return Ok(language);
@@ -294,8 +271,9 @@ impl Languages {
         self.on_site.get(definition, with_flags).map(Some)
     }
 
+    /// Finds a language by a lower-case extension without the dot.
     pub fn by_extension(&self, extension: &str) -> Option<Arc<Language>> {
-        self.near(extension)
+        self.all
             .iter()
             .find(|language| language.extensions().iter().any(|known| known == extension))
             .cloned()
@@ -305,18 +283,13 @@ impl Languages {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use golf_model::toml_file;
 
     #[test]
-    fn every_built_in_language_is_sound_and_is_found_without_parsing_all() {
+    fn every_built_in_language_is_valid_and_is_found_by_its_name() {
         let languages = Languages::load(&Config::default()).unwrap();
-        for (name, spec) in built_in::all() {
-            let language = languages.made(name, spec).unwrap();
-            command::check(spec, true).unwrap();
-            let others = spec.aliases.iter().flatten().chain(language.extensions());
-            for word in others.map(String::as_str).chain([name, language.title()]) {
-                assert!(built_in::mentioning(&[word]).contains_key(name), "{word}");
-            }
+        for (name, spec) in BUILT_IN.iter() {
+            command::check(spec).unwrap();
+            assert_eq!(languages.named(name).unwrap().name, *name);
         }
         for (extension, name) in [("py", "python"), ("pl", "perl"), ("c", "c"), ("rs", "rust")] {
             assert_eq!(languages.by_extension(extension).unwrap().name, name);
@@ -329,7 +302,7 @@ mod tests {
     }
 
     #[test]
-    fn a_new_command_drops_only_the_short_cuts_made_for_the_old() {
+    fn a_new_command_drops_only_the_keys_that_depend_on_the_old_one() {
         let python = defined("python", "run = ['pypy3', '{file}']");
         assert_eq!((&python.spec.warm, python.title()), (&None, "Python"));
         assert!(defined("python", "cases = 5").swaps_source());

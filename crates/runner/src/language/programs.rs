@@ -1,4 +1,4 @@
-//! Finds a program on this machine: past shims and links, and with the installation that it belongs to.
+//! Finds a program on this machine, follows its shims and links, and finds the installation that it belongs to.
 
 use std::fs;
 use std::io::Read;
@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::command::resolve;
-use crate::cache::{Cache, Key};
-use golf_model::release::Wanted;
+use crate::cache::{Cache, CacheKey};
+use golf_model::toolchain_version::VersionRequirement;
 
 pub(crate) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// Version managers whose `NAME which PROGRAM` gives the program behind a shim.
@@ -27,17 +27,17 @@ const INSTALLATION: [&str; 8] = [
     "pyvenv.cfg",
 ];
 
-/// Where the first word of a command is looked for.
-pub(crate) struct Search<'a> {
-    /// An installation that comes before `PATH`.
+/// Where to look for the first word of a command.
+pub(crate) struct ProgramSearch<'a> {
+    /// An installation that is searched before `PATH`.
     pub prefix: Option<&'a Path>,
-    pub wanted: Option<&'a Wanted>,
+    pub wanted: Option<&'a VersionRequirement>,
     pub course: &'a Path,
     pub cache: &'a Cache,
 }
 
-impl Search<'_> {
-    /// `word` is one name, or several as `a|b`.
+impl ProgramSearch<'_> {
+    /// Finds the program for `word`, which is one name or alternatives written as `a|b`.
     pub(crate) fn program(&self, word: &str) -> Option<PathBuf> {
         let names = || word.split('|').filter(|name| !name.contains('/'));
         let find = |name: &str| find(name, self.course, self.cache);
@@ -46,7 +46,7 @@ impl Search<'_> {
             .find(|file| is_executable(file));
         let versioned = || {
             let wanted = self.wanted.filter(|_| self.prefix.is_none())?;
-            // As systems name versions that stand side by side: `python3.14`, `gcc-12`.
+            // Systems name parallel versions like `python3.14` and `gcc-12`.
             let stems = names().map(|name| name.trim_end_matches(|c| matches!(c, '0'..='9' | '.')));
             stems
                 .flat_map(|stem| [format!("{stem}{wanted}"), format!("{stem}-{wanted}")])
@@ -56,19 +56,24 @@ impl Search<'_> {
     }
 }
 
-/// The time of a change of status is in it because, unlike the time of an edit, no tool can put it back.
+/// A fingerprint that changes when the file does. It uses ctime because tools can restore mtime.
 pub(crate) fn stamp(file: &Path) -> String {
-    let facts = file
-        .metadata()
-        .map(|facts| (facts.len(), facts.ctime(), facts.ctime_nsec(), facts.ino()));
-    format!("{} {:?}", file.display(), facts.ok())
+    let metadata = file.metadata().map(|metadata| {
+        (
+            metadata.len(),
+            metadata.ctime(),
+            metadata.ctime_nsec(),
+            metadata.ino(),
+        )
+    });
+    format!("{} {:?}", file.display(), metadata.ok())
 }
 
 fn is_executable(path: &Path) -> bool {
     which::which(path).is_ok()
 }
 
-/// A relative folder on `PATH` is passed over, as a course could put a program there.
+/// Every program with this name on `PATH`. Relative folders are skipped, because a course could put a program there.
 pub fn on_path(name: &str) -> Vec<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.into());
     let found = which::which_in_global(name, Some(path))
@@ -77,6 +82,7 @@ pub fn on_path(name: &str) -> Vec<PathBuf> {
     found.filter(|file| file.is_absolute()).collect()
 }
 
+/// Finds a program by name or by path. A version manager's shim is replaced by the real program.
 pub fn find(name: &str, course: &Path, cache: &Cache) -> Option<PathBuf> {
     if name.contains('/') {
         return Some(resolve(name, course)).filter(|file| is_executable(file));
@@ -93,13 +99,8 @@ pub fn find(name: &str, course: &Path, cache: &Cache) -> Option<PathBuf> {
 fn manager_of(file: &Path) -> Option<(PathBuf, PathBuf)> {
     let folder = file.parent()?;
     let rustup = folder.join("rustup");
-    let same = |a: fs::Metadata, b: fs::Metadata| (a.dev(), a.ino()) == (b.dev(), b.ino());
-    if rustup
-        .metadata()
-        .ok()
-        .zip(file.metadata().ok())
-        .is_some_and(|(a, b)| same(a, b))
-    {
+    let inode = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
+    if inode(&rustup).is_some_and(|it| Some(it) == inode(file)) {
         let home = std::env::var_os("RUSTUP_HOME")
             .map_or_else(|| resolve("~/.rustup", folder), PathBuf::from);
         return Some((rustup, home));
@@ -114,13 +115,9 @@ fn manager_of(file: &Path) -> Option<(PathBuf, PathBuf)> {
     MANAGERS.contains(&name).then(|| (manager, home.to_owned()))
 }
 
-/// Asking can take a tenth of a second, so the answer is kept until the manager's settings change.
+/// Asks a version manager for the real program. This can take 0.1 s, so the answer is cached until its settings change.
 fn ask_manager(manager: &Path, home: &Path, name: &str, cache: &Cache) -> Option<PathBuf> {
-    let chooses_version = |variable: &str| {
-        ["_VERSION", "_TOOLCHAIN"]
-            .iter()
-            .any(|end| variable.ends_with(end))
-    };
+    let chooses_version = |name: &str| name.ends_with("_VERSION") || name.ends_with("_TOOLCHAIN");
     let chosen: Vec<_> = std::env::vars_os()
         .filter(|(variable, _)| {
             variable == "PATH" || variable.to_str().is_some_and(chooses_version)
@@ -133,27 +130,27 @@ fn ask_manager(manager: &Path, home: &Path, name: &str, cache: &Cache) -> Option
         "~/.config/mise/config.toml",
     ];
     let stamps = settings.map(|file| stamp(&resolve(file, home)));
-    let key = Key::new("shim").with_fields((manager, name, chosen, stamps));
+    let key = CacheKey::new("shim").with_fields((manager, name, chosen, stamps));
     if let Some(program) = cache
         .get_json::<PathBuf>(&key)
         .filter(|program| is_executable(program))
     {
         return Some(program);
     }
-    // Asked from the root, as a file in a course could otherwise choose what runs outside the sandbox.
-    let asked = Command::new(manager)
+    // Run in `/`, because a file in the course could otherwise choose what runs outside the sandbox.
+    let output = Command::new(manager)
         .args(["which", name])
         .current_dir("/")
         .stdin(Stdio::null())
         .output()
         .ok()?;
-    let program = PathBuf::from(String::from_utf8_lossy(&asked.stdout).trim());
+    let program = PathBuf::from(String::from_utf8_lossy(&output.stdout).trim());
     is_executable(&program)
         .then(|| cache.put_json(&key, &program))
         .map(|()| program)
 }
 
-/// The program, each link on the way to it, and the same for the interpreter on its `#!` line.
+/// The program and every link that it resolves through, followed by the same for the interpreter on its `#!` line.
 pub(crate) fn chain(program: &Path, cache: &Cache) -> Vec<PathBuf> {
     let links = |start: &Path| -> Vec<PathBuf> {
         let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
@@ -178,7 +175,7 @@ pub(crate) fn chain(program: &Path, cache: &Cache) -> Vec<PathBuf> {
         .collect()
 }
 
-/// What belongs to the installation whose `bin` holds `file`: never the home folder or the user's data.
+/// The folders of the installation whose `bin` holds `file`. The home folder and the user's data are never included.
 pub(crate) fn installation(file: &Path, more: &[String]) -> Vec<PathBuf> {
     let bin = file
         .parent()

@@ -1,4 +1,4 @@
-//! Runs a quine with no file of its source, so that there is none for it to read.
+//! Runs a quine without a source file, so that it cannot cheat by reading one.
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
@@ -6,19 +6,17 @@ use std::os::unix::ffi::OsStringExt;
 use super::Language;
 use super::delivery::{AS_ARGUMENT, Delivery};
 
-/// The language with its `quine` words in the place of the file.
+/// Returns the language with `{file}` in its commands replaced by the words of its `quine` key.
 pub fn language_for(language: &Language) -> Language {
     let mut spec = language.spec.clone();
-    let words = language
-        .spec
-        .quine
-        .iter()
-        .flatten()
-        .filter(|it| *it != AS_ARGUMENT);
     for command in [&mut spec.build, &mut spec.run].into_iter().flatten() {
-        let at = command.iter().position(|word| word == "{file}");
-        if let Some(at) = at.filter(|_| language.spec.quine.is_some()) {
-            command.splice(at..=at, words.clone().cloned());
+        if let Some(words) = &language.spec.quine
+            && let Some(at) = command.iter().position(|word| word == "{file}")
+        {
+            command.splice(
+                at..=at,
+                words.iter().filter(|it| *it != AS_ARGUMENT).cloned(),
+            );
         }
     }
     spec.warm = None;
@@ -28,15 +26,16 @@ pub fn language_for(language: &Language) -> Language {
     }
 }
 
+/// The expected output of a quine, and the way that its source reaches the interpreter.
 pub struct Quine {
-    /// What it must print.
+    /// The text that the quine must print.
     pub source: Vec<u8>,
-    /// How each run gets the program, and its text.
+    /// For an interpreted language, how each run gets the program, and the program's text.
     to_run: Option<(Delivery, Vec<u8>)>,
 }
 
 impl Quine {
-    /// `program` is the source with whatever is put around it.
+    /// `program` is `source` with its preamble, header and footer.
     pub(crate) fn new(language: &Language, source: &[u8], program: &[u8]) -> Quine {
         let is_interpreted = language.spec.build.is_none();
         Quine {
@@ -45,11 +44,12 @@ impl Quine {
         }
     }
 
+    /// Puts the program into the arguments or the standard input of a run, if its language needs that.
     pub fn deliver(&self, args: &mut Vec<OsString>, stdin: &mut Vec<u8>) {
         match self.to_run.clone() {
             Some((Delivery::Pipe, program)) => *stdin = program,
             Some((Delivery::Argument, mut program)) => {
-                // No argument can hold one; the program then fails to print it.
+                // An argument cannot hold a NUL. Without it, the program gives a wrong answer.
                 program.retain(|&byte| byte != 0);
                 *args = vec![OsString::from_vec(program)];
                 // sed does nothing without a line.

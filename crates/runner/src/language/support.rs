@@ -7,32 +7,17 @@ use include_dir::{Dir, include_dir};
 
 use super::Language;
 use super::command::resolve;
-use golf_model::node::{DOCUMENT_LIMIT, Node};
+use golf_model::node::{DOCUMENT_LIMIT, FileNode};
 use golf_model::text;
 
 static SUPPORT: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/language/support");
-static COMPILED: [(&str, &[u8]); 2] = [
-    (
-        "warm.o",
-        include_bytes!(concat!(env!("OUT_DIR"), "/warm.o")),
-    ),
-    (
-        "lend.so",
-        include_bytes!(concat!(env!("OUT_DIR"), "/lend.so")),
-    ),
-];
 
+/// The name and contents of each file, to be written to the `{support}` folder.
 pub(crate) fn files() -> Vec<(OsString, Vec<u8>)> {
     SUPPORT
         .files()
         .map(|file| (file.path().into(), file.contents().to_vec()))
-        .chain(COMPILED.map(|(name, contents)| (name.into(), contents.to_vec())))
         .collect()
-}
-
-/// Whether a built file holds the server of `warm.c`. One that was linked without the fast flags does not.
-pub(crate) fn holds_server(built: &[u8]) -> bool {
-    memchr::memmem::find(built, b"GolfWarm").is_some()
 }
 
 /// The template of the program that calls a submission in the `function` form.
@@ -48,6 +33,9 @@ pub(crate) fn function_harness(language: &Language) -> Result<String> {
         .and_then(|name| SUPPORT.get_file(name))
     {
         Some(file) => text::decode(file.contents().to_vec()),
-        None => text::read(&Node::Disk(resolve(path, &language.folder)), DOCUMENT_LIMIT),
+        None => text::read(
+            &FileNode::Disk(resolve(path, &language.folder)),
+            DOCUMENT_LIMIT,
+        ),
     }
 }

@@ -1,23 +1,24 @@
-//! Fills in a harness's template, as `docs/harnesses.md` describes it. Any other braces are the harness's own.
+//! Renders a harness's template, as `docs/harnesses.md` describes. Braces that are not placeholders are copied
+//! unchanged.
 
 use anyhow::{Result, bail, ensure};
 
 pub(crate) struct Template<'a> {
-    pub words: &'a [(&'a str, &'a [u8])],
+    pub placeholders: &'a [(&'a str, &'a [u8])],
     pub conditions: &'a [(&'a str, bool)],
-    /// One for each argument.
+    /// The type of each argument.
     pub types: &'a [String],
 }
 
-const ENDINGS: [&str; 3] = ["end", "else", "between"];
+const CLOSING_TAGS: [&str; 3] = ["end", "else", "between"];
 
 impl Template<'_> {
     pub(crate) fn fill(&self, mut text: &str) -> Result<Vec<u8>> {
-        Ok(self.part(&mut text, None, false)?.0)
+        Ok(self.render_until_tag(&mut text, None, false)?.0)
     }
 
-    /// Up to the word that ends it, which is also given. `index` is that of the argument in hand.
-    fn part<'t>(
+    /// Renders up to the tag that ends the block, and also returns that tag. `index` is the current argument.
+    fn render_until_tag<'t>(
         &self,
         rest: &mut &'t str,
         index: Option<usize>,
@@ -27,7 +28,7 @@ impl Template<'_> {
         while let Some((before, after)) = rest.split_once('{') {
             filled.extend(before.as_bytes());
             let (name, mut next) = after.split_once('}').unwrap_or_default();
-            if is_inner && ENDINGS.contains(&name) {
+            if is_inner && CLOSING_TAGS.contains(&name) {
                 *rest = next;
                 return Ok((filled, name));
             }
@@ -56,15 +57,16 @@ impl Template<'_> {
             ("type", Some(index)) => {
                 Some(self.types.get(index).cloned().unwrap_or_default().into())
             }
-            _ => (self.words.iter().find(|(known, _)| *known == name)).map(|(_, it)| it.to_vec()),
+            _ => (self.placeholders.iter().find(|(known, _)| *known == name))
+                .map(|(_, it)| it.to_vec()),
         })
     }
 
-    /// The texts before and after `divider`.
+    /// Renders the texts before and after the `divider` tag.
     fn block(&self, rest: &mut &str, index: Option<usize>, divider: &str) -> Result<[Vec<u8>; 2]> {
-        let (first, ending) = self.part(rest, index, true)?;
+        let (first, ending) = self.render_until_tag(rest, index, true)?;
         match (ending == divider)
-            .then(|| self.part(rest, index, true))
+            .then(|| self.render_until_tag(rest, index, true))
             .transpose()?
         {
             None if ending == "end" => Ok([first, Vec::new()]),
@@ -76,7 +78,10 @@ impl Template<'_> {
     fn each(&self, rest: &mut &str) -> Result<Vec<u8>> {
         let start = *rest;
         let [_, between] = self.block(rest, Some(0), "between")?;
-        let one = |index| self.part(&mut { start }, Some(index), true).map(|it| it.0);
+        let one = |index| {
+            self.render_until_tag(&mut { start }, Some(index), true)
+                .map(|it| it.0)
+        };
         let all = (0..self.types.len()).map(one).collect::<Result<Vec<_>>>()?;
         Ok(all.join(&between[..]))
     }
@@ -88,7 +93,7 @@ mod tests {
 
     fn filled(text: &str) -> Result<String> {
         let template = Template {
-            words: &[("source", b"{end}{source}")],
+            placeholders: &[("source", b"{end}{source}")],
             conditions: &[("curried", true), ("left", false)],
             types: &["int".into(), "String".into()],
         };

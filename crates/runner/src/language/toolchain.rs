@@ -1,32 +1,35 @@
-//! A language's real programs on this machine, and the files that they must be able to read.
+//! Locates a language's programs on this machine, and the files that the sandbox must let them read.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::command::{mentions, resolve, substitute};
+use super::command::{has_placeholder, resolve, substitute};
 use super::installed::{self, Installed};
-use super::programs::{SYSTEM_PATH, Search, chain, installation, stamp};
-use crate::cache::{Cache, Key};
+use super::programs::{ProgramSearch, SYSTEM_PATH, chain, installation, stamp};
+use crate::cache::{Cache, CacheKey};
 use golf_model::config::LanguageSpec;
 
+/// The located programs of a language. A program is `None` if its command is absent or starts with a placeholder.
 #[derive(Debug)]
 pub struct Toolchain {
-    /// The first word of each command; `None` where that is a placeholder or there is no such command.
+    /// The program of the `build` command.
     pub builder: Option<PathBuf>,
+    /// The program of the `run` command.
     pub runner: Option<PathBuf>,
-    /// With `preload`, the Python that the runner is or starts.
+    /// The program of the `warm` command or, with `preload`, the Python that the runner uses.
     pub(crate) server: Option<PathBuf>,
     pub(crate) versioner: Option<PathBuf>,
+    /// The program of the `probe` command.
     pub prober: Option<PathBuf>,
     pub(crate) read: Vec<PathBuf>,
     pub(crate) env: Vec<(OsString, OsString)>,
-    /// Changes when the definition or any of the programs, or a file that it names does.
+    /// A hash that changes when the definition, a program, or a file that the definition names changes.
     pub identity: String,
 }
 
-/// A language whose programs are to be found.
+/// A language whose toolchain is to be located.
 pub struct Definition<'a> {
     pub(crate) name: &'a str,
     pub(crate) title: &'a str,
@@ -35,8 +38,8 @@ pub struct Definition<'a> {
 }
 
 impl Definition<'_> {
-    /// What `golf install` put here comes first, but a version installed beside the usual one only if it is wanted
-    /// or there is no other.
+    /// Prefers what `golf install` has installed to `PATH`. An installation of a named version is used only if that
+    /// version is required, or if nothing else is found.
     pub(crate) fn locate(&self, cache: &Cache) -> Result<Toolchain, String> {
         self.check_runnable()?;
         let within = |installed: Option<Installed>| {
@@ -44,7 +47,7 @@ impl Definition<'_> {
         };
         match &self.spec.version {
             Some(wanted) => within(Installed::newest(self.name, Some(wanted))),
-            None => within(Installed::usual(self.name)).or_else(|missing| {
+            None => within(Installed::unversioned(self.name)).or_else(|missing| {
                 within(Some(Installed::newest(self.name, None).ok_or(missing)?))
             }),
         }
@@ -53,7 +56,7 @@ impl Definition<'_> {
     /// Looks in the installation at `prefix`, and then on `PATH`.
     pub fn locate_in(&self, prefix: Option<&Path>, cache: &Cache) -> Result<Toolchain, String> {
         let Definition { spec, course, .. } = *self;
-        let search = Search {
+        let search = ProgramSearch {
             wanted: spec.version.as_ref(),
             prefix,
             course,
@@ -75,7 +78,7 @@ impl Definition<'_> {
         let preloader = || chains.iter().find(|it| is_python(it)).cloned();
         let server = server.or_else(|| preloader().filter(|_| spec.preload == Some(true)));
         Ok(Toolchain {
-            identity: Key::new("toolchain").with_fields((spec, stamps)).hex(),
+            identity: CacheKey::new("toolchain").with_fields((spec, stamps)).hex(),
             builder,
             runner,
             server,
@@ -86,17 +89,17 @@ impl Definition<'_> {
         })
     }
 
-    /// Why it cannot run wherever its programs are, if it cannot.
+    /// Fails if the definition lacks a `run` command or the checkout of its interpreter.
     pub fn check_runnable(&self) -> Result<(), String> {
         let Definition { spec, name, .. } = *self;
         let counted = format!("{} can only be counted until golf.toml gives", self.title);
         let Some(run) = &spec.run else {
             return Err(format!("{counted} it a `run` command"));
         };
-        if mentions(run, "{folder}") {
+        if has_placeholder(run, "{folder}") {
             return Err(format!(
                 "{counted} [languages.{name}] the `folder` of its interpreter{}",
-                in_brackets(spec.install.clone())
+                in_parentheses(spec.install.clone())
             ));
         }
         let held = spec.folder_holds.as_deref().unwrap_or_default();
@@ -105,7 +108,7 @@ impl Definition<'_> {
                 "{} is not installed: {} was not found{}",
                 self.title,
                 path.display(),
-                in_brackets(spec.install.clone())
+                in_parentheses(spec.install.clone())
             )),
             _ => Ok(()),
         }
@@ -113,11 +116,12 @@ impl Definition<'_> {
 
     pub(crate) fn missing(&self, why: &str) -> String {
         let version = self.spec.version.as_ref().map(|it| format!(" {it}"));
-        let (version, remedy) = (version.unwrap_or_default(), in_brackets(self.remedy()));
+        let version = version.unwrap_or_default();
+        let remedy = in_parentheses(self.remedy());
         format!("{}{version} is not installed: {why}{remedy}", self.title)
     }
 
-    /// How to get its programs.
+    /// Advice on how to install the language.
     pub(crate) fn remedy(&self) -> Option<String> {
         let label = installed::label(self.name, self.spec.version.as_ref());
         match self.spec.packages {
@@ -132,32 +136,29 @@ fn is_python(file: &Path) -> bool {
     name.starts_with("python") || name.starts_with("pypy")
 }
 
-fn in_brackets(text: Option<String>) -> String {
+fn in_parentheses(text: Option<String>) -> String {
     text.map(|text| format!(" ({text})")).unwrap_or_default()
 }
 
-/// The program of each command, or which was not found. Only the version can be done without.
-fn programs(spec: &LanguageSpec, search: &Search) -> Result<[Option<PathBuf>; 5], String> {
+/// Locates the program of each command, or names one that is missing. Only `version_command` is optional.
+fn programs(spec: &LanguageSpec, search: &ProgramSearch) -> Result<[Option<PathBuf>; 5], String> {
     let mut programs: [Option<PathBuf>; 5] = Default::default();
-    let mut found: Vec<(&str, PathBuf)> = Vec::new();
+
     for (program, (key, command)) in programs.iter_mut().zip(spec.commands()) {
         let word = command.as_ref().map(|command| command[0].as_str());
         let Some(word) = word.filter(|it| !it.starts_with("{exe}") && !it.starts_with("{dir}"))
         else {
             continue;
         };
-        let earlier = found.iter().find(|(known, _)| *known == word);
-        *program = (earlier.map(|(_, file)| file.clone())).or_else(|| search.program(word));
-        match program {
-            Some(program) => found.push((word, program.clone())),
-            None if key == "version_command" => {}
-            None => return Err(format!("`{}` was not found", word.replace('|', "` or `"))),
+        *program = search.program(word);
+        if program.is_none() && key != "version_command" {
+            return Err(format!("`{}` was not found", word.replace('|', "` or `")));
         }
     }
     Ok(programs)
 }
 
-/// The programs and what the definition names or grants, and stamps that change when one of those does.
+/// Returns the paths that the sandbox must allow, and fingerprints of the files that can affect a run.
 fn named_files(
     spec: &LanguageSpec,
     course: &Path,
@@ -168,13 +169,9 @@ fn named_files(
         .partition(|path| path.is_file());
     let granted = spec.read.iter().flatten().chain(&spec.folder);
     let granted = granted.flat_map(|path| expand(path, course));
-    let read: Vec<PathBuf> = programs
-        .iter()
-        .cloned()
-        .chain(files)
-        .chain(granted)
-        .collect();
-    // A folder that a command only names may be as large as `/usr`, or be the course itself.
+    let mut read = [programs, &files].concat();
+    read.extend(granted);
+    // Only subfolders of the course are fingerprinted, because another named folder may be as large as `/usr`.
     let helpers = folders
         .iter()
         .filter(|folder| course.is_absolute() && folder.starts_with(course) && *folder != course);
@@ -189,7 +186,7 @@ fn arguments(command: &Option<Vec<String>>) -> impl Iterator<Item = &String> {
     command.iter().flatten().skip(1)
 }
 
-/// A script that a command names, such as an interpreter written in Python, and that is not there.
+/// Finds a script that a command names but that does not exist, such as an interpreter written in Python.
 fn missing_script(spec: &LanguageSpec, course: &Path) -> Option<PathBuf> {
     arguments(&spec.build)
         .chain(arguments(&spec.run))
@@ -199,7 +196,7 @@ fn missing_script(spec: &LanguageSpec, course: &Path) -> Option<PathBuf> {
         .find(|file| file.extension().is_some() && !file.exists())
 }
 
-/// Each path in the commands, the variables and `function`, also as a part of a word: `-I{course}/lib`.
+/// Every path in the commands, the environment and `function`, even inside a word such as `-I{course}/lib`.
 fn named_paths(spec: &LanguageSpec, course: &Path) -> Vec<PathBuf> {
     let commands = [&spec.build, &spec.run, &spec.warm]
         .into_iter()
@@ -226,7 +223,8 @@ fn environment(
     prefix: Option<&Path>,
     programs: &[&PathBuf],
 ) -> Vec<(OsString, OsString)> {
-    let (mut path, bin) = (OsString::new(), prefix.map(|prefix| prefix.join("bin")));
+    let mut path = OsString::new();
+    let bin = prefix.map(|prefix| prefix.join("bin"));
     let folders = programs.iter().filter_map(|program| program.parent());
     for folder in bin.as_deref().into_iter().chain(folders) {
         path.extend([folder.as_os_str(), ":".as_ref()]);
@@ -244,7 +242,7 @@ fn environment(
     env
 }
 
-/// Of a file, or of every file in a folder but for those that change by themselves.
+/// Fingerprints a file, or every file in a folder except those in `.git` and `__pycache__`.
 fn stamps_within(path: &Path) -> impl Iterator<Item = String> {
     WalkDir::new(path)
         .sort_by_file_name()
@@ -255,22 +253,16 @@ fn stamps_within(path: &Path) -> impl Iterator<Item = String> {
         .map(|entry| stamp(entry.path()))
 }
 
-/// A final `*` stands for the rest of a name.
+/// Resolves a path. A final `*` matches the rest of a file name.
 fn expand(pattern: &str, course: &Path) -> Vec<PathBuf> {
     let path = resolve(pattern.trim_end_matches('*'), course);
     let Some(folder) = path.parent().filter(|_| pattern.ends_with('*')) else {
         return vec![path];
     };
-    let entries = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
+    let entries = folder.read_dir().into_iter().flatten().flatten();
     let start = path.as_os_str().as_encoded_bytes();
-    let mut matches: Vec<PathBuf> = entries
-        .filter(|entry| entry.as_os_str().as_encoded_bytes().starts_with(start))
-        .collect();
+    let mut matches: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    matches.retain(|entry| entry.as_os_str().as_encoded_bytes().starts_with(start));
     matches.sort();
     matches
 }

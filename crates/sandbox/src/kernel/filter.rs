@@ -1,4 +1,4 @@
-//! Compiles rules to a seccomp program. The usual crates give all rules one action, and these need four.
+//! Compiles rules to a seccomp BPF program. Existing crates allow one action for each filter, and this needs four.
 
 use std::ffi::c_long;
 use std::io;
@@ -13,32 +13,32 @@ const ARCHITECTURE: u32 = 0xc000_003e;
 const ARCHITECTURE: u32 = 0xc000_00b7;
 
 // Offsets in `seccomp_data`.
-const NUMBER_AT: u32 = 0;
-const ARCHITECTURE_AT: u32 = 4;
-const ARGUMENTS_AT: u32 = 16;
+const NUMBER_OFFSET: u32 = 0;
+const ARCHITECTURE_OFFSET: u32 = 4;
+const ARGUMENTS_OFFSET: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Action {
     Allow,
     Fail(i32),
     /// Reports success and does nothing.
-    Pretend,
+    FakeSuccess,
     /// The supervisor decides.
-    Ask,
+    Trace,
 }
 
-/// Holds if the low half of an argument, under a mask, equals a value.
+/// True if the low 32 bits of an argument, after masking, equal a value.
 #[derive(Clone, Copy)]
-pub(crate) struct Test {
+pub(crate) struct Condition {
     pub argument: u32,
     pub mask: u32,
     pub equals: u32,
 }
 
-/// The first test that holds gives the action.
+/// The action for one system call. The first condition that is true selects it.
 pub(crate) struct Rule {
     pub syscall: c_long,
-    pub tests: Vec<(Test, Action)>,
+    pub conditions: Vec<(Condition, Action)>,
     pub otherwise: Action,
 }
 
@@ -62,42 +62,38 @@ fn skip_unless_equal(k: u32, instructions: usize) -> sock_filter {
     }
 }
 
-fn finish(action: Action) -> sock_filter {
+fn return_action(action: Action) -> sock_filter {
     let code = match action {
         Action::Allow => libc::SECCOMP_RET_ALLOW,
         Action::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
-        Action::Pretend => libc::SECCOMP_RET_ERRNO,
-        Action::Ask => libc::SECCOMP_RET_TRACE,
+        Action::FakeSuccess => libc::SECCOMP_RET_ERRNO,
+        Action::Trace => libc::SECCOMP_RET_TRACE,
     };
     statement(BPF_RET | BPF_K, code)
 }
 
-/// An allow-list: any other call, an x32 one included, fails as if the kernel did not have it.
+/// Compiles an allow-list. Any other call, including an x32 call, fails as if the kernel lacked it.
 fn compile(rules: &[Rule]) -> Vec<sock_filter> {
-    let mut body = vec![load(NUMBER_AT)];
+    let unknown = return_action(Action::Fail(libc::ENOSYS));
+    let mut skip_if_native = skip_unless_equal(ARCHITECTURE, 0);
+    skip_if_native.jt = 1;
+    let mut program = vec![load(ARCHITECTURE_OFFSET), skip_if_native, unknown];
+    program.push(load(NUMBER_OFFSET));
     for rule in rules {
-        body.push(skip_unless_equal(
-            rule.syscall as u32,
-            rule.tests.len() * 4 + 1,
-        ));
-        for &(test, action) in &rule.tests {
-            body.push(load(ARGUMENTS_AT + 8 * test.argument));
-            body.push(statement(BPF_ALU | BPF_AND | BPF_K, test.mask));
-            body.extend([skip_unless_equal(test.equals, 1), finish(action)]);
+        let rule_length = rule.conditions.len() * 4 + 1;
+        program.push(skip_unless_equal(rule.syscall as u32, rule_length));
+        for &(condition, action) in &rule.conditions {
+            program.push(load(ARGUMENTS_OFFSET + 8 * condition.argument));
+            program.push(statement(BPF_ALU | BPF_AND | BPF_K, condition.mask));
+            program.extend([
+                skip_unless_equal(condition.equals, 1),
+                return_action(action),
+            ]);
         }
-        body.push(finish(rule.otherwise));
+        program.push(return_action(rule.otherwise));
     }
-    let unknown = finish(Action::Fail(libc::ENOSYS));
-    let skip_if_native = sock_filter {
-        jt: 1,
-        ..skip_unless_equal(ARCHITECTURE, 0)
-    };
-    [
-        vec![load(ARCHITECTURE_AT), skip_if_native, unknown],
-        body,
-        vec![unknown],
-    ]
-    .concat()
+    program.push(unknown);
+    program
 }
 
 pub(crate) fn install(rules: &[Rule]) -> io::Result<()> {

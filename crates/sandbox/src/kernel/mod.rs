@@ -1,9 +1,9 @@
-//! Confinement on Linux: no capabilities, Landlock for files, seccomp for the rest.
+//! Confinement on Linux: drops capabilities, restricts files with Landlock and restricts system calls with seccomp.
 
-mod cores;
+mod affinity;
 mod filter;
 mod processes;
-mod spawn;
+
 mod supervisor;
 mod syscalls;
 mod tracee;
@@ -17,31 +17,25 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use landlock::{ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, RulesetStatus, Scope};
 use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
+use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use crate::wire::Plan;
+use crate::protocol::LauncherConfig;
 
-pub use cores::Seat;
-pub(crate) use cores::unseat;
+pub use affinity::CpuPin;
+pub(crate) use affinity::unpin;
 pub(crate) use processes::{
-    cpu_times, deleted_files_held, descendants, memory_in_use, memory_kills, thread_states,
+    cpu_times, deleted_file_bytes, descendants, memory_in_use, oom_kills, thread_states,
 };
-pub(crate) use spawn::spawn;
 
 /// Later ABIs add nothing that seccomp does not already refuse.
 const NEWEST_ABI_USED: u32 = 6;
 
 pub(crate) fn landlock_abi() -> Result<u32, String> {
     const QUERY_VERSION: u32 = 1;
+    let syscall = libc::SYS_landlock_create_ruleset;
     // SAFETY: with this flag the call reads no memory and only returns a number.
-    let abi = unsafe {
-        libc::syscall(
-            libc::SYS_landlock_create_ruleset,
-            0usize,
-            0usize,
-            QUERY_VERSION,
-        )
-    };
+    let abi = unsafe { libc::syscall(syscall, 0usize, 0usize, QUERY_VERSION) };
     if abi < 1 {
         let cause = io::Error::last_os_error();
         return Err(format!(
@@ -51,25 +45,23 @@ pub(crate) fn landlock_abi() -> Result<u32, String> {
     Ok(abi as u32)
 }
 
-/// Returns in a confined child of this process, which stays behind as its supervisor.
-pub(crate) fn confine(abi: u32, plan: &Plan, control: &UnixStream) -> Result<()> {
+/// Forks, and returns in the confined child. The parent becomes the supervisor and never returns.
+pub(crate) fn confine(abi: u32, config: &LauncherConfig, control: &UnixStream) -> Result<()> {
     rustix::thread::set_no_new_privs(true)?;
     let none = CapabilitySet::empty();
-    rustix::thread::set_capabilities(
-        None,
-        CapabilitySets {
-            effective: none,
-            permitted: none,
-            inheritable: none,
-        },
-    )?;
-    supervisor::split_off(plan.stack, control)?;
-    adopt_orphans()?;
-    restrict_files(abi, plan).context("Landlock")?;
-    filter::install(&syscalls::rules(abi, plan.compiler)).context("seccomp")
+    let capabilities = CapabilitySets {
+        effective: none,
+        permitted: none,
+        inheritable: none,
+    };
+    rustix::thread::set_capabilities(None, capabilities)?;
+    supervisor::fork_and_supervise(config.stack, control)?;
+    become_subreaper()?;
+    restrict_files(abi, config).context("Landlock")?;
+    filter::install(&syscalls::rules(abi, config.compiler)).context("seccomp")
 }
 
-fn restrict_files(abi: u32, plan: &Plan) -> Result<()> {
+fn restrict_files(abi: u32, config: &LauncherConfig) -> Result<()> {
     let version = ABI::from(abi.min(NEWEST_ABI_USED) as i32);
     let everything = AccessFs::from_all(version);
     let mut ruleset = Ruleset::default()
@@ -81,47 +73,42 @@ fn restrict_files(abi: u32, plan: &Plan) -> Result<()> {
     if abi >= 6 {
         ruleset = ruleset.scope(Scope::from_all(version))?;
     }
+    let no_devices = everything & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let status = ruleset
         .create()?
-        .add_rules(path_beneath_rules(&plan.read, AccessFs::from_read(version)))?
-        .add_rules(path_beneath_rules(["/dev/null"], everything))?
         .add_rules(path_beneath_rules(
-            ["."],
-            everything & !(AccessFs::MakeChar | AccessFs::MakeBlock),
+            &config.read,
+            AccessFs::from_read(version),
         ))?
+        .add_rules(path_beneath_rules(["/dev/null"], everything))?
+        .add_rules(path_beneath_rules(["."], no_devices))?
         .restrict_self()?;
-    ensure!(
-        status.ruleset == RulesetStatus::FullyEnforced,
-        "the rules were not fully enforced"
-    );
+    let is_enforced = status.ruleset == RulesetStatus::FullyEnforced;
+    ensure!(is_enforced, "the rules were not fully enforced");
     Ok(())
 }
 
-/// Still this binary, even if it has been replaced on disk.
+/// A path to the running executable, which stays valid even if the file is replaced on disk.
 pub(crate) fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
 
-/// Makes this process the parent of its orphaned descendants, so that none can slip away.
-pub(crate) fn adopt_orphans() -> io::Result<()> {
-    Ok(rustix::process::set_child_subreaper(Some(
-        rustix::process::getpid(),
-    ))?)
+/// Makes this process the parent of its orphaned descendants, so that it can still find and reap them.
+pub(crate) fn become_subreaper() -> io::Result<()> {
+    let this_process = rustix::process::getpid();
+    Ok(rustix::process::set_child_subreaper(Some(this_process))?)
 }
 
 /// # Safety
 /// No descriptor from `first` on may have an owner.
 pub(crate) unsafe fn close_from(first: i32) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller guarantees that the descriptors have no owner.
     unsafe { libc::syscall(libc::SYS_close_range, first, u32::MAX, 0) };
 }
 
-/// A file in memory, opened once for writing and once for reading only.
+/// Creates an in-memory file, and returns a writable and a read-only handle to it.
 pub(crate) fn input_file() -> io::Result<(File, File)> {
-    let writer = File::from(rustix::fs::memfd_create(
-        "input",
-        rustix::fs::MemfdFlags::CLOEXEC,
-    )?);
+    let writer = File::from(memfd_create("input", MemfdFlags::CLOEXEC)?);
     rustix::fs::fchmod(&writer, rustix::fs::Mode::RUSR)?;
     let reader = File::open(format!("/proc/self/fd/{}", writer.as_raw_fd()))?;
     Ok((writer, reader))

@@ -1,4 +1,4 @@
-//! What `/proc` says about a launcher's descendants. Any of them may end while it is being read.
+//! Reads the state of a launcher's descendants from `/proc`. Any process may end while it is being read.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -17,12 +17,8 @@ pub(crate) fn proc_path(process: Pid, name: &str) -> PathBuf {
 }
 
 fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
-    folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
+    let entries = folder.read_dir().into_iter().flatten();
+    entries.flatten().map(|entry| entry.path())
 }
 
 fn parse_pid(text: &str) -> Option<Pid> {
@@ -33,28 +29,17 @@ fn parse_pid(text: &str) -> Option<Pid> {
 fn field(file: &Path, key: &str) -> Option<u64> {
     let text = fs::read(file).ok()?;
     let text = String::from_utf8_lossy(&text);
-    text.lines()
-        .find_map(|line| line.strip_prefix(key))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    let value = text.lines().find_map(|line| line.strip_prefix(key))?;
+    value.split_whitespace().next()?.parse().ok()
 }
 
 pub(crate) fn descendants(ancestor: Pid) -> Vec<Pid> {
     let scanned = (!*KERNEL_LISTS_CHILDREN).then(children_by_scanning);
     let (mut found, mut pending) = (Vec::new(), vec![ancestor]);
     while let Some(parent) = pending.pop() {
-        let children: Vec<Pid> = match &scanned {
+        let children = match &scanned {
             Some(scanned) => scanned.get(&parent).cloned().unwrap_or_default(),
-            None => entries(proc_path(parent, "task"))
-                .filter_map(|thread| fs::read_to_string(thread.join("children")).ok())
-                .flat_map(|list| {
-                    list.split_whitespace()
-                        .filter_map(parse_pid)
-                        .collect::<Vec<_>>()
-                })
-                .collect(),
+            None => listed_children(parent),
         };
         found.extend(&children);
         pending.extend(children);
@@ -62,13 +47,19 @@ pub(crate) fn descendants(ancestor: Pid) -> Vec<Pid> {
     found
 }
 
+fn listed_children(parent: Pid) -> Vec<Pid> {
+    let lists: String = entries(proc_path(parent, "task"))
+        .filter_map(|thread| fs::read_to_string(thread.join("children")).ok())
+        .collect();
+    lists.split_whitespace().filter_map(parse_pid).collect()
+}
+
+/// Maps each process to its children, for a kernel that was built without `CONFIG_PROC_CHILDREN`.
 fn children_by_scanning() -> HashMap<Pid, Vec<Pid>> {
     let mut children = HashMap::<Pid, Vec<Pid>>::new();
-    for process in entries("/proc".into()).filter_map(|path| parse_pid(path.file_name()?.to_str()?))
-    {
-        if let Some(parent) =
-            field(&proc_path(process, "status"), "PPid:").and_then(|id| Pid::from_raw(id as i32))
-        {
+    for process in pids_in("/proc".into()) {
+        let parent = field(&proc_path(process, "status"), "PPid:");
+        if let Some(parent) = parent.and_then(|id| Pid::from_raw(id as i32)) {
             children.entry(parent).or_default().push(process);
         }
     }
@@ -76,15 +67,19 @@ fn children_by_scanning() -> HashMap<Pid, Vec<Pid>> {
 }
 
 pub(crate) fn threads(process: Pid) -> impl Iterator<Item = Pid> {
-    entries(proc_path(process, "task")).filter_map(|path| parse_pid(path.file_name()?.to_str()?))
+    pids_in(proc_path(process, "task"))
 }
 
-/// Processes and threads below `ancestor`.
+fn pids_in(folder: PathBuf) -> impl Iterator<Item = Pid> {
+    entries(folder).filter_map(|path| parse_pid(path.file_name()?.to_str()?))
+}
+
+/// The number of processes and threads below `ancestor`.
 pub(crate) fn task_count(ancestor: Pid) -> usize {
     descendants(ancestor).into_iter().flat_map(threads).count()
 }
 
-/// The fields of a `stat` file from the state on. The name before them may hold anything.
+/// The fields of a `stat` file, starting at the state. The name before them may contain spaces and parentheses.
 fn stat(file: &Path) -> Option<String> {
     let text = fs::read(file).ok()?;
     let name_end = text.iter().rposition(|&byte| byte == b')')?;
@@ -105,22 +100,22 @@ pub(crate) fn cpu_times(process: Pid) -> Option<[Duration; 2]> {
     Some([user_and_system()?, user_and_system()?])
 }
 
-/// The letter that `ps` shows for each thread.
+/// The state of each thread as `ps` shows it: `R` is runnable and `D` is waiting for the disk.
 pub(crate) fn thread_states(process: Pid) -> Vec<u8> {
     entries(proc_path(process, "task"))
         .filter_map(|thread| stat(&thread.join("stat"))?.bytes().next())
         .collect()
 }
 
-/// How many processes the kernel has killed for want of memory since it started.
-pub(crate) fn memory_kills() -> u64 {
+/// How many processes the out-of-memory killer has killed since the machine started.
+pub(crate) fn oom_kills() -> u64 {
     field("/proc/vmstat".as_ref(), "oom_kill ").unwrap_or(0)
 }
 
-/// Resident bytes. The costly measure that shares pages fairly is taken only past `limit`.
+/// Total resident bytes. Above `limit`, the slower PSS is used instead, so that shared pages count only once.
 pub(crate) fn memory_in_use(processes: &[Pid], limit: u64) -> u64 {
     let total = |file: &str, key: &str| -> u64 {
-        // A process whose first thread has ended shows its memory only through the others.
+        // If the main thread has ended, only the other threads' files show the memory.
         let of_process = |&process: &Pid| {
             field(&proc_path(process, file), key).or_else(|| {
                 entries(proc_path(process, "task"))
@@ -135,18 +130,17 @@ pub(crate) fn memory_in_use(processes: &[Pid], limit: u64) -> u64 {
     }
 }
 
-/// Bytes in files that are open but have no name, which a walk of the scratch folder would miss.
-pub(crate) fn deleted_files_held(processes: &[Pid]) -> u64 {
+/// The bytes in files that are deleted but still open, which a walk of the scratch folder would miss.
+pub(crate) fn deleted_file_bytes(processes: &[Pid]) -> u64 {
     let mut seen = HashSet::new();
-    let files = processes
+    processes
         .iter()
-        .flat_map(|&process| entries(proc_path(process, "fd")));
-    files
+        .flat_map(|&process| entries(proc_path(process, "fd")))
         .filter_map(|link| Some((fs::metadata(&link).ok()?, link)))
         .filter(|(file, link)| file.is_file() && file.nlink() == 0 && !is_standard_input(link))
         .map(|(file, _)| file)
         .filter(|file| seen.insert((file.dev(), file.ino())))
-        // Julia maps its compiled code from a large file that is mostly a hole.
+        // Holes do not count, because Julia maps its compiled code from a large sparse file.
         .map(|file| file.len().min(file.blocks() * 512))
         .sum()
 }

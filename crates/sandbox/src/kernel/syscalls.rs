@@ -1,9 +1,9 @@
-//! Which system calls a confined program may make.
+//! The rules for the system calls that a confined program may make.
 
 use libc::*;
 
-use super::filter::Action::{self, Allow, Ask, Fail, Pretend};
-use super::filter::{Rule, Test};
+use super::filter::Action::{self, Allow, Fail, FakeSuccess, Trace};
+use super::filter::{Condition, Rule};
 
 /// Calls that touch only the program itself, or files that Landlock guards.
 #[rustfmt::skip]
@@ -32,7 +32,7 @@ const HARMLESS: &[c_long] = &[
     SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_setsockopt, SYS_sendfile,
 ];
 
-/// Older spellings of the same.
+/// Older variants of the same calls.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const HARMLESS_LEGACY: &[c_long] = &[
@@ -47,7 +47,7 @@ const HARMLESS_LEGACY: &[c_long] = &[
 #[cfg(target_arch = "aarch64")]
 const HARMLESS_LEGACY: &[c_long] = &[38, 163, 164];
 
-/// Changes to a file's metadata, which Landlock never sees.
+/// Calls that change a file's metadata, which Landlock does not control.
 const METADATA: &[c_long] = &[SYS_fchown, SYS_fchownat];
 
 #[cfg(target_arch = "x86_64")]
@@ -61,21 +61,16 @@ const NEW_NAMESPACE: c_int = CLONE_NEWNS
     | CLONE_NEWPID
     | CLONE_NEWNET;
 
-/// Not in `libc` for every target.
-const SET_OWNER_EXTENDED: c_int = 15;
-const SET_SIGNAL: c_int = 10;
+/// `libc` does not define these two for every target.
+const F_SETOWN_EX: c_int = 15;
+const F_SETSIG: c_int = 10;
 
 pub(crate) fn rules(abi: u32, compiler: bool) -> Vec<Rule> {
-    let metadata = if compiler { Pretend } else { Fail(EPERM) };
-    let terminal_requests = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    let metadata = if compiler { FakeSuccess } else { Fail(EPERM) };
+    let terminal_requests =
+        [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|it| it as c_int);
     // These aim signals at other processes, or lock files against them.
-    let intrusive_commands = [
-        F_SETOWN,
-        SET_OWNER_EXTENDED,
-        SET_SIGNAL,
-        F_SETLEASE,
-        F_NOTIFY,
-    ];
+    let intrusive_commands = [F_SETOWN, F_SETOWN_EX, F_SETSIG, F_SETLEASE, F_NOTIFY];
     let own_settings = [
         PR_SET_NAME,
         PR_GET_NAME,
@@ -87,57 +82,40 @@ pub(crate) fn rules(abi: u32, compiler: bool) -> Vec<Rule> {
         open(SYS_openat, 2),
         Rule {
             syscall: SYS_clone,
-            tests: vec![(masked(0, NEW_NAMESPACE | CLONE_UNTRACED, 0), Ask)],
+            conditions: vec![(masked(0, NEW_NAMESPACE | CLONE_UNTRACED, 0), Trace)],
             otherwise: Fail(EPERM),
         },
-        one_of(
-            SYS_ioctl,
-            1,
-            &terminal_requests.map(|request| request as c_int),
-            Allow,
-            Fail(ENOTTY),
-        ),
+        one_of(SYS_ioctl, 1, &terminal_requests, Allow, Fail(ENOTTY)),
         one_of(SYS_fcntl, 1, &intrusive_commands, Fail(EPERM), Allow),
         one_of(SYS_prctl, 0, &own_settings, Allow, Fail(EINVAL)),
-        // With no times given, as by `touch`, it would only set what a new file has anyway.
-        one_of(SYS_utimensat, 2, &[0], Pretend, metadata),
+        // Without explicit times, as from `touch`, the call would only set the times that a new file already has.
+        one_of(SYS_utimensat, 2, &[0], FakeSuccess, metadata),
         one_of(SYS_prlimit64, 0, &[0], Allow, Fail(EPERM)),
         one_of(SYS_sched_setaffinity, 0, &[0], Allow, Fail(EPERM)),
         // A datagram socket could address any other socket.
         Rule {
             syscall: SYS_socketpair,
-            tests: [SOCK_STREAM, SOCK_SEQPACKET]
+            conditions: [SOCK_STREAM, SOCK_SEQPACKET]
                 .map(|kind| (masked(1, 0xf, kind), Allow))
                 .into(),
             otherwise: Fail(EACCES),
         },
     ];
     let mut always = |syscalls: &[c_long], action: Action| {
-        rules.extend(
-            syscalls
-                .iter()
-                .map(|&syscall| one_of(syscall, 0, &[], action, action)),
-        );
+        for &syscall in syscalls {
+            rules.push(one_of(syscall, 0, &[], action, action));
+        }
     };
     always(HARMLESS, Allow);
     always(HARMLESS_LEGACY, Allow);
     always(METADATA, metadata);
-    always(
-        &[
-            SYS_kill,
-            SYS_tkill,
-            SYS_tgkill,
-            SYS_fchmod,
-            SYS_fchmodat,
-            SYS_close_range,
-        ],
-        Ask,
-    );
-    // Staying in one process group is what lets one signal end them all.
-    always(&[SYS_setsid, SYS_setpgid], Pretend);
-    always(&[SYS_flock], Pretend);
+    always(&[SYS_kill, SYS_tkill, SYS_tgkill], Trace);
+    always(&[SYS_fchmod, SYS_fchmodat, SYS_close_range], Trace);
+    // All processes must stay in one group, so that one signal kills them all.
+    always(&[SYS_setsid, SYS_setpgid], FakeSuccess);
+    always(&[SYS_flock], FakeSuccess);
     // Mono gives up if it cannot set a thread's priority.
-    always(&[SYS_sched_setscheduler, SYS_sched_setparam], Pretend);
+    always(&[SYS_sched_setscheduler, SYS_sched_setparam], FakeSuccess);
     always(&[SYS_socket], Fail(EACCES));
     always(&[SYS_truncate], if abi >= 3 { Allow } else { Fail(EACCES) });
     always(
@@ -147,7 +125,7 @@ pub(crate) fn rules(abi: u32, compiler: bool) -> Vec<Rule> {
     #[cfg(target_arch = "x86_64")]
     {
         always(METADATA_LEGACY, metadata);
-        always(&[SYS_fork, SYS_vfork, SYS_chmod], Ask);
+        always(&[SYS_fork, SYS_vfork, SYS_chmod], Trace);
         rules.push(open(SYS_open, 1));
     }
     rules
@@ -158,7 +136,7 @@ fn open(syscall: c_long, flags: u32) -> Rule {
     let truncating = |mode| (masked(flags, O_TRUNC | 3, O_TRUNC | mode), Fail(EACCES));
     Rule {
         syscall,
-        tests: vec![truncating(O_RDONLY), truncating(3)],
+        conditions: vec![truncating(O_RDONLY), truncating(3)],
         otherwise: Allow,
     }
 }
@@ -170,22 +148,16 @@ fn one_of(
     action: Action,
     otherwise: Action,
 ) -> Rule {
+    let condition = |&value| (masked(argument, !0, value), action);
     Rule {
         syscall,
-        tests: values
-            .iter()
-            .map(|&value| (is(argument, value), action))
-            .collect(),
+        conditions: values.iter().map(condition).collect(),
         otherwise,
     }
 }
 
-fn is(argument: u32, value: c_int) -> Test {
-    masked(argument, !0, value)
-}
-
-fn masked(argument: u32, mask: c_int, equals: c_int) -> Test {
-    Test {
+fn masked(argument: u32, mask: c_int, equals: c_int) -> Condition {
+    Condition {
         argument,
         mask: mask as u32,
         equals: equals as u32,

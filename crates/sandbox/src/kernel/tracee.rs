@@ -1,4 +1,4 @@
-//! A thread that is stopped under `ptrace`. It may be killed at any moment, so each request may fail.
+//! Controls a thread that is stopped under `ptrace`. The thread may be killed at any moment, so any request may fail.
 
 use std::ffi::{c_int, c_long};
 use std::io;
@@ -11,10 +11,10 @@ const GENERAL_REGISTERS: usize = libc::NT_PRSTATUS as usize;
 pub(crate) struct Tracee(pub Pid);
 
 /// The system call that a tracee is about to make, or has just made.
-pub(crate) struct Call(Tracee, libc::user_regs_struct);
+pub(crate) struct Syscall(Tracee, libc::user_regs_struct);
 
 impl Tracee {
-    /// Traces the process and all that it starts, which die if the tracer does.
+    /// Traces the process and all its future descendants. They are killed if the tracer dies.
     pub(crate) fn seize(self) -> io::Result<()> {
         let options = libc::PTRACE_O_TRACESECCOMP
             | libc::PTRACE_O_TRACEFORK
@@ -31,27 +31,24 @@ impl Tracee {
         let _ = unsafe { self.request(libc::PTRACE_CONT as _, 0, signal as usize) };
     }
 
-    /// Resumes it until its call returns or starts a task, whichever is first.
-    pub(crate) fn follow_call(self) {
+    /// Resumes the thread until its system call returns or starts a task.
+    pub(crate) fn resume_until_return(self) {
         // SAFETY: this request takes a number.
         let _ = unsafe { self.request(libc::PTRACE_SYSCALL as _, 0, 0) };
     }
 
-    /// Leaves it stopped until it gets `SIGCONT`.
+    /// Leaves the thread stopped until it gets `SIGCONT`.
     pub(crate) fn stay_stopped(self) {
         // SAFETY: this request takes nothing.
         let _ = unsafe { self.request(libc::PTRACE_LISTEN as _, 0, 0) };
     }
 
-    pub(crate) fn call(self) -> io::Result<Call> {
+    pub(crate) fn call(self) -> io::Result<Syscall> {
         // SAFETY: registers are plain numbers.
         let mut registers = unsafe { std::mem::zeroed() };
-        self.transfer(
-            libc::PTRACE_GETREGSET as _,
-            GENERAL_REGISTERS,
-            &mut registers,
-        )?;
-        Ok(Call(self, registers))
+        let request = libc::PTRACE_GETREGSET as _;
+        self.transfer(request, GENERAL_REGISTERS, &mut registers)?;
+        Ok(Syscall(self, registers))
     }
 
     fn transfer<T: Copy>(self, request: c_long, set: usize, registers: &mut T) -> io::Result<()> {
@@ -67,7 +64,7 @@ impl Tracee {
     /// `address` and `data` must be what the request takes.
     unsafe fn request(self, request: c_long, address: usize, data: usize) -> io::Result<()> {
         let thread = c_long::from(self.0.as_raw_nonzero().get());
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the arguments suit the request.
         match unsafe { libc::syscall(libc::SYS_ptrace, request, thread, address, data) } {
             -1 => Err(io::Error::last_os_error()),
             _ => Ok(()),
@@ -75,8 +72,8 @@ impl Tracee {
     }
 }
 
-impl Call {
-    /// Has the call give `result` without being made.
+impl Syscall {
+    /// Makes the system call return `result` without running.
     pub(crate) fn skip(mut self, result: c_int) -> io::Result<()> {
         *self.result() = i64::from(result) as u64;
         self.cancel()?;
@@ -90,7 +87,7 @@ impl Call {
 }
 
 #[cfg(target_arch = "x86_64")]
-impl Call {
+impl Syscall {
     pub(crate) fn number(&self) -> c_long {
         self.1.orig_rax as c_long
     }
@@ -110,7 +107,7 @@ impl Call {
 }
 
 #[cfg(target_arch = "aarch64")]
-impl Call {
+impl Syscall {
     pub(crate) fn number(&self) -> c_long {
         c_long::from(self.1.regs[8] as c_int)
     }

@@ -1,4 +1,4 @@
-//! Timings in each format.
+//! Renders the results of `golf bench` in each format.
 
 mod page;
 mod tables;
@@ -9,45 +9,48 @@ use anyhow::Result;
 use super::format::Format;
 use super::json;
 use super::sections::{Section, Sections};
-use crate::bench::{Bench, Heat};
+use crate::bench::{BenchResults, TaskBenchmark};
 use crate::fault::Faults;
 pub use wording::omissions;
 use wording::{conclusion, findings, notes, title};
 
-pub fn render(bench: &Bench, faults: &Faults, format: Format) -> Result<String> {
+/// Renders the whole report. A format that `golf bench` does not offer is rendered as text.
+pub fn render(bench: &BenchResults, faults: &Faults, format: Format) -> Result<String> {
     match format {
         Format::Markdown => Ok(sections(bench).markdown()),
-        Format::Csv => tables::spreadsheet(bench).csv(),
+        Format::Csv => tables::csv_table(bench).csv(),
         Format::Json => to_json(bench, faults),
         Format::Html => Ok(page::render(bench, faults).into_string() + "\n"),
         _ => Ok(sections(bench).text()),
     }
 }
 
-fn to_json(bench: &Bench, faults: &Faults) -> Result<String> {
-    let heats = || bench.heats.iter();
+fn to_json(bench: &BenchResults, faults: &Faults) -> Result<String> {
+    let tasks = || bench.tasks.iter();
+    let rejected = bench.rejected.iter().map(serde_json::to_value);
+    let not_timed = rejected.chain(bench.crashed.iter().map(serde_json::to_value));
     let more = serde_json::json!({
-        "not_timed": bench.not_timed,
-        "comparisons": Vec::from_iter(heats().flat_map(|heat| &heat.comparisons)),
-        "conclusions": Vec::from_iter(heats().map(conclusion)),
-        "notes": Vec::from_iter(heats().flat_map(findings).chain(notes(bench))),
+        "not_timed": not_timed.collect::<Result<Vec<_>, _>>()?,
+        "comparisons": Vec::from_iter(tasks().flat_map(|benchmark| &benchmark.comparisons)),
+        "conclusions": Vec::from_iter(tasks().map(conclusion)),
+        "notes": Vec::from_iter(tasks().flat_map(findings).chain(notes(bench))),
     });
     json::document(&Vec::from_iter(bench.timings()), more, faults)
 }
 
-fn sections(bench: &Bench) -> Sections {
+fn sections(bench: &BenchResults) -> Sections {
     let mut sections = Vec::new();
-    for heat in &bench.heats {
-        sections.push(Section::Table(title(heat), tables::figures(heat)));
-        let details = tables::details(heat).into_iter();
+    for benchmark in &bench.tasks {
+        sections.push(Section::Table(title(benchmark), tables::summary(benchmark)));
+        let details = tables::details(benchmark).into_iter();
         sections.extend(details.map(|(title, table)| Section::Table(title, table)));
-        sections.push(Section::Notes(findings(heat)));
+        sections.push(Section::Notes(findings(benchmark)));
     }
-    let ending = |heat: &Heat| match (&heat.task, bench.heats.len()) {
-        (Some(task), 2..) => format!("{task}: {}", conclusion(heat)),
-        _ => conclusion(heat),
+    let ending = |benchmark: &TaskBenchmark| match (&benchmark.task, bench.tasks.len()) {
+        (Some(task), 2..) => format!("{task}: {}", conclusion(benchmark)),
+        _ => conclusion(benchmark),
     };
-    let endings = bench.heats.iter().map(ending).collect();
+    let endings = bench.tasks.iter().map(ending).collect();
     sections.extend([omissions(bench), notes(bench), endings].map(Section::Notes));
     Sections(sections)
 }

@@ -1,31 +1,33 @@
-//! Timings as one HTML page.
+//! Renders the results of `golf bench` as one HTML page.
 
 use std::path::Path;
 
 use maud::{Markup, html};
 
 use super::tables::{self, interval, ranked, size};
-use super::wording::{conclusion, extent, findings, grouped, notes, omissions, shapes, stopped};
-use crate::bench::{Bench, Estimate, Heat, Timing};
+use super::wording::{
+    conclusion, describe_failure, findings, notes, omissions, sample_counts, shapes, with_commas,
+};
+use crate::bench::{BenchResults, Estimate, TaskBenchmark, Timing};
 use crate::fault::Faults;
 use crate::report::escape::visible;
 use crate::report::html::page;
-use crate::report::html::plots::{self, Dot, Knot, Line};
+use crate::report::html::plots::{self, Dot, Line, Point};
 use crate::report::html::svg::Look;
-use crate::report::words::{counted, duration};
+use crate::report::phrases::{duration, pluralize};
 
-pub(crate) fn render(bench: &Bench, faults: &Faults) -> Markup {
+pub(crate) fn render(bench: &BenchResults, faults: &Faults) -> Markup {
     let body = html! {
         header {
             h1 { "Timings" }
-            p.quiet { (counted(bench.timings().count(), "program")) ". Less work is better." }
+            p.quiet { (pluralize(bench.timings().count(), "program")) ". Less work is better." }
         }
-        main { @for heat in &bench.heats { (card(heat)) } }
+        main { @for benchmark in &bench.tasks { (card(benchmark)) } }
         footer { ul {
             @for line in omissions(bench) { li { (visible(&line)) } }
             @for error in &faults.causes() { li.over { "error: " (visible(error)) } }
             @for note in notes(bench) { li { (note) } }
-            @if bench.heats.iter().any(|heat| !shapes(heat).is_empty()) {
+            @if bench.tasks.iter().any(|benchmark| !shapes(benchmark).is_empty()) {
                 li { "The band around a line is its 95% interval. A cross marks a program that failed the next size." }
             }
         } }
@@ -33,20 +35,20 @@ pub(crate) fn render(bench: &Bench, faults: &Faults) -> Markup {
     page("Timings", body)
 }
 
-fn card(heat: &Heat) -> Markup {
-    let programs: Vec<(Look, &Timing)> = (0..).map(Look).zip(ranked(heat)).collect();
+fn card(benchmark: &TaskBenchmark) -> Markup {
+    let programs: Vec<(Look, &Timing)> = (0..).map(Look).zip(ranked(benchmark)).collect();
     let dots: Vec<Dot> = programs.iter().filter_map(dot).collect();
     html! {
         section.task {
-            h2 { (visible(heat.task.as_deref().unwrap_or("Your inputs"))) }
-            p.quiet { (extent(heat)) }
-            p.answer { (visible(&conclusion(heat))) }
-            (tables::figures(heat).markup())
+            h2 { (visible(benchmark.task.as_deref().unwrap_or("Your inputs"))) }
+            p.quiet { (sample_counts(benchmark)) }
+            p.answer { (visible(&conclusion(benchmark))) }
+            (tables::summary(benchmark).markup())
             p.legend.key {
                 @for (look, timing) in &programs { span.language { (look.swatch()) (visible(&timing.identity.label())) } }
             }
             div.figures {
-                @for shape in shapes(heat) {
+                @for shape in shapes(benchmark) {
                     @let caption = format!("Work against size, on {shape} inputs");
                     @let lines = Vec::from_iter(programs.iter().map(|program| line(program, shape)));
                     figure {
@@ -61,8 +63,8 @@ fn card(heat: &Heat) -> Markup {
                     }
                 }
             }
-            @for (title, table) in tables::details(heat) { h3 { (title) } (table.markup()) }
-            @for finding in findings(heat) { p.finding { (visible(&finding)) } }
+            @for (title, table) in tables::details(benchmark) { h3 { (title) } (table.markup()) }
+            @for finding in findings(benchmark) { p.finding { (visible(&finding)) } }
         }
     }
 }
@@ -70,15 +72,12 @@ fn card(heat: &Heat) -> Markup {
 fn dot(&(look, timing): &(Look, &Timing)) -> Option<Dot> {
     let (label, size, work) = (timing.identity.label(), size(timing)?, timing.work.0?);
     let name = Path::new(&label).file_name()?.to_string_lossy();
+    let filled = work.low > 0.0;
     Some(Dot {
         look,
-        // Work that may be nothing is drawn hollow, at the most that it can be.
-        filled: work.low > 0.0,
-        seconds: if work.low > 0.0 {
-            work.seconds
-        } else {
-            work.high
-        },
+        // Work that may be zero is drawn as a hollow marker, at the upper end of its interval.
+        filled,
+        seconds: if filled { work.seconds } else { work.high },
         name: visible(&name),
         has_uncounted: !size.uncounted.is_empty(),
         tip: visible(&format!(
@@ -92,12 +91,12 @@ fn dot(&(look, timing): &(Look, &Timing)) -> Option<Dot> {
 
 fn line(&(look, timing): &(Look, &Timing), shape: &str) -> Line {
     let name = visible(&timing.identity.label());
-    let knot = |size: u64, work: Estimate| Knot {
+    let point = |size: u64, work: Estimate| Point {
         size: size as f64,
         seconds: [work.low, work.seconds, work.high],
         tip: format!(
             "{name}, size {}: {} ({})",
-            grouped(size),
+            with_commas(size),
             duration(work.seconds),
             interval(work)
         ),
@@ -106,10 +105,10 @@ fn line(&(look, timing): &(Look, &Timing), shape: &str) -> Line {
     let stop = curve.and_then(|curve| curve.ends.as_ref());
     Line {
         look,
-        knots: timing
+        points: timing
             .points(shape)
-            .map(|it| knot(it.size, it.work))
+            .map(|it| point(it.size, it.work))
             .collect(),
-        stop: stop.map(|stop| format!("{name}: {}", stopped(stop))),
+        stop: stop.map(|stop| format!("{name}: {}", describe_failure(stop))),
     }
 }

@@ -1,15 +1,15 @@
-//! The tables of a report on timings.
+//! Builds the tables of a `golf bench` report.
 
-use super::wording::{grouped, shapes, stopped};
-use crate::bench::{Bench, Estimate, Heat, Identity, Kind, Timing};
-use crate::report::bytes;
+use super::wording::{describe_failure, shapes, with_commas};
+use crate::bench::{BenchResults, Estimate, Identity, TaskBenchmark, Timing};
+use crate::report::phrases::{duration, not_counted, pluralize, three_figures};
+use crate::report::scores;
 use crate::report::table::{Table, or_blank};
-use crate::report::words::{counted, duration, not_counted, three_figures};
 use golf_model::score::Size;
 
 const INPUT_SHOWN: usize = 24;
 
-/// File, task and language.
+/// Returns the program's file, task and language.
 fn names(timing: &Timing) -> [String; 3] {
     match &timing.identity {
         Identity::Submission(record) => [
@@ -44,7 +44,7 @@ pub(crate) fn interval(estimate: Estimate) -> String {
     format!("{} to {}", work(estimate.low), work(estimate.high))
 }
 
-fn times(ratio: f64) -> String {
+fn multiple(ratio: f64) -> String {
     format!("{}x", three_figures(ratio))
 }
 
@@ -52,16 +52,19 @@ fn memory(bytes: u64) -> String {
     format!("{} MiB", three_figures(bytes as f64 / f64::from(1 << 20)))
 }
 
-/// By work, with the built-in references last.
-pub(crate) fn ranked(heat: &Heat) -> Vec<&Timing> {
-    let in_process = |timing: &Timing| timing.kind == Kind::BuiltInReference;
+/// Sorts the programs by work, with the built-in references last.
+pub(crate) fn ranked(benchmark: &TaskBenchmark) -> Vec<&Timing> {
     let work = |timing: &Timing| timing.work.0.map_or(f64::MAX, |it| it.seconds);
-    let mut ranked = Vec::from_iter(&heat.timings);
-    ranked.sort_by(|a, b| (in_process(a).cmp(&in_process(b))).then(work(a).total_cmp(&work(b))));
+    let mut ranked = Vec::from_iter(&benchmark.timings);
+    ranked.sort_by(|a, b| {
+        a.is_built_in()
+            .cmp(&b.is_built_in())
+            .then(work(a).total_cmp(&work(b)))
+    });
     ranked
 }
 
-pub(crate) fn figures(heat: &Heat) -> Table {
+pub(crate) fn summary(benchmark: &TaskBenchmark) -> Table {
     let heading = [
         "program",
         "language",
@@ -74,27 +77,27 @@ pub(crate) fn figures(heat: &Heat) -> Table {
         "memory",
         "",
     ];
-    let (mut table, ranked) = (Table::new(heading), ranked(heat));
+    let (mut table, ranked) = (Table::new(heading), ranked(benchmark));
     for &timing in &ranked {
         let ([file, _, language], estimate) = (names(timing), timing.work.0);
-        let in_process = timing.kind == Kind::BuiltInReference;
-        let is_peer = |other: &&&Timing| (other.kind == Kind::BuiltInReference) == in_process;
+        let in_process = timing.is_built_in();
+        let is_peer = |other: &&&Timing| other.is_built_in() == in_process;
         let least = ranked.iter().find(is_peer).and_then(|it| it.work.0);
         let ratio = estimate.zip(least.filter(|it| it.low > 0.0));
         let remarks = [
             in_process.then(|| "no process".to_owned()),
             (!in_process && !timing.warm).then(|| "cold".to_owned()),
-            (timing.calls > 1).then(|| counted(timing.calls, "call")),
+            (timing.calls > 1).then(|| pluralize(timing.calls, "call")),
             (timing.start_up.is_none()).then(|| "start-up unknown".to_owned()),
             size(timing).and_then(|size| not_counted(&size.uncounted)),
         ];
         table.push([
             file,
             language,
-            or_blank(size(timing).map(bytes::score)),
+            or_blank(size(timing).map(scores::score)),
             or_blank(estimate.map(|it| work(it.seconds))),
             or_blank(estimate.map(interval)),
-            or_blank(ratio.map(|(it, least)| times(it.seconds / least.seconds))),
+            or_blank(ratio.map(|(it, least)| multiple(it.seconds / least.seconds))),
             duration(timing.time.seconds),
             or_blank(timing.start_up.filter(|_| !in_process).map(duration)),
             or_blank(timing.peak_memory.map(memory)),
@@ -104,20 +107,26 @@ pub(crate) fn figures(heat: &Heat) -> Table {
     table
 }
 
-/// The other tables, with their titles.
-pub(crate) fn details(heat: &Heat) -> Vec<(String, Table)> {
-    let among = heat.timings[0].slowest.among as usize;
-    let slowest = (among > 1).then(|| (format!("The slowest of {among} inputs"), slowest(heat)));
-    let in_shape = |shape| (format!("Growth on {shape} inputs"), growth(heat, shape));
+/// Returns the table of slowest inputs and the tables of growth, each with its title.
+pub(crate) fn details(benchmark: &TaskBenchmark) -> Vec<(String, Table)> {
+    let among = benchmark.timings[0].slowest.among as usize;
+    let slowest =
+        (among > 1).then(|| (format!("The slowest of {among} inputs"), slowest(benchmark)));
+    let in_shape = |shape| {
+        (
+            format!("Growth on {shape} inputs"),
+            growth(benchmark, shape),
+        )
+    };
     slowest
         .into_iter()
-        .chain(shapes(heat).into_iter().map(in_shape))
+        .chain(shapes(benchmark).into_iter().map(in_shape))
         .collect()
 }
 
-fn slowest(heat: &Heat) -> Table {
+fn slowest(benchmark: &TaskBenchmark) -> Table {
     let mut table = Table::new(["program", "typical", "slowest", "ratio", "on", "input"]);
-    for timing in ranked(heat) {
+    for timing in ranked(benchmark) {
         let (typical, slowest) = (timing.typical, &timing.slowest);
         let input = slowest.input.trim_end().replace('\n', "\\n");
         let cut = input.char_indices().nth(INPUT_SHOWN);
@@ -125,7 +134,7 @@ fn slowest(heat: &Heat) -> Table {
             timing.identity.label(),
             work(typical),
             work(slowest.work),
-            or_blank((typical > 0.0).then(|| times(slowest.work / typical))),
+            or_blank((typical > 0.0).then(|| multiple(slowest.work / typical))),
             slowest.case.clone(),
             cut.map_or(input.clone(), |(end, _)| format!("{}…", &input[..end])),
         ]);
@@ -133,7 +142,7 @@ fn slowest(heat: &Heat) -> Table {
     table
 }
 
-fn growth(heat: &Heat, shape: &str) -> Table {
+fn growth(benchmark: &TaskBenchmark, shape: &str) -> Table {
     let mut table = Table::new([
         "program",
         "growth",
@@ -143,24 +152,24 @@ fn growth(heat: &Heat, shape: &str) -> Table {
         "memory",
         "ends",
     ]);
-    for timing in ranked(heat) {
+    for timing in ranked(benchmark) {
         let last = timing.points(shape).last();
         for curve in timing.curves().filter(|curve| curve.shape == shape) {
             table.push([
                 timing.identity.label(),
                 or_blank(curve.growth.map(|growth| format!("{growth:.2}"))),
-                or_blank(last.map(|point| grouped(point.size))),
+                or_blank(last.map(|point| with_commas(point.size))),
                 or_blank(last.map(|point| work(point.work.seconds))),
                 or_blank(last.map(|point| interval(point.work))),
                 or_blank(curve.peak_memory.map(memory)),
-                or_blank(curve.ends.as_ref().map(stopped)),
+                or_blank(curve.ends.as_ref().map(describe_failure)),
             ]);
         }
     }
     table
 }
 
-pub(crate) fn spreadsheet(bench: &Bench) -> Table {
+pub(crate) fn csv_table(bench: &BenchResults) -> Table {
     let mut table = Table::new([
         "file",
         "task",

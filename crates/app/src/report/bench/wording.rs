@@ -1,36 +1,52 @@
-//! What a report on timings says in words.
+//! Writes the sentences of a `golf bench` report.
 
-use crate::bench::{Bench, Heat, Kind, Stop, Timing, Versus};
-use crate::report::words::{counted, duration, left_out, three_figures};
+use crate::bench::{BenchResults, PairComparison, SizeFailure, TaskBenchmark, Timing};
+use crate::report::phrases::{duration, left_out, pluralize, three_figures};
 use golf_model::submission::Verdict;
 
-pub fn omissions(bench: &Bench) -> Vec<String> {
-    left_out(&bench.not_timed, "not timed")
+/// Returns lines that name the submissions that were not timed, and say why.
+pub fn omissions(bench: &BenchResults) -> Vec<String> {
+    let mut lines = left_out(&bench.rejected, "not timed");
+    for crash in &bench.crashed {
+        let file = crash.record.label();
+        lines.push(format!("not timed: {file} ({})", crash.reason));
+    }
+    lines
 }
 
-pub(crate) fn title(heat: &Heat) -> String {
-    let task = heat.task.as_deref().unwrap_or("no task");
-    format!("{task}: {}", extent(heat))
+pub(crate) fn title(benchmark: &TaskBenchmark) -> String {
+    let task = benchmark.task.as_deref().unwrap_or("no task");
+    format!("{task}: {}", sample_counts(benchmark))
 }
 
-pub(crate) fn extent(heat: &Heat) -> String {
-    let (inputs, rounds) = (heat.timings[0].work_inputs, heat.timings[0].work_rounds);
-    format!("{}, {}", counted(inputs, "input"), counted(rounds, "round"))
+pub(crate) fn sample_counts(benchmark: &TaskBenchmark) -> String {
+    let (inputs, rounds) = (
+        benchmark.timings[0].work_inputs,
+        benchmark.timings[0].work_rounds,
+    );
+    format!(
+        "{}, {}",
+        pluralize(inputs, "input"),
+        pluralize(rounds, "round")
+    )
 }
 
-pub(crate) fn shapes(heat: &Heat) -> Vec<&'static str> {
-    heat.timings[0].curves().map(|curve| curve.shape).collect()
+pub(crate) fn shapes(benchmark: &TaskBenchmark) -> Vec<&'static str> {
+    benchmark.timings[0]
+        .curves()
+        .map(|curve| curve.shape)
+        .collect()
 }
 
-/// With a comma between thousands.
-pub(crate) fn grouped(number: u64) -> String {
+/// Formats a number with commas between the thousands.
+pub(crate) fn with_commas(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
     }
 }
 
-pub(crate) fn stopped(stop: &Stop) -> String {
+pub(crate) fn describe_failure(stop: &SizeFailure) -> String {
     let what = match stop.verdict {
         Some(Verdict::TimeLimit) => "too slow".to_owned(),
         Some(verdict) => verdict.to_string(),
@@ -41,58 +57,57 @@ pub(crate) fn stopped(stop: &Stop) -> String {
         _ if stop.is_a_bug() => ", on a valid input",
         _ => "",
     };
-    format!("{what} at size {}{limits}", grouped(stop.size))
+    format!("{what} at size {}{limits}", with_commas(stop.size))
 }
 
-/// One sentence: which of the two best programs is faster, by how much, and from what size.
-pub(crate) fn conclusion(heat: &Heat) -> String {
-    let is_process = |timing: &&Timing| timing.kind != Kind::BuiltInReference;
-    let processes: Vec<&Timing> = heat.timings.iter().filter(is_process).collect();
+/// Says in one sentence which of the two best programs is faster, by how much, and from what size.
+pub(crate) fn conclusion(benchmark: &TaskBenchmark) -> String {
+    let is_process = |timing: &&Timing| !timing.is_built_in();
+    let processes: Vec<&Timing> = benchmark.timings.iter().filter(is_process).collect();
     let is_named = |name: &str| processes.iter().any(|it| it.identity.label() == name);
     let best = |shape: Option<&str>| {
-        let first = heat.comparisons.iter().find(|it| it.shape == shape);
+        let first = benchmark.comparisons.iter().find(|it| it.shape == shape);
         first.filter(|it| processes.is_empty() || is_named(&it.faster))
     };
-    let grown = shapes(heat).into_iter().filter_map(|it| best(Some(it)));
-    let grown: Vec<String> = grown.map(outcome).collect();
-    match (grown.is_empty(), best(None), &processes[..]) {
-        (false, ..) => sentence(&grown.join("; ")),
-        (true, Some(versus), _) => format!("{}.", outcome(versus)),
-        (true, None, [only]) => alone(only),
+    let scaled = shapes(benchmark)
+        .into_iter()
+        .filter_map(|it| best(Some(it)));
+    let scaled: Vec<String> = scaled.map(describe_pair).collect();
+    match (scaled.is_empty(), best(None), &processes[..]) {
+        (false, ..) => sentence(&scaled.join("; ")),
+        (true, Some(pair), _) => format!("{}.", describe_pair(pair)),
+        (true, None, [only]) => describe_only_program(only),
         (true, None, _) => {
             "The programs' work cannot be compared, as a start-up is unknown.".into()
         }
     }
 }
 
-/// For a clause that begins with a word of ours, not with a file's name.
+/// Capitalises a clause and adds a full stop. The clause must not begin with a file name.
 fn sentence(clause: &str) -> String {
     format!("{}{}.", clause[..1].to_uppercase(), &clause[1..])
 }
 
-fn outcome(versus: &Versus) -> String {
-    let Versus { faster, slower, .. } = versus;
-    let on = (versus.shape).map_or(String::new(), |shape| format!("on {shape} inputs "));
-    let size = |words: &str, size: Option<u64>| {
-        size.map_or(String::new(), |size| {
-            format!(" {words} size {}", grouped(size))
-        })
-    };
-    let (from, at) = (size("from", versus.from), size("at", versus.size));
-    if !versus.told_apart {
+fn describe_pair(pair: &PairComparison) -> String {
+    let PairComparison { faster, slower, .. } = pair;
+    let on = (pair.shape).map_or(String::new(), |shape| format!("on {shape} inputs "));
+    let phrase = |word: &str, size: u64| format!(" {word} size {}", with_commas(size));
+    let from = pair.from.map_or(String::new(), |it| phrase("from", it));
+    let at = pair.size.map_or(String::new(), |it| phrase("at", it));
+    if !pair.told_apart {
         return format!("{on}{faster} and {slower} cannot be told apart{at}");
     }
-    let by = match versus.ratio {
+    let by = match pair.ratio {
         Some(ratio) => format!("{} times", three_figures(ratio)),
-        None => duration(versus.difference),
+        None => duration(pair.difference),
     };
-    match versus.overtakes {
+    match pair.overtakes {
         true => format!("{on}{faster} overtakes {slower} and is faster{from}, by {by}{at}"),
         false => format!("{on}{faster} is faster than {slower}{from}, by {by}{at}"),
     }
 }
 
-fn alone(timing: &Timing) -> String {
+fn describe_only_program(timing: &Timing) -> String {
     let seconds = timing.work.0.map_or(timing.time.seconds, |it| it.seconds);
     let growth = timing.scaled.as_ref().and_then(|scaled| scaled.growth);
     let growth = growth.map_or(String::new(), |it| format!(", which grows as n^{it:.2}"));
@@ -102,28 +117,28 @@ fn alone(timing: &Timing) -> String {
     )
 }
 
-/// What the tables and the conclusion leave unsaid.
-pub(crate) fn findings(heat: &Heat) -> Vec<String> {
-    let said = conclusion(heat).to_lowercase();
-    let mut lines = heat.notes.clone();
+/// Returns the notes, ties and crossovers that the tables and the conclusion do not mention.
+pub(crate) fn findings(benchmark: &TaskBenchmark) -> Vec<String> {
+    let concluded = conclusion(benchmark).to_lowercase();
+    let mut lines = benchmark.notes.clone();
     let mut tied = Vec::new();
-    for versus in &heat.comparisons {
-        let clause = outcome(versus);
-        if said.contains(&clause.to_lowercase()) {
+    for pair in &benchmark.comparisons {
+        let clause = describe_pair(pair);
+        if concluded.contains(&clause.to_lowercase()) {
             continue;
         }
-        if versus.overtakes {
+        if pair.overtakes {
             lines.push(sentence(&clause));
-        // One line for each program keeps a class of equal hand-ins short.
-        } else if versus.shape.is_none() && !versus.told_apart && !tied.contains(&&versus.slower) {
-            tied.push(&versus.slower);
+        // Each program gets one line at most, which keeps the report on many equal submissions short.
+        } else if pair.shape.is_none() && !pair.told_apart && !tied.contains(&&pair.slower) {
+            tied.push(&pair.slower);
             lines.push(format!("{clause} on the usual inputs."));
         }
     }
     lines
 }
 
-pub(crate) fn notes(bench: &Bench) -> Vec<String> {
+pub(crate) fn notes(bench: &BenchResults) -> Vec<String> {
     let any = |holds: fn(&Timing) -> bool| bench.timings().any(holds);
     let notes = [
         (
@@ -131,11 +146,11 @@ pub(crate) fn notes(bench: &Bench) -> Vec<String> {
             "Work is CPU time for one input, beyond an empty program's, with its 95% interval. It decides who is faster.",
         ),
         (
-            any(|timing| timing.kind != Kind::BuiltInReference),
+            any(|timing| !timing.is_built_in()),
             "Time and memory are those of a new process, start-up and imports included. Compile time is not shown.",
         ),
         (
-            any(|timing| timing.kind == Kind::BuiltInReference),
+            any(Timing::is_built_in),
             "The two references run inside golf, regex already built, and are compared only with each other.",
         ),
         (
@@ -157,19 +172,19 @@ mod tests {
 
     #[test]
     fn an_outcome_says_which_is_faster_by_how_much_and_from_what_size() {
-        let mut versus = Versus {
+        let mut pair = PairComparison {
             faster: "a.py".into(),
             slower: "b.py".into(),
             difference: 0.002,
-            ..Versus::default()
+            ..PairComparison::default()
         };
-        assert_eq!(outcome(&versus), "a.py and b.py cannot be told apart");
-        versus.told_apart = true;
-        assert_eq!(outcome(&versus), "a.py is faster than b.py, by 2.00 ms");
-        (versus.ratio, versus.shape, versus.overtakes) = (Some(3.5), Some("sparse"), true);
-        (versus.from, versus.size) = (Some(512), Some(1 << 20));
+        assert_eq!(describe_pair(&pair), "a.py and b.py cannot be told apart");
+        pair.told_apart = true;
+        assert_eq!(describe_pair(&pair), "a.py is faster than b.py, by 2.00 ms");
+        (pair.ratio, pair.shape, pair.overtakes) = (Some(3.5), Some("sparse"), true);
+        (pair.from, pair.size) = (Some(512), Some(1 << 20));
         assert_eq!(
-            sentence(&outcome(&versus)),
+            sentence(&describe_pair(&pair)),
             "On sparse inputs a.py overtakes b.py and is faster from size 512, by 3.50 times at size 1,048,576."
         );
     }

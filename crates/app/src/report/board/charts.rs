@@ -6,12 +6,12 @@ use maud::{Markup, html};
 
 use super::tables;
 use super::wording::{mark, published, score, starred, unit};
-use crate::board::{Board, Mark, Slot, Standing, leaders};
+use crate::board::{BestScore, Board, Category, Standing, leaders};
 use crate::report::escape::visible;
-use crate::report::html::plots::{ACROSS, Dot, LABELS, UP, scatter};
+use crate::report::html::plots::{Dot, LABELS, X_RANGE, Y_RANGE, scatter};
 use crate::report::html::svg::{Look, Scale};
+use crate::report::phrases::{duration, pluralize};
 use crate::report::table::or_blank;
-use crate::report::words::{counted, duration};
 
 const ROW: f64 = 34.0;
 const NAME_SHOWN: usize = 22;
@@ -33,7 +33,7 @@ impl Charts<'_> {
 
     fn tip(&self, standing: &Standing, more: &str) -> String {
         let (record, by) = (&standing.record, self.board.by);
-        let language = Slot::of(record).language;
+        let language = Category::of(record).language;
         let name = tables::short_name(standing);
         let size = score(by, &record.size);
         visible(&format!("{name} ({language}): {size} {}{more}", unit(by)))
@@ -56,7 +56,7 @@ impl Charts<'_> {
         let label = format!(
             "Best size in {} by language for {}. The tables below have the same figures.",
             unit(board.by),
-            counted(board.tasks().count(), "task")
+            pluralize(board.tasks().count(), "task")
         );
         let rows = board.tasks().scan(28.0, |top, task| {
             let row = self.size_row(task, &scale, *top, height_of(task));
@@ -92,10 +92,10 @@ impl Charts<'_> {
                 @let size = &leader.record.size;
                 @let par = self.board.par(leader);
                 @if let Some(par) = par {
-                    path class={ "par " (self.look(&Slot::of(&leader.record).language).class()) }
+                    path class={ "par " (self.look(&Category::of(&leader.record).language).class()) }
                         d=(format!("M{x} {y}H{}m0-4v8", scale.at(par as f64))) { title { "par " (par) } }
                 }
-                (self.look(&Slot::of(&leader.record).language).marker([x, y], leader.best, &self.tip(leader, "")))
+                (self.look(&Category::of(&leader.record).language).marker([x, y], leader.best, &self.tip(leader, "")))
                 @let label = starred(self.board.by.of(size), !size.uncounted.is_empty());
                 @if par.is_some_and(|par| par < size.score) || x < 215.0 {
                     text.value x=(x + 10.0) y=(y) dy="4" { (label) }
@@ -109,14 +109,14 @@ impl Charts<'_> {
     /// A stepped line for each language, over the commits that moved one of the task's best scores.
     pub(crate) fn history(&self, task: &str) -> Option<Markup> {
         let history = &self.board.history;
-        let from = Slot {
+        let from = Category {
             task: task.to_owned(),
             language: String::new(),
         };
         let lines: Vec<_> = (history
             .steps
             .range(from..)
-            .take_while(|(slot, _)| slot.task == task))
+            .take_while(|(category, _)| category.task == task))
         .collect();
         let steps = || lines.iter().flat_map(|(_, steps)| steps.iter());
         let now = history.commits.len();
@@ -127,13 +127,13 @@ impl Charts<'_> {
             return None;
         }
         let scores = steps().filter_map(|(_, best)| Some(best.as_ref()?.score as f64));
-        let scale = Scale::linear(scores, 5.0, UP);
+        let scale = Scale::linear(scores, 5.0, Y_RANGE);
         let x = |at: usize| {
             let share =
                 moments.partition_point(|&moment| moment < at) as f64 / (moments.len() - 1) as f64;
-            (ACROSS[0] + share * (ACROSS[1] - ACROSS[0])).round()
+            (X_RANGE[0] + share * (X_RANGE[1] - X_RANGE[0])).round()
         };
-        let tip = |language: &str, at: usize, best: &Mark| {
+        let tip = |language: &str, at: usize, best: &BestScore| {
             let when = history
                 .commits
                 .get(at)
@@ -142,13 +142,13 @@ impl Charts<'_> {
                 });
             visible(&format!("{language} {}; {when}", mark(best)))
         };
-        let story = lines.iter().map(|(slot, steps)| {
+        let story = lines.iter().map(|(category, steps)| {
             let marks = steps
                 .iter()
                 .map(|(_, best)| best.as_ref().map_or("none".to_owned(), mark));
             format!(
                 "{}: {}",
-                slot.language,
+                category.language,
                 marks.collect::<Vec<_>>().join(", then ")
             )
         });
@@ -158,25 +158,25 @@ impl Charts<'_> {
         ));
         Some(html! {
             svg.history role="img" aria-label=(label) viewBox="0 0 480 230" {
-                (scale.rows(ACROSS, |tick| tick.to_string()))
-                text x=(ACROSS[0]) y=(LABELS) { (visible(&history.commits[moments[0]].date)) }
-                text.end x=(ACROSS[1]) y=(LABELS) { "now" }
+                (scale.rows(X_RANGE, |tick| tick.to_string()))
+                text x=(X_RANGE[0]) y=(LABELS) { (visible(&history.commits[moments[0]].date)) }
+                text.end x=(X_RANGE[1]) y=(LABELS) { "now" }
                 text.middle x="246" y="226" { "commits that changed a best score" }
-                @for (slot, steps) in &lines {
-                    @let look = self.look(&slot.language);
+                @for (category, steps) in &lines {
+                    @let look = self.look(&category.language);
                     @for (index, (at, best)) in steps.iter().enumerate() {
                         @if let Some(best) = best {
                             @let (y, next) = (scale.at(best.score as f64), steps.get(index + 1));
                             @let drop = next.and_then(|next| next.1.as_ref()).map_or(y, |next| scale.at(next.score as f64));
                             path class={ "step " (look.class()) }
                                 d=(format!("M{} {y}H{}V{drop}", x(*at), x(next.map_or(now, |next| next.0)))) {}
-                            (look.marker([x(*at), y], true, &tip(&slot.language, *at, best)))
+                            (look.marker([x(*at), y], true, &tip(&category.language, *at, best)))
                         }
                     }
                 }
                 @let ends = lines.iter().filter_map(|(_, steps)| steps.last()?.1.as_ref());
                 @for (y, text) in spaced(ends.map(|best| (scale.at(best.score as f64), mark(best))).collect()) {
-                    text.value x=(ACROSS[1] + 11.0) y=(y) dy="4" { (text) }
+                    text.value x=(X_RANGE[1] + 11.0) y=(y) dy="4" { (text) }
                 }
             }
         })
@@ -187,7 +187,7 @@ impl Charts<'_> {
         let dot = |standing: &Standing| {
             let seconds = standing.seconds?;
             Some(Dot {
-                look: self.look(&Slot::of(&standing.record).language),
+                look: self.look(&Category::of(&standing.record).language),
                 filled: standing.best,
                 name: visible(tables::short_name(standing)),
                 has_uncounted: !standing.record.size.uncounted.is_empty(),

@@ -13,6 +13,7 @@ use super::json;
 use crate::board::{Board, Standing};
 use crate::fault::Faults;
 
+/// Renders the board in one of the formats that `golf board` offers.
 pub fn render(board: &Board, faults: &Faults, format: Format) -> Result<String> {
     match format {
         Format::Markdown => Ok(tables::sections(board).markdown()),

@@ -6,13 +6,13 @@ use super::charts::Charts;
 use super::tables;
 use super::wording::{mark, omissions, published, score, signed, since_summary, starred, unit};
 use crate::board::Since;
-use crate::board::{Board, Slot, Standing, Total, difference};
+use crate::board::{Board, Category, Standing, Total, difference};
 use crate::fault::Faults;
 use crate::report::escape::{visible, visible_lines};
 use crate::report::html::page;
 use crate::report::html::svg::Look;
+use crate::report::phrases::{duration, not_counted, pluralize};
 use crate::report::table::or_blank;
-use crate::report::words::{counted, duration, not_counted};
 use golf_model::text::escape_invalid;
 
 /// The most of a source that the page shows.
@@ -20,7 +20,11 @@ const SOURCE_SHOWN: usize = 16 << 10;
 
 pub(crate) fn render(board: &Board, faults: &Faults) -> Markup {
     let totals = board.totals();
-    let past = board.history.steps.keys().map(|slot| &slot.language);
+    let past = board
+        .history
+        .steps
+        .keys()
+        .map(|category| &category.language);
     let mut looks = std::collections::BTreeMap::new();
     for language in totals.iter().map(|total| &total.language).chain(past) {
         let next = Look(looks.len());
@@ -31,8 +35,8 @@ pub(crate) fn render(board: &Board, faults: &Faults) -> Markup {
         header {
             h1 { "Leaderboard" }
             p.quiet {
-                (counted(board.standings.len(), "accepted submission")) " for "
-                (counted(board.tasks().count(), "task")) ", in " (unit(board.by)) ". Shorter is better."
+                (pluralize(board.standings.len(), "accepted submission")) " for "
+                (pluralize(board.tasks().count(), "task")) ", in " (unit(board.by)) ". Shorter is better."
             }
             ul.totals aria-label="Totals of the best scores" { @for total in &totals { (tile(&charts, total)) } }
         }
@@ -60,7 +64,7 @@ fn tile(charts: &Charts, total: &Total) -> Markup {
             (language(charts, &total.language))
             strong { (starred(total.score, total.has_uncounted)) }
             span.quiet {
-                (counted(total.tasks, "task"))
+                (pluralize(total.tasks, "task"))
                 @if let Some(to_par) = total.to_par { ", " (against(to_par)) " to par" }
             }
         }
@@ -77,8 +81,8 @@ fn changes(board: &Board, since: &Since) -> Markup {
                         th { "Task" } th { "Language" } th.number { "Was" } th.number { "Now" } th.number { "Saved" } th { "Note" }
                     } }
                     tbody { @for change in &since.changes { tr {
-                        td { (visible(&change.slot.task)) }
-                        td { (visible(&change.slot.language)) }
+                        td { (visible(&change.category.task)) }
+                        td { (visible(&change.category.language)) }
                         td.number { (or_blank(change.was.as_ref().map(mark))) }
                         td.number { (or_blank(change.now.as_ref().map(mark))) }
                         td.number.over[change.worse].under[!change.worse] { (or_blank(change.saved)) }
@@ -110,7 +114,7 @@ fn overview(charts: &Charts) -> Markup {
 }
 
 fn card(charts: &Charts, number: usize, task: &[Standing]) -> Markup {
-    let (board, name) = (charts.board, Slot::of(&task[0].record).task);
+    let (board, name) = (charts.board, Category::of(&task[0].record).task);
     let title = task[0].entry.task.spec.title.as_ref();
     let columns = [
         task.iter().any(|standing| board.par(standing).is_some()),
@@ -154,7 +158,7 @@ fn row(charts: &Charts, standing: &Standing, [has_par, _, has_time]: [bool; 3]) 
     let (source, par) = (&standing.entry.submission.source, board.par(standing));
     html! {
         tr.best[standing.best] {
-            td { (language(charts, &Slot::of(record).language)) }
+            td { (language(charts, &Category::of(record).language)) }
             td { details {
                 summary {
                     span.file { (visible(tables::short_name(standing))) } " "
@@ -164,7 +168,7 @@ fn row(charts: &Charts, standing: &Standing, [has_par, _, has_time]: [bool; 3]) 
                 pre { code { (visible_lines(&escape_invalid(&source[..source.len().min(SOURCE_SHOWN)]))) } }
                 p.quiet {
                     @if source.len() > SOURCE_SHOWN { "Only its start is shown. " }
-                    @if let Some(judgement) = &record.judgement { "Accepted on " (counted(judgement.cases as usize, "case")) "." }
+                    @if let Some(judgement) = &record.judgement { "Accepted on " (pluralize(judgement.cases as usize, "case")) "." }
                 }
             } }
             td.number.score { (score(board.by, &record.size)) }
@@ -190,7 +194,7 @@ fn footer(board: &Board, faults: &Faults) -> Markup {
             @if let Some(why) = &history.missing {
                 li { "There is no history: " (visible(why)) }
             } @else if !history.commits.is_empty() {
-                li { "The history covers " (counted(history.commits.len(), "commit")) ". An old file counts only if today's cases accept it." }
+                li { "The history covers " (pluralize(history.commits.len(), "commit")) ". An old file counts only if today's cases accept it." }
             }
             @if board.standings.iter().any(|standing| standing.seconds.is_some()) {
                 li {

@@ -7,9 +7,9 @@ use super::wording::{
 };
 use crate::board::{Board, Standing, difference};
 use crate::board::{Change, Since};
+use crate::report::phrases::not_counted;
 use crate::report::sections::{Section, Sections};
 use crate::report::table::{Cell, Table, or_blank};
-use crate::report::words::not_counted;
 
 pub(crate) fn sections(board: &Board) -> Sections {
     let since = board
@@ -126,8 +126,8 @@ fn changes(since: &Since) -> Table {
             AnsiColor::Green
         };
         table.push([
-            Cell::from(change.slot.task.clone()),
-            change.slot.language.clone().into(),
+            Cell::from(change.category.task.clone()),
+            change.category.language.clone().into(),
             or_blank(change.was.as_ref().map(mark)).into(),
             or_blank(change.now.as_ref().map(mark)).into(),
             Cell {

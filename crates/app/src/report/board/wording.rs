@@ -1,14 +1,14 @@
 //! The wording that the leaderboard's formats share.
 
-use crate::board::{Board, Mark, Measure, Slot, Standing, difference};
+use crate::board::{BestScore, Board, Category, Measure, Standing, difference};
 use crate::board::{Change, Since};
-use crate::report::{bytes, words};
+use crate::report::{phrases, scores};
 use golf_model::score::Size;
 use golf_model::task::PublishedScore;
 
 pub(crate) fn was_and_saved(board: &Board, standing: &Standing) -> Option<(usize, i64)> {
     let since = board.since.as_ref().filter(|_| standing.best)?;
-    let was = since.then.get(&Slot::of(&standing.record))?.score;
+    let was = since.then.get(&Category::of(&standing.record))?.score;
     Some((was, difference(was, board.by.of(&standing.record.size))))
 }
 
@@ -21,7 +21,7 @@ pub(crate) fn unit(by: Measure) -> &'static str {
 
 pub(crate) fn score(by: Measure, size: &Size) -> String {
     let score = by.of(size);
-    bytes::score(&Size {
+    scores::score(&Size {
         bytes: score - size.flag_bytes(),
         score,
         ..size.clone()
@@ -32,7 +32,7 @@ pub(crate) fn starred(score: usize, has_uncounted: bool) -> String {
     format!("{score}{}", if has_uncounted { "*" } else { "" })
 }
 
-pub(crate) fn mark(mark: &Mark) -> String {
+pub(crate) fn mark(mark: &BestScore) -> String {
     starred(mark.score, !mark.uncounted.is_empty())
 }
 
@@ -63,16 +63,16 @@ pub(crate) fn since_summary(by: Measure, since: &Since) -> String {
     };
     let worse = match since.worse {
         0 => "no best score got worse".to_owned(),
-        worse => format!("{} got worse", words::counted(worse, "best score")),
+        worse => format!("{} got worse", phrases::pluralize(worse, "best score")),
     };
     format!("{} {unit} {moved} since {name}; {worse}", since.saved.abs())
 }
 
 /// What is not on the board, and why.
 pub fn omissions(board: &Board) -> Vec<String> {
-    let mut lines = words::left_out(&board.left_out, "not on the board");
+    let mut lines = phrases::left_out(&board.left_out, "not on the board");
     if !board.unanswered.is_empty() {
-        let tasks = words::some_of(&board.unanswered);
+        let tasks = phrases::abbreviated_list(&board.unanswered);
         lines.push(format!("no accepted submission for {tasks}"));
     }
     lines
@@ -82,7 +82,7 @@ pub fn omissions(board: &Board) -> Vec<String> {
 pub fn worsening(change: &Change) -> Option<String> {
     let (was, reason) = change.was.as_ref().zip(change.reason.as_ref())?;
     let now = change.now.as_ref().map_or("nothing".to_owned(), mark);
-    let Slot { task, language } = &change.slot;
+    let Category { task, language } = &change.category;
     Some(format!(
         "{task} in {language} went from {} to {now}: {reason}",
         mark(was)

@@ -5,6 +5,7 @@ pub mod svg;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+/// The style sheet of every page.
 pub const STYLE: &str = include_str!("page.css");
 
 pub(crate) fn page(title: &str, body: Markup) -> Markup {

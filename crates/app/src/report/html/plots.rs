@@ -5,12 +5,12 @@ use maud::{Markup, html};
 use super::svg::{Look, Scale};
 
 /// The edges of the plot in a small chart of 480 by 230.
-pub(crate) const ACROSS: [f64; 2] = [62.0, 430.0];
-pub(crate) const UP: [f64; 2] = [190.0, 14.0];
+pub(crate) const X_RANGE: [f64; 2] = [62.0, 430.0];
+pub(crate) const Y_RANGE: [f64; 2] = [190.0, 14.0];
 pub(crate) const LABELS: f64 = 209.0;
 /// The same in a chart of lines, which is 480 by 330.
-const LINES_ACROSS: [f64; 2] = [62.0, 462.0];
-const LINES_UP: [f64; 2] = [290.0, 14.0];
+const LINES_X_RANGE: [f64; 2] = [62.0, 462.0];
+const LINES_Y_RANGE: [f64; 2] = [290.0, 14.0];
 
 /// A program in a plot of size against time.
 pub(crate) struct Dot {
@@ -25,30 +25,35 @@ pub(crate) struct Dot {
 
 /// A program in a plot of time against the size of the input.
 pub struct Line {
+    /// Its colour and marker.
     pub look: Look,
-    pub knots: Vec<Knot>,
-    /// Why it ends where it does, if it went wrong.
+    /// Its measurements, by ascending size.
+    pub points: Vec<Point>,
+    /// Why the line ends, if the program failed at the next size.
     pub stop: Option<String>,
 }
 
-pub struct Knot {
+/// One measurement on a [`Line`].
+pub struct Point {
+    /// The size of the input.
     pub size: f64,
     /// The low end of the interval, the estimate and the high end.
     pub seconds: [f64; 3],
+    /// The text of the tooltip.
     pub tip: String,
 }
 
-/// Size across, in `unit`, and time up.
+/// Plots time against size, which is counted in `unit`.
 pub(crate) fn scatter(dots: &[Dot], unit: &str, label: &str) -> Markup {
-    let sizes = Scale::linear(dots.iter().map(|dot| dot.size), 6.0, ACROSS);
-    let times = Scale::logarithmic(dots.iter().map(|dot| dot.seconds), UP);
+    let sizes = Scale::linear(dots.iter().map(|dot| dot.size), 6.0, X_RANGE);
+    let times = Scale::logarithmic(dots.iter().map(|dot| dot.seconds), Y_RANGE);
     let place = |dot: &Dot| [sizes.at(dot.size), times.at(dot.seconds)];
     let area = |[x, y]: [f64; 2]| ([x - 6.0, x + 6.0], y);
     let mut taken: Vec<Area> = dots.iter().map(place).map(area).collect();
     html! {
         svg.speed role="img" aria-label=(label) viewBox="0 0 480 230" {
-            (times.rows(ACROSS, time_tick))
-            (sizes.columns(UP, LABELS, |tick| tick.to_string()))
+            (times.rows(X_RANGE, time_tick))
+            (sizes.columns(Y_RANGE, LABELS, |tick| tick.to_string()))
             text.middle x="246" y="226" { (unit) }
             @for dot in dots {
                 @let place = place(dot);
@@ -66,21 +71,24 @@ pub(crate) fn scatter(dots: &[Dot], unit: &str, label: &str) -> Markup {
 
 /// Both axes are logarithmic, so the slope of a line is its growth. A band around it is its interval.
 pub fn lines(lines: &[Line], unit: &str, label: &str) -> Markup {
-    let knots = || lines.iter().flat_map(Line::shown);
-    let sizes = Scale::logarithmic(knots().map(|knot| knot.size), LINES_ACROSS);
-    let times = Scale::logarithmic(knots().map(|knot| knot.seconds[1]), LINES_UP);
-    let place = |knot: &Knot, which: usize| {
-        let y = times.at(knot.seconds[which]);
-        [sizes.at(knot.size), y.clamp(LINES_UP[1], LINES_UP[0])]
+    let points = || lines.iter().flat_map(Line::shown);
+    let sizes = Scale::logarithmic(points().map(|point| point.size), LINES_X_RANGE);
+    let times = Scale::logarithmic(points().map(|point| point.seconds[1]), LINES_Y_RANGE);
+    let place = |point: &Point, which: usize| {
+        let y = times.at(point.seconds[which]);
+        [
+            sizes.at(point.size),
+            y.clamp(LINES_Y_RANGE[1], LINES_Y_RANGE[0]),
+        ]
     };
     let edge = |line: &Line, which: usize| -> Vec<String> {
-        let places = line.shown().map(|knot| place(knot, which));
+        let places = line.shown().map(|point| place(point, which));
         places.map(|[x, y]| format!("{x},{y}")).collect()
     };
     html! {
         svg.growth role="img" aria-label=(label) viewBox="0 0 480 330" {
-            (times.rows(LINES_ACROSS, time_tick))
-            (sizes.columns(LINES_UP, 309.0, size_tick))
+            (times.rows(LINES_X_RANGE, time_tick))
+            (sizes.columns(LINES_Y_RANGE, 309.0, size_tick))
             text.middle x="262" y="326" { (unit) }
             @for line in lines {
                 @let around: Vec<String> = edge(line, 0).into_iter().rev().chain(edge(line, 2)).collect();
@@ -88,7 +96,7 @@ pub fn lines(lines: &[Line], unit: &str, label: &str) -> Markup {
             }
             @for line in lines {
                 polyline class={ "step " (line.look.class()) } points=(edge(line, 1).join(" ")) {}
-                g.knots { @for knot in line.shown() { (line.look.marker(place(knot, 1), true, &knot.tip)) } }
+                g.knots { @for point in line.shown() { (line.look.marker(place(point, 1), true, &point.tip)) } }
                 @if let (Some(why), Some(last)) = (&line.stop, line.shown().last()) {
                     @let [x, y] = place(last, 1);
                     path.stop d=(format!("M{} {}l10 10m0-10-10 10", x + 6.0, y - 5.0)) { title { (why) } }
@@ -99,9 +107,9 @@ pub fn lines(lines: &[Line], unit: &str, label: &str) -> Markup {
 }
 
 impl Line {
-    /// A logarithmic axis has no place for nothing.
-    fn shown(&self) -> impl Iterator<Item = &Knot> {
-        self.knots.iter().filter(|knot| knot.seconds[1] > 0.0)
+    /// Leaves out times of zero, which a logarithmic axis cannot show.
+    fn shown(&self) -> impl Iterator<Item = &Point> {
+        self.points.iter().filter(|point| point.seconds[1] > 0.0)
     }
 }
 
@@ -136,9 +144,9 @@ fn free_spot([x, y]: [f64; 2], name: &str, taken: &mut Vec<Area>) -> Option<[f64
     let is_free = |&[left, y]: &[f64; 2]| {
         let covers =
             |&([from, to], at): &Area| left < to && from < left + width && (y - at).abs() < 11.0;
-        left > ACROSS[0]
+        left > X_RANGE[0]
             && left + width < 480.0
-            && (6.0..UP[0] + 4.0).contains(&y)
+            && (6.0..Y_RANGE[0] + 4.0).contains(&y)
             && !taken.iter().any(covers)
     };
     let [left, y] = spots.into_iter().find(is_free)?;

@@ -1,4 +1,4 @@
-//! Characters that other versions of a page have had, and that programs written for those still hold.
+//! Characters that were in other versions of a code page, and still occur in programs written for those versions.
 
 /// From the time when 05AB1E was counted in Windows-1252.
 pub(crate) const OSABIE: &str = "\t\u{a0}\u{ad}";

@@ -1,7 +1,8 @@
-//! The code lengths for which the data and the header together are shortest. Huffman's method weighs the data alone.
+//! Finds the code lengths that minimise the data and the header together. Huffman's method minimises only the data.
 //!
-//! A code of `n` bits takes a share of 2^-n, and the shares must add up to one. With a rent on shares in place of that
-//! rule the problem is a shortest path, which gives a lower bound; the bound then guides an exact search.
+//! A code of `n` bits takes a share of 2^-n, and the shares must add up to one (Kraft's equality). Lagrangian
+//! relaxation replaces that constraint with a cost for each share, which turns the problem into a shortest path and
+//! gives a lower bound. The bound then guides an exact A* search.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,14 +11,15 @@ use rustc_hash::FxHashSet;
 
 use super::header::{Header, LONGEST_RUN};
 
+/// The sum of all shares, in fixed point.
 const WHOLE: u32 = 1 << 15;
-/// So many unused symbols in a row may get a code, to keep a run going or to use up the shares.
+/// How many unused symbols in a row may get a code, in order to continue a run or to use up the shares.
 const FILLERS: usize = 2;
-/// The search gives up after so many paths, and on those so many bits above the bound.
-const MOST_PATHS: usize = 20_000;
-const MOST_SLACK: f32 = 12.0;
+/// The search gives up after this many paths, and drops paths that are `MAX_SLACK` bits above the bound.
+const MAX_PATHS: usize = 20_000;
+const MAX_SLACK: f32 = 12.0;
 
-/// Symbols that get one length.
+/// Consecutive symbols that get the same code length.
 #[derive(Clone, Copy, Default)]
 struct Run {
     end: usize,
@@ -26,20 +28,21 @@ struct Run {
     share: u32,
 }
 
-pub(crate) struct Relaxed<'a> {
+/// The solved relaxation for one alphabet.
+pub(crate) struct Relaxation<'a> {
     header: &'a Header,
-    /// For each symbol, the uses of those before it, how many of them are unused, and the next that is used.
+    /// For each symbol, the total count of the symbols before it, and how many of those are unused.
     before: Vec<(u32, usize)>,
     next_used: Vec<usize>,
-    /// Past the last used symbol.
+    /// One past the last used symbol.
     end: usize,
-    rent: f32,
-    /// For each symbol, the least that it and those after it can cost with their rent, and the shares that takes.
+    multiplier: f32,
+    /// For each symbol, the lowest relaxed cost of it and all later symbols, and the shares that they then take.
     rest: Vec<(f32, u32)>,
 }
 
-impl<'a> Relaxed<'a> {
-    /// The whole of the shares is let for `rate` bits a use.
+impl<'a> Relaxation<'a> {
+    /// The Lagrange multiplier is set so that all shares together cost `rate` bits for each use of a symbol.
     pub(crate) fn new(counts: &[u32], header: &'a Header, rate: f32) -> Self {
         let end = counts.iter().rposition(|&it| it > 0).map_or(0, |at| at + 1);
         let size = counts.len().min(end + FILLERS);
@@ -55,8 +58,8 @@ impl<'a> Relaxed<'a> {
                 next_used[at + 1]
             };
         }
-        let mut it = Relaxed {
-            rent: rate * before[size].0 as f32 / WHOLE as f32,
+        let mut it = Relaxation {
+            multiplier: rate * before[size].0 as f32 / WHOLE as f32,
             rest: vec![(0.0, 0); size + 1],
             header,
             before,
@@ -68,7 +71,7 @@ impl<'a> Relaxed<'a> {
             if it.next_used[at.saturating_sub(FILLERS + 1)] <= at + FILLERS || at == 0 {
                 it.runs_from(at, |run| {
                     let (cost, share) = it.rest[run.end];
-                    let cost = cost + run.bits as f32 + it.rent * run.share as f32;
+                    let cost = cost + run.bits as f32 + it.multiplier * run.share as f32;
                     if cost < best.0 {
                         best = (cost, share + run.share);
                     }
@@ -94,7 +97,7 @@ impl<'a> Relaxed<'a> {
             let gap = self.next_used[at] - at;
             (gap.saturating_sub(FILLERS).max(1)..gap + 1).for_each(|size| offer(size, 0));
         }
-        // Two or three of one length are spelled one by one.
+        // A run of two or three equal lengths is written one by one.
         for size in std::iter::once(1).chain(4..LONGEST_RUN + 1) {
             match self.before.get(at + size) {
                 Some(after) if after.1 - self.before[at].1 <= FILLERS => {}
@@ -104,23 +107,23 @@ impl<'a> Relaxed<'a> {
         }
     }
 
-    /// No code does with fewer bits.
+    /// A lower bound on the bits of any code.
     pub(crate) fn bound(&self) -> f32 {
-        self.rest[0].0 - self.rent * WHOLE as f32
+        self.rest[0].0 - self.multiplier * WHOLE as f32
     }
 
     /// Whether a higher rate would give a closer bound.
-    pub(crate) fn is_too_cheap(&self) -> bool {
+    pub(crate) fn is_rate_too_low(&self) -> bool {
         self.rest[0].1 > WHOLE
     }
 
-    /// Writes the best lengths and gives their bits, if those are within `limit`.
+    /// Writes the best lengths and returns their cost in bits, if that is within `limit`.
     pub(crate) fn solve(&self, limit: f32, lengths: &mut [u8]) -> Option<u32> {
-        let limit = limit.min(self.bound() + MOST_SLACK) + 0.01;
-        // Each is a run that holds the totals so far, with the path that it continues.
+        let limit = limit.min(self.bound() + MAX_SLACK) + 0.01;
+        // Each path is a run that holds the totals so far, and the index of the path that it continues.
         let mut paths = vec![(Run::default(), 0)];
         let (mut open, mut seen) = (BinaryHeap::from([(Reverse(0), 0)]), FxHashSet::default());
-        while let Some((_, mut index)) = open.pop().filter(|_| paths.len() < MOST_PATHS) {
+        while let Some((_, mut index)) = open.pop().filter(|_| paths.len() < MAX_PATHS) {
             let path = paths[index].0;
             if path.end >= self.end && path.share == WHOLE {
                 lengths.fill(0);
@@ -136,8 +139,8 @@ impl<'a> Relaxed<'a> {
             }
             self.runs_from(path.end, |run| {
                 let (bits, share) = (path.bits + run.bits, path.share + run.share);
-                let unlet = self.rent * (WHOLE as f32 - share as f32);
-                let least = bits as f32 + self.rest[run.end].0 - unlet;
+                let unused_cost = self.multiplier * (WHOLE as f32 - share as f32);
+                let least = bits as f32 + self.rest[run.end].0 - unused_cost;
                 if least <= limit && share <= WHOLE {
                     open.push((Reverse((least * 64.0) as i32), paths.len()));
                     paths.push((Run { bits, share, ..run }, index));

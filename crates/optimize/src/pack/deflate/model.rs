@@ -1,32 +1,32 @@
-//! The codes of one block, and the steps from them to better ones.
+//! The Huffman codes of one block, and the search steps that improve them.
 
 use std::f32::consts::LOG2_E;
 use std::sync::Arc;
 
 use super::header::{Header, WORDS};
-use super::lengths::Relaxed;
+use super::lengths::Relaxation;
 use super::parse::{BIT, Counts, Parser, Prices};
 use super::stream::Block;
 use super::symbols::{END, FIRST_DISTANCE, Lengths, SYMBOLS, huffman};
-use crate::pack::dice::Dice;
+use golf_model::random::SeededRng;
 
-/// A guess at what a symbol with no code would cost, with its place in the header.
-const NEWCOMER: u32 = 11 * BIT;
+/// The estimated cost of a symbol that has no code yet, including its entry in the header.
+const UNSEEN_PRICE: u32 = 11 * BIT;
 
 #[derive(Clone)]
-pub(crate) struct Model {
+pub(crate) struct BlockCodes {
     lengths: Lengths,
     header: Arc<Header>,
-    /// For each alphabet, what [`Relaxed`] is given. It drifts to where the bound is closest.
+    /// For each alphabet, the rate that [`Relaxation`] is given. Each step moves it towards the tightest bound.
     rates: [f32; 2],
     /// The size of the stream.
     pub bits: u32,
 }
 
-impl Model {
-    /// Huffman's codes, as any compressor would have them.
-    pub(crate) fn new(parser: &Parser) -> Model {
-        let mut model = Model {
+impl BlockCodes {
+    /// Plain Huffman codes, as an ordinary compressor would choose them.
+    pub(crate) fn new(parser: &Parser) -> BlockCodes {
+        let mut model = BlockCodes {
             lengths: [6; SYMBOLS],
             header: Arc::new(Header::new(vec![4; WORDS])),
             rates: [LOG2_E; 2],
@@ -53,59 +53,64 @@ impl Model {
 
     fn prices(&self) -> Prices {
         self.lengths.map(|length| match length {
-            0 => NEWCOMER,
+            0 => UNSEEN_PRICE,
             _ => u32::from(length) * BIT,
         })
     }
 
     fn word_counts(&self) -> [u32; WORDS] {
         let mut counts = [0; WORDS];
-        for word in self.header.spell(&self.lengths) {
+        for word in self.header.encode(&self.lengths) {
             counts[word.symbol] += 1;
         }
         counts
     }
 
-    /// The best codes for a text that is much like this model's, if they take no more than `limit` bits.
-    pub(crate) fn adapted(&self, parser: &Parser, limit: f32) -> Option<Model> {
+    /// The best codes for a text that is similar to this model's text, if they take at most `limit` bits.
+    pub(crate) fn adapted(&self, parser: &Parser, limit: f32) -> Option<BlockCodes> {
         self.fitted(&parser.counts(&self.prices()), self.header.clone(), limit)
     }
 
     /// As [`Self::adapted`], after a random change to the parse or to the header's code.
-    pub(crate) fn shaken(&self, parser: &Parser, limit: f32, dice: &mut Dice) -> Option<Model> {
+    pub(crate) fn perturbed(
+        &self,
+        parser: &Parser,
+        limit: f32,
+        rng: &mut SeededRng,
+    ) -> Option<BlockCodes> {
         let (mut prices, mut header) = (self.prices(), self.header.clone());
-        if dice.one_in(3) {
+        if rng.below(3) == 0 {
             let mut counts = self.word_counts().map(|count| count * 4);
-            for _ in 0..dice.below(4) {
-                let count = &mut counts[dice.below(WORDS)];
-                *count = [0, *count / 2, *count * 2 + 4, *count + 16][dice.below(4)];
+            for _ in 0..rng.below(4) {
+                let count = &mut counts[rng.below(WORDS)];
+                *count = rng.pick(&[0, *count / 2, *count * 2 + 4, *count + 16]);
             }
             header = Arc::new(Header::new(huffman(&counts, 7)));
         } else {
             for price in &mut prices {
-                *price += dice.below(BIT as usize / 2) as u32;
+                *price += rng.below(BIT as usize / 2) as u32;
             }
-            for _ in 0..=dice.below(3) {
-                let first = [END + 1, FIRST_DISTANCE][dice.below(2)];
+            for _ in 0..=rng.below(3) {
+                let first = rng.pick(&[END + 1, FIRST_DISTANCE]);
                 let span = [18, 29][usize::from(parser.text.len() > 1000)];
-                let price = &mut prices[first + dice.below(span)];
-                *price = [*price / 2, *price - BIT / 2, *price + BIT, *price * 3][dice.below(4)];
+                let price = &mut prices[first + rng.below(span)];
+                *price = rng.pick(&[*price / 2, *price - BIT / 2, *price + BIT, *price * 3]);
                 *price = BIT.max(*price);
             }
         }
         self.fitted(&parser.counts(&prices), header, limit)
     }
 
-    fn fitted(&self, counts: &Counts, header: Arc<Header>, limit: f32) -> Option<Model> {
+    fn fitted(&self, counts: &Counts, header: Arc<Header>, limit: f32) -> Option<BlockCodes> {
         let (literals, distances) = counts.of.split_at(FIRST_DISTANCE);
         let relaxed = [(literals, self.rates[0]), (distances, self.rates[1])]
-            .map(|(counts, rate)| Relaxed::new(counts, &header, rate));
+            .map(|(counts, rate)| Relaxation::new(counts, &header, rate));
         let (mut bits, mut lengths) = (header.opening_bits() + counts.extra_bits, [0; SYMBOLS]);
         let room = limit - relaxed[0].bound() - bits as f32;
         bits += relaxed[1].solve(room, &mut lengths[FIRST_DISTANCE..])?;
         bits += relaxed[0].solve(limit - bits as f32, &mut lengths[..FIRST_DISTANCE])?;
-        let drift = |at: usize| [0.995, 1.005][usize::from(relaxed[at].is_too_cheap())];
-        Some(Model {
+        let drift = |at: usize| [0.995, 1.005][usize::from(relaxed[at].is_rate_too_low())];
+        Some(BlockCodes {
             rates: [0, 1].map(|at| self.rates[at] * drift(at)),
             lengths,
             header,

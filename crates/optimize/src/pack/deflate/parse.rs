@@ -1,21 +1,21 @@
-//! The repeats in a text, and the cheapest way through it at given prices.
+//! Finds the LZ77 matches in a text, and the cheapest parse at given symbol prices.
 
-use super::symbols::{Coded, END, SYMBOLS};
+use super::symbols::{END, SYMBOLS, Symbol};
 
-/// Prices are in these parts of a bit, so that a nudge can break a tie.
+/// The price of one bit. Prices are finer than bits so that small random changes can break ties.
 pub(crate) const BIT: u32 = 8;
 pub(crate) type Prices = [u32; SYMBOLS];
 
-/// Past this size a text is searched less thoroughly, to keep to the budget.
+/// A text of more than this many bytes is searched less thoroughly, to keep to the budget.
 pub(crate) const LONG_TEXT: usize = 8 << 10;
 const WINDOW: usize = 32 << 10;
 const LONGEST: usize = 258;
-/// How many earlier places are compared with each place.
-const TRIES: usize = 200;
-/// So many of the nearest repeats are kept even if a nearer one is as long, as their distance may cost less.
-const SPARES: usize = 8;
+/// How many earlier positions are compared with each position.
+const MAX_CHAIN: usize = 200;
+/// How many of the nearest matches are kept even if a nearer one is as long, because their distance may cost less.
+const NEAREST_KEPT: usize = 8;
 
-/// A copy of earlier text, or with no distance one byte.
+/// A copy of earlier text, or one literal byte if the distance is 0.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
     pub length: u16,
@@ -28,18 +28,18 @@ impl Step {
         distance: 0,
     };
 
-    /// What is written for it, where the text has `byte`.
-    pub(crate) fn coded(self, byte: u8) -> impl Iterator<Item = Coded> {
-        let distance = (self.distance > 0).then(|| Coded::distance(self.distance.into()));
+    /// The symbols that encode this step. `byte` is the text's byte at its start.
+    pub(crate) fn coded(self, byte: u8) -> impl Iterator<Item = Symbol> {
+        let distance = (self.distance > 0).then(|| Symbol::distance(self.distance.into()));
         let first = match distance {
-            Some(_) => Coded::length(self.length.into()),
-            None => Coded::plain(byte.into()),
+            Some(_) => Symbol::length(self.length.into()),
+            None => Symbol::plain(byte.into()),
         };
         std::iter::once(first).chain(distance)
     }
 }
 
-pub(crate) fn price(prices: &Prices, coded: Coded) -> u32 {
+pub(crate) fn price(prices: &Prices, coded: Symbol) -> u32 {
     prices[coded.symbol] + coded.extra_bits * BIT
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct Counts {
 #[derive(Clone)]
 pub(crate) struct Parser {
     pub text: Vec<u8>,
-    /// Where the repeats of each place begin in `repeats`.
+    /// For each position, the index in `repeats` of its first match.
     starts: Vec<u32>,
     repeats: Vec<Step>,
 }
@@ -60,7 +60,7 @@ pub(crate) struct Parser {
 impl Parser {
     pub(crate) fn new(text: Vec<u8>) -> Parser {
         let hash_bits = (text.len() | 256).ilog2().min(14) + 2;
-        // Places count from 1 here, and 0 ends a chain.
+        // In the hash chains, positions count from 1, and 0 ends a chain.
         let (mut latest, mut earlier) = (vec![0u32; 1 << hash_bits], vec![0; text.len()]);
         let mut starts = Vec::with_capacity(text.len() + 1);
         let mut repeats = Vec::with_capacity(text.len() * 2);
@@ -71,11 +71,11 @@ impl Parser {
             earlier[at] = std::mem::replace(slot, at as u32 + 1);
             let ahead = &text[at..text.len().min(at + LONGEST)];
             let (mut link, mut longest) = (earlier[at] as usize, 2);
-            for turn in 0..TRIES {
+            for index in 0..MAX_CHAIN {
                 if link == 0 || at - link >= WINDOW || longest == LONGEST {
                     break;
                 }
-                let (from, needed) = (link - 1, if turn < SPARES { 2 } else { longest });
+                let (from, needed) = (link - 1, if index < NEAREST_KEPT { 2 } else { longest });
                 if ahead.get(needed) == Some(&text[from + needed]) {
                     let pairs = ahead.iter().zip(&text[from..]);
                     let length = pairs.take_while(|(a, b)| a == b).count();
@@ -96,17 +96,17 @@ impl Parser {
         }
     }
 
-    /// Each may also be used in part, from three bytes on.
+    /// The matches that start at `at`. Any prefix of a match that has at least three bytes is a match too.
     pub(crate) fn repeats_at(&self, at: usize) -> &[Step] {
         &self.repeats[self.starts[at] as usize..self.starts[at + 1] as usize]
     }
 
-    /// For each place, the least that the rest of the text can cost, and the step that begins it.
+    /// For each position, the lowest cost of the rest of the text, and the first step of that parse.
     pub(crate) fn cheapest(&self, prices: &Prices) -> Vec<(u32, Step)> {
         let mut rest = vec![(0, Step::BYTE); self.text.len() + 1];
         for (at, &byte) in self.text.iter().enumerate().rev() {
             let mut best = (prices[usize::from(byte)] + rest[at + 1].0, Step::BYTE);
-            // The cheapest distance so far, and how far it reaches.
+            // The price of the cheapest distance so far, and the length of its match.
             let (mut least, mut reach) = (u32::MAX, 2);
             let repeats = self.repeats_at(at);
             let floor = match repeats.last() {
@@ -116,10 +116,10 @@ impl Parser {
                 _ => 3,
             };
             for &Step { length, distance } in repeats {
-                let far = price(prices, Coded::distance(distance.into()));
+                let far = price(prices, Symbol::distance(distance.into()));
                 let shortest = floor.max(if far < least { 3 } else { reach + 1 });
                 for length in shortest..length + 1 {
-                    let long = price(prices, Coded::length(length.into()));
+                    let long = price(prices, Symbol::length(length.into()));
                     let cost = far + long + rest[at + usize::from(length)].0;
                     if cost < best.0 {
                         best = (cost, Step { length, distance });

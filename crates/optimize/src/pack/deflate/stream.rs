@@ -1,15 +1,16 @@
-//! Writes a block. Among the parses that its codes allow, it takes the one that is shortest once its bytes are escaped.
+//! Writes a block. Among the parses that its codes allow, a beam search finds the one that is shortest after the bytes
+//! are escaped.
 
 use super::parse::{BIT, LONG_TEXT, Parser, Prices, Step, price};
-use super::symbols::{Bits, Coded, END, FIRST_DISTANCE, Lengths, canonical_codes};
+use super::symbols::{Bits, END, FIRST_DISTANCE, Lengths, Symbol, canonical_codes};
 
-/// How many ways to each place in the text are followed up.
+/// How many paths to each position in the text are kept.
 const BEAM: usize = 8;
 /// A step that wastes more than this cannot pay for itself by saving an escape.
-const MOST_WASTE: u32 = 8 * BIT;
+const MAX_WASTE: u32 = 8 * BIT;
 const NO_CODE: u32 = 1 << 16;
 
-/// The bytes that are added when the second byte follows the first.
+/// How many bytes of escapes are needed when the second byte follows the first.
 pub(crate) type Escapes<'a> = &'a dyn Fn(u8, u8) -> u32;
 
 pub(crate) struct Block {
@@ -17,7 +18,7 @@ pub(crate) struct Block {
     codes: Vec<Bits>,
 }
 
-/// The end of a stream, and the bits that it has cost with its escapes.
+/// The last bits of a partial stream, and its total cost in bits, including escapes.
 #[derive(Clone, Copy)]
 struct Tail {
     cost: u32,
@@ -37,8 +38,8 @@ impl Tail {
     }
 }
 
-/// A way to a place: its last step, and which of the ways to that step's start it continues.
-type Way = (Tail, Step, usize);
+/// A path to a position: its tail, its last step, and the index of the path that the step continues.
+type BeamPath = (Tail, Step, usize);
 
 impl Block {
     pub(super) fn new(header: Vec<Bits>, lengths: &Lengths) -> Block {
@@ -47,7 +48,7 @@ impl Block {
         Block { header, codes }
     }
 
-    /// The format's own codes, which need no header.
+    /// The format's fixed Huffman codes, which need no table in the header.
     pub(crate) fn fixed() -> Block {
         let lengths = [(8, 144), (9, 112), (7, 24), (8, 8)].map(|(bits, count)| vec![bits; count]);
         let mut codes = canonical_codes(&lengths.concat());
@@ -57,14 +58,15 @@ impl Block {
         Block { header, codes }
     }
 
-    fn bits(&self, coded: Coded) -> [Bits; 2] {
+    fn bits(&self, coded: Symbol) -> [Bits; 2] {
         [
             self.codes[coded.symbol],
             Bits(coded.extra, coded.extra_bits),
         ]
     }
 
-    /// The stream, which `closer` will follow. Once the time `is_over`, a long text no longer steers round escapes.
+    /// Returns the stream. `closer` is the byte that will follow it. Once `is_over`, a long text stops avoiding
+    /// escapes.
     pub(crate) fn write(
         &self,
         parser: &Parser,
@@ -79,13 +81,11 @@ impl Block {
         };
         let mut start = tail;
         (self.header.iter()).for_each(|&bits| start.push(bits, escapes));
-        let (ways, mut at) = (
-            self.ways(parser, start, escapes, is_over),
-            parser.text.len(),
-        );
+        let paths = self.paths(parser, start, escapes, is_over);
+        let mut at = parser.text.len();
         // The bits that fill the last byte are never read.
-        let endings = ways[at].iter().enumerate().flat_map(|(index, way)| {
-            let mut tail = way.0;
+        let endings = paths[at].iter().enumerate().flat_map(|(index, path)| {
+            let mut tail = path.0;
             tail.push(self.codes[END], escapes);
             let spare = (8 - tail.pending.1) % 8;
             (0..1 << spare.min(3)).map(move |filling| {
@@ -98,7 +98,7 @@ impl Block {
         let (_, mut index, filling) = endings.min_by_key(|it| it.0).unwrap_or_default();
         let mut backwards = vec![filling, self.codes[END]];
         while at > 0 {
-            let (_, step, from) = ways[at][index];
+            let (_, step, from) = paths[at][index];
             (at, index) = (at - usize::from(step.length), from);
             let coded: Vec<_> = step.coded(parser.text[at]).collect();
             backwards.extend(coded.into_iter().flat_map(|it| self.bits(it)).rev());
@@ -113,37 +113,37 @@ impl Block {
         stream
     }
 
-    fn ways(
+    fn paths(
         &self,
         parser: &Parser,
         start: Tail,
         escapes: Escapes,
         is_over: &dyn Fn() -> bool,
-    ) -> Vec<Vec<Way>> {
+    ) -> Vec<Vec<BeamPath>> {
         let prices: Prices = std::array::from_fn(|symbol| match self.codes[symbol].1 {
             0 => NO_CODE,
             bits => bits * BIT,
         });
         let rest = parser.cheapest(&prices);
-        let mut ways: Vec<Vec<Way>> = vec![Vec::new(); rest.len()];
-        ways[0].push((start, Step::BYTE, 0));
+        let mut paths: Vec<Vec<BeamPath>> = vec![Vec::new(); rest.len()];
+        paths[0].push((start, Step::BYTE, 0));
         for (at, &byte) in parser.text.iter().enumerate() {
-            let (past, ahead) = ways.split_at_mut(at + 1);
+            let (past, ahead) = paths.split_at_mut(at + 1);
             if past[at].is_empty() {
                 continue;
             }
-            let is_hurried = parser.text.len() > LONG_TEXT && is_over();
-            // Inside a very long repeat there is little to choose, and much to try.
+            let is_greedy = parser.text.len() > LONG_TEXT && is_over();
+            // Only the shortest and longest prefixes of a long match are tried, because the others rarely help.
             let copies = parser.repeats_at(at).iter().flat_map(|&whole| {
                 let lengths =
                     (3..=whole.length).filter(move |&it| it < 12 || it + 3 > whole.length);
                 lengths.map(move |length| Step { length, ..whole })
             });
             let steps = [rest[at].1, Step::BYTE].into_iter().chain(copies);
-            for step in steps.take(if is_hurried { 1 } else { usize::MAX }) {
+            for step in steps.take(if is_greedy { 1 } else { usize::MAX }) {
                 let cost: u32 = step.coded(byte).map(|it| price(&prices, it)).sum();
                 let length = usize::from(step.length);
-                if cost >= NO_CODE || cost + rest[at + length].0 > rest[at].0 + MOST_WASTE {
+                if cost >= NO_CODE || cost + rest[at + length].0 > rest[at].0 + MAX_WASTE {
                     continue;
                 }
                 for (index, &(mut tail, ..)) in past[at].iter().enumerate() {
@@ -153,20 +153,18 @@ impl Block {
                 }
             }
         }
-        ways
+        paths
     }
 }
 
-/// Adds to the cheapest ways. Of two that differ by whole bytes and end alike, one is enough.
-fn keep(ways: &mut Vec<Way>, way: Way) {
-    let end = |Tail {
-                   pending, last_byte, ..
-               }: Tail| (pending.0, pending.1, last_byte);
-    match ways.iter().position(|other| end(other.0) == end(way.0)) {
-        Some(twin) if ways[twin].0.cost <= way.0.cost => return,
-        Some(twin) => _ = ways.remove(twin),
+/// Adds a path to the beam. Of two paths that end in the same bits, only the cheaper one is kept.
+fn keep(paths: &mut Vec<BeamPath>, path: BeamPath) {
+    let end = |tail: Tail| (tail.pending.0, tail.pending.1, tail.last_byte);
+    match paths.iter().position(|other| end(other.0) == end(path.0)) {
+        Some(same) if paths[same].0.cost <= path.0.cost => return,
+        Some(same) => _ = paths.remove(same),
         None => {}
     }
-    ways.insert(ways.partition_point(|it| it.0.cost <= way.0.cost), way);
-    ways.truncate(BEAM);
+    paths.insert(paths.partition_point(|it| it.0.cost <= path.0.cost), path);
+    paths.truncate(BEAM);
 }

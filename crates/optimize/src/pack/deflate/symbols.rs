@@ -1,4 +1,4 @@
-//! The alphabets of RFC 1951, as one: bytes, the end of the block, lengths, and then distances.
+//! The alphabets of RFC 1951, joined into one: bytes, the end of the block, lengths, and then distances.
 
 pub(crate) const END: usize = 256;
 pub(crate) const FIRST_DISTANCE: usize = 286;
@@ -7,34 +7,34 @@ pub(crate) const SYMBOLS: usize = 316;
 /// The bits in each symbol's code, or 0 if it has none.
 pub(crate) type Lengths = [u8; SYMBOLS];
 
-/// A symbol, and the plain bits that follow it.
+/// A symbol, and the extra bits that follow it.
 #[derive(Clone, Copy)]
-pub(crate) struct Coded {
+pub(crate) struct Symbol {
     pub symbol: usize,
     pub extra_bits: u32,
     pub extra: u32,
 }
 
-impl Coded {
-    pub(crate) fn plain(symbol: usize) -> Coded {
-        Coded::scaled(symbol, 0, 0)
+impl Symbol {
+    pub(crate) fn plain(symbol: usize) -> Symbol {
+        Symbol::scaled(symbol, 0, 0)
     }
 
-    pub(crate) fn length(length: usize) -> Coded {
+    pub(crate) fn length(length: usize) -> Symbol {
         match length {
-            258 => Coded::plain(FIRST_DISTANCE - 1),
-            _ => Coded::scaled(END + 1, length as u32 - 3, 2),
+            258 => Symbol::plain(FIRST_DISTANCE - 1),
+            _ => Symbol::scaled(END + 1, length as u32 - 3, 2),
         }
     }
 
-    pub(crate) fn distance(distance: usize) -> Coded {
-        Coded::scaled(FIRST_DISTANCE, distance as u32 - 1, 1)
+    pub(crate) fn distance(distance: usize) -> Symbol {
+        Symbol::scaled(FIRST_DISTANCE, distance as u32 - 1, 1)
     }
 
-    /// The symbol gives the size of `value` and the `kept` bits below its highest.
-    fn scaled(first: usize, value: u32, kept: u32) -> Coded {
+    /// The symbol encodes the magnitude of `value` and the `kept` bits below its highest bit. The rest are extra bits.
+    fn scaled(first: usize, value: u32, kept: u32) -> Symbol {
         let extra_bits = (value | 1).ilog2().saturating_sub(kept);
-        Coded {
+        Symbol {
             symbol: first + ((extra_bits << kept) + (value >> extra_bits)) as usize,
             extra: value & ((1 << extra_bits) - 1),
             extra_bits,
@@ -68,7 +68,7 @@ pub(crate) fn huffman(counts: &[u32], limit: u8) -> Vec<u8> {
     }
 }
 
-/// A code as it is written: its bits, lowest first, and how many they are.
+/// A code as it is written: its bits, lowest first, and their number.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bits(pub u32, pub u32);
 

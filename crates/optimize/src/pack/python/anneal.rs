@@ -1,50 +1,47 @@
-//! Simulated annealing over a program's spellings and its stream's codes together.
+//! Simulated annealing over the variants of a program and the Huffman codes of its stream together.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::literal::{self, QUOTES};
-use super::outline::{Outline, Spelling};
-use crate::pack::deflate::{Block, LONG_TEXT, Model, Parser};
-use crate::pack::dice::Dice;
+use super::template::{Template, Variant};
+use crate::pack::deflate::{Block, BlockCodes, LONG_TEXT, Parser};
+use golf_model::random::SeededRng;
 use golf_model::shared::lock;
 
-/// The bits that a step may typically lose, at the start and at the end of a round.
-const HEAT: (f32, f32) = (2.0, 0.5);
-/// Steps in the first round. Each round is longer, so that a short budget still ends cold.
+/// The temperature at the start and at the end of a round: how many bits a step may typically lose.
+const TEMPERATURE: (f32, f32) = (2.0, 0.5);
+/// The number of steps in the first round. Each round doubles it, so that even a short budget ends at a low
+/// temperature.
 const FIRST_ROUND: usize = 2000;
 const LONGEST_ROUND: usize = 200_000;
 
 /// A text and the codes for it.
 #[derive(Clone)]
 pub(crate) struct State {
-    pub spelling: Option<Spelling>,
+    pub variant: Option<Variant>,
     parser: Parser,
-    model: Model,
+    model: BlockCodes,
 }
 
 #[derive(Clone)]
 pub(crate) struct Best {
     pub state: State,
-    /// The stream as a string.
+    /// The stream, written as a Python string literal.
     pub literal: Vec<u8>,
 }
 
 impl Best {
-    pub(crate) fn new(
-        text: Vec<u8>,
-        spelling: Option<Spelling>,
-        is_over: &dyn Fn() -> bool,
-    ) -> Best {
+    pub(crate) fn new(text: Vec<u8>, variant: Option<Variant>, is_over: &dyn Fn() -> bool) -> Best {
         let parser = Parser::new(text);
-        let model = Model::new(&parser);
+        let model = BlockCodes::new(&parser);
         let fixed = (parser.text.len() <= LONG_TEXT).then(Block::fixed);
         let blocks = [model.block()].into_iter().chain(fixed);
         let literals = blocks.map(|it| shortest_literal(&it, &parser, is_over));
         Best {
             literal: literals.min_by_key(Vec::len).unwrap_or_default(),
             state: State {
-                spelling,
+                variant,
                 parser,
                 model,
             },
@@ -57,7 +54,7 @@ impl Best {
 }
 
 fn shortest_literal(block: &Block, parser: &Parser, is_over: &dyn Fn() -> bool) -> Vec<u8> {
-    // Three quotes cost four bytes, which a short stream never saves in line ends.
+    // Triple quotes cost four more bytes, which a short stream never wins back from unescaped line ends.
     let quotes = match parser.text.len() {
         ..1000 => &QUOTES[..2],
         1000..=LONG_TEXT => &QUOTES[..],
@@ -75,34 +72,37 @@ fn shortest_literal(block: &Block, parser: &Parser, is_over: &dyn Fn() -> bool) 
 
 /// What the threads of one search share.
 pub(crate) struct Annealing<'a> {
-    outline: Option<&'a Outline>,
+    template: Option<&'a Template>,
     pub best: Mutex<Best>,
-    /// The state with the fewest bits, whatever its escapes. Each round starts from it.
+    /// The state with the fewest bits, not counting escapes. Each round starts from it.
     lowest: Mutex<State>,
 }
 
 impl<'a> Annealing<'a> {
-    pub(crate) fn new(outline: Option<&'a Outline>, start: Best) -> Self {
+    pub(crate) fn new(template: Option<&'a Template>, start: Best) -> Self {
         Annealing {
             lowest: Mutex::new(start.state.clone()),
             best: Mutex::new(start),
-            outline,
+            template,
         }
     }
 
-    /// One thread's work.
-    pub(crate) fn run(&self, dice: &mut Dice, is_over: &dyn Fn() -> bool) {
+    /// Searches on the calling thread until `is_over`.
+    pub(crate) fn run(&self, rng: &mut SeededRng, is_over: &dyn Fn() -> bool) {
         let (start, mut writing) = (Instant::now(), Duration::ZERO);
-        let (mut steps, mut turn) = (FIRST_ROUND, 0);
+        let (mut steps, mut index) = (FIRST_ROUND, 0);
         let mut state = lock(&self.lowest).clone();
         while !is_over() {
-            // The first round only descends, which is all that a long text has time for.
-            let heat = match steps {
-                FIRST_ROUND => HEAT.1,
-                _ => HEAT.0 * (HEAT.1 / HEAT.0).powf(turn as f32 / steps as f32),
+            // The first round stays at the lowest temperature, because a long text has no time for more.
+            let temperature = match steps {
+                FIRST_ROUND => TEMPERATURE.1,
+                _ => {
+                    TEMPERATURE.0
+                        * (TEMPERATURE.1 / TEMPERATURE.0).powf(index as f32 / steps as f32)
+                }
             };
-            let limit = state.model.bits as f32 - heat * dice.fraction().ln();
-            if self.step(&mut state, limit, dice).is_some() {
+            let limit = state.model.bits as f32 - temperature * rng.fraction().ln();
+            if self.step(&mut state, limit, rng).is_some() {
                 let mut lowest = lock(&self.lowest);
                 if state.model.bits <= lowest.model.bits {
                     *lowest = state.clone();
@@ -110,36 +110,37 @@ impl<'a> Annealing<'a> {
                 drop(lowest);
                 if writing * 5 < start.elapsed() {
                     let now = Instant::now();
-                    self.offer(&state, is_over);
+                    self.update_best(&state, is_over);
                     writing += now.elapsed();
                 }
             }
-            turn += 1;
-            if turn == steps {
-                (steps, turn) = (LONGEST_ROUND.min(steps * 2), 0);
+            index += 1;
+            if index == steps {
+                (steps, index) = (LONGEST_ROUND.min(steps * 2), 0);
                 state = lock(&self.lowest).clone();
-                self.offer(&state, is_over);
+                self.update_best(&state, is_over);
             }
         }
         let lowest = lock(&self.lowest).clone();
-        self.offer(&lowest, is_over);
+        self.update_best(&lowest, is_over);
     }
 
     /// Moves to a random neighbour, if that takes no more than `limit` bits.
-    fn step(&self, state: &mut State, limit: f32, dice: &mut Dice) -> Option<()> {
-        match self.outline.zip(state.spelling.as_ref()) {
-            Some((outline, from)) if !dice.one_in(6) => {
-                let spelling = outline.varied(from, &state.parser.text, dice)?;
-                let parser = Parser::new(outline.text(&spelling));
+    fn step(&self, state: &mut State, limit: f32, rng: &mut SeededRng) -> Option<()> {
+        match self.template.zip(state.variant.as_ref()) {
+            Some((template, from)) if rng.below(6) > 0 => {
+                let variant = template.neighbour(from, &state.parser.text, rng)?;
+                let parser = Parser::new(template.text(&variant));
                 state.model = state.model.adapted(&parser, limit)?;
-                (state.spelling, state.parser) = (Some(spelling), parser);
+                (state.variant, state.parser) = (Some(variant), parser);
             }
-            _ => state.model = state.model.shaken(&state.parser, limit, dice)?,
+            _ => state.model = state.model.perturbed(&state.parser, limit, rng)?,
         }
         Some(())
     }
 
-    fn offer(&self, state: &State, is_over: &dyn Fn() -> bool) {
+    /// Makes `state` the best result if its literal is the shortest so far.
+    fn update_best(&self, state: &State, is_over: &dyn Fn() -> bool) {
         if state.model.bits.div_ceil(8) as usize + 2 < lock(&self.best).literal.len() {
             let literal = shortest_literal(&state.model.block(), &state.parser, is_over);
             let (mut best, state) = (lock(&self.best), state.clone());

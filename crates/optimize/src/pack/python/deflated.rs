@@ -1,4 +1,4 @@
-//! A Python program as a DEFLATE stream in a Latin-1 string, and back.
+//! Packs a Python program as a DEFLATE stream in a Latin-1 string, and unpacks it again.
 
 use std::time::Instant;
 
@@ -6,88 +6,89 @@ use miniz_oxide::inflate::{decompress_to_vec_with_limit, decompress_to_vec_zlib_
 use rayon::prelude::*;
 
 use super::anneal::{Annealing, Best};
-use super::{literal, reading};
-use crate::pack::dice::Dice;
-use crate::pack::job::{Job, Offer, Offers};
+use super::{analysis, literal};
+use crate::pack::job::{Candidate, Candidates, PackJob};
 use crate::pack::packers::{Packer, pattern};
+use golf_model::random::SeededRng;
 use golf_model::shared::lock;
 
-/// zlib looks at the window's size only when it needs a second buffer, and Python's first holds this much.
+/// The size of Python's first output buffer. zlib checks the window size only when it needs a second buffer.
 const FIRST_BUFFER: usize = 16 << 10;
-/// The search is not known to save more than this share, even of a program that was not written for it.
-const MOST_GAIN: f64 = 0.12;
+/// The largest fraction that the search has been seen to save. If even that would not beat the original, the search is
+/// skipped.
+const MAX_GAIN: f64 = 0.12;
 
-/// The best that was found, and the text as it was written in case the judge refuses that.
-pub(crate) fn offers(job: &Job, packer: &Packer, source: &[u8]) -> Offers {
-    let (modules, text) = hoisted(job, source);
+/// Returns the best variant that was found, and also the text as written in case the judge rejects that variant.
+pub(crate) fn candidates(job: &PackJob, packer: &Packer, source: &[u8]) -> Candidates {
+    let (modules, text) = hoist_imports(job, source);
     let beside_zlib = modules.iter().filter(|it| *it != "zlib");
     let imports: String = beside_zlib.map(|it| format!(",{it}")).collect();
-    let offer = |best: &Best| {
+    let candidate = |best: &Best| {
         let window = if best.text().len() < FIRST_BUFFER {
             "~9"
         } else {
             "-15"
         };
-        let run = job.packing.runner(best.text());
+        let run = job.packing.run_function(best.text());
         let values = [
             ("{imports}", &*imports),
             ("{window}", window),
             ("{run}", run),
         ];
-        Offer {
+        Candidate {
             code: packer.wrap(&best.literal, &values),
-            holds: held(&imports, best.text()),
+            text_inside: with_imports(&imports, best.text()),
         }
     };
     let start = Instant::now();
-    let outline = reading::outline(job, &modules, &text)?;
-    // Python will take as long again to read the result.
-    let reading = outline
+    let template = analysis::template(job, &modules, &text)?;
+    // Python will need as long again to check the result.
+    let checking = template
         .as_ref()
         .map(|_| start.elapsed())
         .unwrap_or_default();
-    let until = job.until.checked_sub(reading).unwrap_or(start);
-    let is_over = || Job { until, ..*job }.is_over();
-    let plain = Best::new(text, None, &|| outline.is_some() || is_over());
-    let mut best = match outline.as_ref().map(|it| (it, it.spelling())) {
-        Some((it, spelling)) => Best::new(it.text(&spelling), Some(spelling), &is_over),
+    let until = job.until.checked_sub(checking).unwrap_or(start);
+    let is_over = || PackJob { until, ..*job }.is_over();
+    let plain = Best::new(text, None, &|| template.is_some() || is_over());
+    let mut best = match template.as_ref().map(|it| (it, it.initial())) {
+        Some((it, variant)) => Best::new(it.text(&variant), Some(variant), &is_over),
         None => plain.clone(),
     };
-    if offer(&best).code.len() as f64 * (1.0 - MOST_GAIN) < job.to_beat as f64 {
-        let annealing = Annealing::new(outline.as_ref(), best);
-        let run = |thread| annealing.run(&mut Dice::new(thread), &is_over);
+    if candidate(&best).code.len() as f64 * (1.0 - MAX_GAIN) < job.to_beat as f64 {
+        let annealing = Annealing::new(template.as_ref(), best);
+        let run = |thread| annealing.run(&mut SeededRng::new("pack", 0, thread as u64), &is_over);
         let threads = (0..rayon::current_num_threads()).into_par_iter();
         threads.with_max_len(1).for_each(run);
         best = lock(&annealing.best).clone();
     }
-    let is_sound = match outline.zip(best.state.spelling.as_ref()) {
-        Some((outline, spelling)) => reading::is_faithful(job, &modules, &outline, spelling)?,
+    let is_valid = match template.zip(best.state.variant.as_ref()) {
+        Some((template, variant)) => analysis::is_equivalent(job, &modules, &template, variant)?,
         None => true,
     };
-    let sound = [&plain].into_iter().chain(is_sound.then_some(&best));
-    Ok(sound.map(offer).collect())
+    let valid = [&plain].into_iter().chain(is_valid.then_some(&best));
+    Ok(valid.map(candidate).collect())
 }
 
-/// The modules that a program's first statements import, and the rest of it. They cost less beside `zlib`.
-fn hoisted(job: &Job, source: &[u8]) -> (Vec<String>, Vec<u8>) {
+/// Splits off the modules that the first statements import, because they cost less in the wrapper's `import zlib`.
+fn hoist_imports(job: &PackJob, source: &[u8]) -> (Vec<String>, Vec<u8>) {
     const MODULES: &str = r"import[ \t]+([\w.]+(?:[ \t]*,[ \t]*[\w.]+)*)";
-    let mut shape = format!(r"\A{MODULES}(?:;[ \t]*|\r?\n)");
-    // Golfers import last, after a function. Only a judge can tell that the order does not matter.
+    let mut regex = format!(r"\A{MODULES}(?:;[ \t]*|\r?\n)");
+    // Golfers often import last, after a function. Only the judge can tell whether the order matters.
     if job.is_judged {
-        shape += &format!(r"|\n{MODULES}\s*\z");
+        regex += &format!(r"|\n{MODULES}\s*\z");
     }
-    let (shape, mut modules, mut text) = (pattern(&shape), Vec::new(), source.to_vec());
-    while let Some(found) = shape.captures(&text).filter(|_| !job.verbatim) {
+    let (regex, mut modules, mut text) = (pattern(&regex), Vec::new(), source.to_vec());
+    while let Some(found) = regex.captures(&text).filter(|_| !job.verbatim) {
         let listed = String::from_utf8_lossy(found.extract::<1>().1[0]);
         modules.extend(listed.split(',').map(|it| it.trim().to_owned()));
-        text = shape.replace(&text, b"").into_owned();
+        text = regex.replace(&text, b"").into_owned();
     }
     (modules, text)
 }
 
-/// The program that a wrapper which imports `modules` and `zlib` makes of `text`.
-fn held(modules: &str, text: &[u8]) -> Vec<u8> {
-    let mentions = |shape| pattern(shape).is_match(text);
+/// The program that results when a wrapper imports `modules` and `zlib` and then runs `text`.
+fn with_imports(modules: &str, text: &[u8]) -> Vec<u8> {
+    let mentions = |regex| pattern(regex).is_match(text);
     let zlib = (mentions(r"\bzlib\b") && !mentions("import zlib")).then_some("zlib");
     let others = modules.split(',').map(str::trim);
     let others = others.filter(|it| !["", "zlib"].contains(it));
@@ -97,7 +98,7 @@ fn held(modules: &str, text: &[u8]) -> Vec<u8> {
     }
 }
 
-/// What this wrapper holds, in any of its usual spellings, if that is no more than `limit` bytes.
+/// The text inside any usual spelling of this wrapper, if that text has at most `limit` bytes.
 pub(crate) fn unpack(source: &[u8], limit: usize) -> Option<Vec<u8>> {
     let opening = pattern(concat!(
         r"\A#.*coding[:=] *(?i:l1|latin.?1?|iso.?8859.1)\b.*\r?\nimport (?<modules>[\w.]+(?: *, *[\w.]+)*)(?:; ?|\r?\n)",
@@ -109,5 +110,5 @@ pub(crate) fn unpack(source: &[u8], limit: usize) -> Option<Vec<u8>> {
     let (stream, _) = literal::read(string).filter(|(_, rest)| closing.is_match(rest))?;
     let text = decompress_to_vec_zlib_with_limit(&stream, limit);
     let text = text.or(decompress_to_vec_with_limit(&stream, limit)).ok()?;
-    Some(held(str::from_utf8(&found["modules"]).ok()?, &text))
+    Some(with_imports(str::from_utf8(&found["modules"]).ok()?, &text))
 }

@@ -1,10 +1,10 @@
-//! Any bytes as a Python string in a Latin-1 source, and back.
+//! Writes any bytes as a Python string literal in a Latin-1 source, and reads them back.
 
-/// What a backslash gives a meaning to. Before anything else it stands for itself.
+/// The bytes that form an escape after a backslash. Before any other byte, a backslash stands for itself.
 const ESCAPABLE: &[u8] = b"\0\n\r\"'01234567NU\\abfnrtuvx";
 pub(crate) const QUOTES: [&str; 3] = ["'", "\"", "'''"];
 
-/// The bytes that a string between these quotes gains when `byte` follows `last`.
+/// How many bytes of escapes a literal with these quotes needs when `byte` follows `last`.
 pub(crate) fn escapes(quote: &str, last: u8, byte: u8) -> u32 {
     let own = match byte {
         0 | b'\r' => true,
@@ -37,7 +37,7 @@ pub(crate) fn write(bytes: &[u8], quote: &str) -> Vec<u8> {
     literal
 }
 
-/// The bytes of the string that `source` starts with, and what follows it.
+/// Returns the value of the string literal that `source` starts with, and the source after it.
 pub(crate) fn read(source: &[u8]) -> Option<(Vec<u8>, &[u8])> {
     let mark = *source.first()?;
     let quote = &source[..if source.starts_with(&[mark; 3]) { 3 } else { 1 }];

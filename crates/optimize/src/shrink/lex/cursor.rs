@@ -1,7 +1,7 @@
-//! The steps that the lexers share.
+//! A position in the source, with the scanning steps that the lexers share.
 
 use crate::shrink::dialect::Dialect;
-use crate::shrink::token::{Kind, Token, is_word_byte};
+use crate::shrink::token::{Token, TokenKind, from_latin1, is_word_byte};
 
 pub(crate) struct Cursor<'a> {
     pub source: &'a [u8],
@@ -31,7 +31,7 @@ impl<'a> Cursor<'a> {
         self.rest().get(ahead).copied().unwrap_or(0)
     }
 
-    pub(crate) fn sees(&self, text: &str) -> bool {
+    pub(crate) fn looking_at(&self, text: &str) -> bool {
         self.rest().starts_with(text.as_bytes())
     }
 
@@ -46,7 +46,7 @@ impl<'a> Cursor<'a> {
         self.take_while(|byte| byte != b'\n').trim_ascii_end()
     }
 
-    /// Moves past the next `end` that no backslash escapes, and gives what came before it.
+    /// Moves past the next `end` and returns the text before it. With `escapes`, a backslash skips the next byte.
     pub(crate) fn take_until(&mut self, end: &[u8], escapes: bool) -> Option<&'a [u8]> {
         let start = self.at;
         while !self.rest().starts_with(end) {
@@ -59,8 +59,8 @@ impl<'a> Cursor<'a> {
         Some(&self.source[start..self.at - end.len()])
     }
 
-    /// Moves from an opening delimiter to just past its partner, in steps of `unit_length`. Says whether they
-    /// were a pair of brackets.
+    /// Moves from an opening delimiter to just past the closing one, in steps of `unit_length`. Returns whether the
+    /// delimiters were a pair of brackets.
     pub(crate) fn delimited(
         &mut self,
         unit_length: impl Fn(&[u8]) -> Option<usize>,
@@ -78,19 +78,33 @@ impl<'a> Cursor<'a> {
     }
 
     /// Adds the bytes from `start` to the cursor as one token.
-    pub(crate) fn push_from(&mut self, start: usize, kind: Kind) {
+    pub(crate) fn push_from(&mut self, start: usize, kind: TokenKind) {
         let end = self.at.min(self.source.len());
         let token = Token::from_bytes(kind, &self.source[start..end]);
         self.tokens.push(token);
     }
 
+    /// Adds the next `length` bytes as one token.
+    pub(crate) fn push_next(&mut self, length: usize, kind: TokenKind) {
+        self.at += length;
+        self.push_from(self.at - length, kind);
+    }
+
+    /// Reads a `#!` line and returns its switches, which are the only part that Perl and Ruby obey.
+    pub(crate) fn shebang_switches(&mut self) -> Option<String> {
+        let line = self
+            .looking_at("#!")
+            .then(|| from_latin1(self.take_line()))?;
+        Some(line.split_once(" -")?.1.to_owned())
+    }
+
     pub(crate) fn word(&mut self) {
         let start = self.at;
         self.take_while(is_word_byte);
-        self.push_from(start, Kind::Word);
+        self.push_from(start, TokenKind::Word);
     }
 
-    /// Reads a number, and no further: golfers write `1for` and `0else`.
+    /// Reads a number but not a keyword that touches it, because golfers write `1for` and `0else`.
     pub(crate) fn number(&mut self, dialect: Dialect) {
         let start = self.at;
         let digit = |byte: u8| byte.is_ascii_digit() || byte == b'_';
@@ -124,40 +138,41 @@ impl<'a> Cursor<'a> {
             Dialect::Perl | Dialect::Ruby => &[],
             _ => self.take_while(is_word_byte),
         };
-        self.push_from(start, Kind::Number);
+        self.push_from(start, TokenKind::Number);
     }
 
     /// Reads a bracket or the longest operator.
     pub(crate) fn operator(&mut self, dialect: Dialect) {
-        let start = self.at;
-        let long = dialect.long_operators().iter().find(|op| self.sees(op));
+        let long = dialect
+            .long_operators()
+            .iter()
+            .find(|op| self.looking_at(op));
         let kind = match self.peek(0) {
-            b'(' | b'[' | b'{' => Kind::Open,
-            b')' | b']' | b'}' => Kind::Close,
-            _ => Kind::Punct,
+            b'(' | b'[' | b'{' => TokenKind::Open,
+            b')' | b']' | b'}' => TokenKind::Close,
+            _ => TokenKind::Punct,
         };
-        self.at += long.map_or(1, |op| op.len());
-        self.push_from(start, kind);
+        self.push_next(long.map_or(1, |op| op.len()), kind);
     }
 
     /// Whether the last token could be the end of a value, so that `/` divides.
     pub(crate) fn after_value(&self, dialect: Dialect) -> bool {
         self.tokens.last().is_some_and(|last| match last.kind {
-            Kind::Word => !last.is_keyword(dialect),
-            Kind::Punct => last.is_any(&["++", "--"]),
-            Kind::Number | Kind::Text | Kind::Close | Kind::TextClose => true,
+            TokenKind::Word => !last.is_keyword(dialect),
+            TokenKind::Punct => last.is_any(&["++", "--"]),
+            TokenKind::Number | TokenKind::Str | TokenKind::Close | TokenKind::StrEnd => true,
             _ => false,
         })
     }
 
-    /// Adds a literal cut at `holes`: the places in it that are code, each with its tokens.
-    pub(crate) fn push_literal(&mut self, literal: &[u8], holes: Vec<Hole>) {
+    /// Adds a string literal, split around the interpolated code in `fields`.
+    pub(crate) fn push_literal(&mut self, literal: &[u8], fields: Vec<Interpolation>) {
         let mut done = 0;
-        for (place, code) in holes {
+        for (place, code) in fields {
             let kind = if done == 0 {
-                Kind::TextOpen
+                TokenKind::StrStart
             } else {
-                Kind::Piece
+                TokenKind::StrMiddle
             };
             let text = &literal[done..place.start];
             self.tokens.push(Token::from_bytes(kind, text));
@@ -165,18 +180,18 @@ impl<'a> Cursor<'a> {
             done = place.end;
         }
         let kind = if done == 0 {
-            Kind::Text
+            TokenKind::Str
         } else {
-            Kind::TextClose
+            TokenKind::StrEnd
         };
         self.tokens.push(Token::from_bytes(kind, &literal[done..]));
     }
 }
 
-/// A part of a literal that is code.
-pub(crate) type Hole = (std::ops::Range<usize>, Vec<Token>);
+/// The range of a string literal that is code, and the tokens of that code.
+pub(crate) type Interpolation = (std::ops::Range<usize>, Vec<Token>);
 
-/// The length of the code that `text` starts with, up to one of `ends` outside brackets and quotes.
+/// The length of `text` up to the first position outside brackets and quotes at which `ends` is true.
 pub(crate) fn code_length(text: &[u8], ends: impl Fn(&[u8]) -> bool) -> Option<usize> {
     let (mut depth, mut quote) = (0, None);
     for (at, &byte) in text.iter().enumerate() {

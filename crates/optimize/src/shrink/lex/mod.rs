@@ -1,7 +1,7 @@
-//! Small lexers that drop comments and layout. They need not be perfect: a program that one of
-//! them misreads is rejected by the oracle, and is then shrunk as plain text.
+//! Small lexers that drop comments and layout. They need not be exact: if one misreads a program, the judge rejects the
+//! result, and the program is then shrunk as plain text.
 
-mod curly;
+mod c_like;
 mod cursor;
 mod perl;
 mod plain;
@@ -9,7 +9,7 @@ mod python;
 pub(crate) mod ruby;
 
 use super::dialect::Dialect;
-use super::token::{DEDENT, INDENT, Kind, Token};
+use super::token::{DEDENT, INDENT, Token, TokenKind};
 
 /// Brackets nested deeper than this are not parsed, which bounds every recursion over them.
 const MAX_NESTING: usize = 100;
@@ -29,14 +29,14 @@ pub(crate) fn lex(dialect: Dialect, source: &[u8]) -> Option<Vec<Token>> {
 pub(crate) fn lex_fragment(dialect: Dialect, source: &[u8]) -> Option<Vec<Token>> {
     match dialect {
         Dialect::Python => python::lex(source),
-        Dialect::Rust | Dialect::C | Dialect::JavaScript => curly::lex(dialect, source),
+        Dialect::Rust | Dialect::C | Dialect::JavaScript => c_like::lex(dialect, source),
         Dialect::Perl => perl::lex(source),
         Dialect::Ruby => ruby::lex(source),
         Dialect::Plain => Some(plain::lex(source)),
     }
 }
 
-/// Whether every bracket is closed by one of its own sort.
+/// Whether every bracket is closed by the matching kind of bracket.
 pub(crate) fn is_balanced(tokens: &[Token]) -> bool {
     let mut open: Vec<&Token> = Vec::new();
     for token in tokens {
@@ -53,8 +53,9 @@ pub(crate) fn is_balanced(tokens: &[Token]) -> bool {
 
 fn pair(open: &Token, close: &Token) -> bool {
     match (open.kind, close.kind) {
-        (Kind::TextOpen, Kind::TextClose) | (Kind::SoftOpen, Kind::SoftClose) => true,
-        (Kind::Open, Kind::Close) => matches!(
+        (TokenKind::StrStart, TokenKind::StrEnd)
+        | (TokenKind::OptionalOpen, TokenKind::OptionalClose) => true,
+        (TokenKind::Open, TokenKind::Close) => matches!(
             (&*open.text, &*close.text),
             ("(", ")") | ("[", "]") | ("{", "}") | ("do", "end") | (INDENT, DEDENT)
         ),

@@ -1,19 +1,16 @@
-//! Perl. A variable is one token with its sigil, also inside strings and regexes.
+//! The lexer for Perl. A variable and its sigil are one token, also inside strings and regexes.
 
-use super::cursor::{Cursor, Hole};
+use super::cursor::{Cursor, Interpolation};
 use crate::shrink::dialect::Dialect::Perl;
-use crate::shrink::token::{Kind, Token, is_word_byte, widen};
+use crate::shrink::token::{Token, TokenKind, from_latin1, is_word_byte};
 
 pub(crate) fn lex(source: &[u8]) -> Option<Vec<Token>> {
     let mut cursor = Cursor::new(source);
-    if cursor.sees("#!") {
-        // Perl obeys the switches on this line, and nothing else on it.
-        if let Some((_, switches)) = widen(cursor.take_line()).split_once(" -") {
-            let line = Token::new(Kind::Line, &format!("#!perl -{switches}"));
-            cursor.tokens.push(line);
-        }
+    if let Some(switches) = cursor.shebang_switches() {
+        let line = Token::new(TokenKind::Directive, &format!("#!perl -{switches}"));
+        cursor.tokens.push(line);
     }
-    while !cursor.done() && !cursor.sees("__END__") {
+    while !cursor.done() && !cursor.looking_at("__END__") {
         token(&mut cursor)?;
     }
     Some(cursor.tokens)
@@ -37,19 +34,10 @@ fn token(cursor: &mut Cursor) -> Option<()> {
         b'/' if wants_value => quoted(cursor, start, "m")?,
         b'<' if wants_value && (next == b'>' || next == b'$' || next.is_ascii_uppercase()) => {
             cursor.take_until(b">", false)?;
-            cursor.push_from(start, Kind::Text);
+            cursor.push_from(start, TokenKind::Str);
         }
-        b'x' if !wants_value && (next.is_ascii_digit() || cursor.sees("x=")) => {
-            cursor.at += if next == b'=' { 2 } else { 1 };
-            cursor.push_from(
-                start,
-                if next == b'=' {
-                    Kind::Punct
-                } else {
-                    Kind::Word
-                },
-            );
-        }
+        b'x' if !wants_value && next == b'=' => cursor.push_next(2, TokenKind::Punct),
+        b'x' if !wants_value && next.is_ascii_digit() => cursor.push_next(1, TokenKind::Word),
         byte if is_word_byte(byte) => word(cursor)?,
         _ => cursor.operator(Perl),
     }
@@ -58,7 +46,7 @@ fn token(cursor: &mut Cursor) -> Option<()> {
 
 fn wants_value(cursor: &Cursor) -> bool {
     let is_function = |last: &Token| {
-        last.kind == Kind::Word
+        last.kind == TokenKind::Word
             && last.text.starts_with(|c: char| c.is_ascii_lowercase())
             && !last.is_any(&["pos", "shift", "pop", "length", "time"])
     };
@@ -67,8 +55,8 @@ fn wants_value(cursor: &Cursor) -> bool {
 
 fn word(cursor: &mut Cursor) -> Option<()> {
     let start = cursor.at;
-    let word = widen(cursor.take_while(is_word_byte));
-    while cursor.sees("::") {
+    let word = from_latin1(cursor.take_while(is_word_byte));
+    while cursor.looking_at("::") {
         cursor.at += 2;
         cursor.take_while(is_word_byte);
     }
@@ -83,31 +71,30 @@ fn word(cursor: &mut Cursor) -> Option<()> {
         cursor.take_while(|byte| byte == b' ');
         return quoted(cursor, start, &word);
     }
-    cursor.push_from(start, Kind::Word);
+    cursor.push_from(start, TokenKind::Word);
     Some(())
 }
 
 /// Reads a variable, or only the sigil of one such as `@$rows` or `@{...}`.
 fn variable(cursor: &mut Cursor) {
     let start = cursor.at;
-    cursor.at += 1 + usize::from(cursor.sees("$#"));
+    cursor.at += 1 + usize::from(cursor.looking_at("$#"));
     let (next, after) = (cursor.peek(0), cursor.peek(1));
     if next == b'{' || next == b'$' && (is_word_byte(after) || after == b'{' || after == b'$') {
-        return cursor.push_from(start, Kind::Punct);
+        return cursor.push_from(start, TokenKind::Punct);
     }
     if next.is_ascii_digit() {
         cursor.take_while(|byte| byte.is_ascii_digit());
     } else if cursor.take_while(is_word_byte).is_empty() {
         cursor.at += 1 + usize::from(next == b'^' && after.is_ascii_uppercase());
     }
-    cursor.push_from(start, Kind::Word);
+    cursor.push_from(start, TokenKind::Word);
 }
 
 /// Reads a string, a match or a substitution, from its first delimiter.
 fn quoted(cursor: &mut Cursor, start: usize, operator: &str) -> Option<()> {
-    let (open, escape) = (cursor.peek(0), |rest: &[u8]| {
-        Some(1 + usize::from(rest[0] == b'\\'))
-    });
+    let open = cursor.peek(0);
+    let escape = |rest: &[u8]| Some(1 + usize::from(rest[0] == b'\\'));
     let is_bracketed = cursor.delimited(escape)?;
     if matches!(operator, "s" | "y" | "tr") {
         if is_bracketed {
@@ -122,21 +109,21 @@ fn quoted(cursor: &mut Cursor, start: usize, operator: &str) -> Option<()> {
     }
     let literal = &cursor.source[start..cursor.at];
     let interpolates = open != b'\'' && !matches!(operator, "q" | "qw" | "y" | "tr");
-    let holes = if interpolates {
+    let fields = if interpolates {
         variables_in(literal)
     } else {
         Vec::new()
     };
-    cursor.push_literal(literal, holes);
+    cursor.push_literal(literal, fields);
     Some(())
 }
 
-fn variables_in(literal: &[u8]) -> Vec<Hole> {
-    let hole = |start: usize| {
+fn variables_in(literal: &[u8]) -> Vec<Interpolation> {
+    let field = |start: usize| {
         let sigil = 1 + usize::from(literal[start..].starts_with(b"$#"));
         let name = &literal[start + sigil..];
         let end = start + sigil + name.iter().position(|&byte| !is_word_byte(byte))?;
-        let token = Token::from_bytes(Kind::Word, &literal[start..end]);
+        let token = Token::from_bytes(TokenKind::Word, &literal[start..end]);
         name[0]
             .is_ascii_alphabetic()
             .then(|| (start..end, vec![token]))
@@ -144,6 +131,6 @@ fn variables_in(literal: &[u8]) -> Vec<Hole> {
     let is_sigil = |&at: &usize| b"$@".contains(&literal[at]) && literal[at - 1] != b'\\';
     (1..literal.len())
         .filter(is_sigil)
-        .filter_map(hole)
+        .filter_map(field)
         .collect()
 }

@@ -1,6 +1,6 @@
-//! The lexer for any language: it loses no byte and gives none a meaning.
+//! The fallback lexer for any language. It keeps every byte, including comments and white space.
 
-use crate::shrink::token::{Kind, Token};
+use crate::shrink::token::{Token, TokenKind};
 
 /// Splits into runs of letters, of digits and of spaces, and single other characters.
 pub(crate) fn lex(source: &[u8]) -> Vec<Token> {
@@ -13,9 +13,9 @@ pub(crate) fn lex(source: &[u8]) -> Vec<Token> {
     };
     let token = |bytes: &[u8]| {
         let kind = match bytes[0] {
-            b'0'..=b'9' => Kind::Number,
-            b'a'..=b'z' | b'A'..=b'Z' => Kind::Word,
-            _ => Kind::Punct,
+            b'0'..=b'9' => TokenKind::Number,
+            b'a'..=b'z' | b'A'..=b'Z' => TokenKind::Word,
+            _ => TokenKind::Punct,
         };
         Token::from_bytes(kind, bytes)
     };

@@ -1,9 +1,9 @@
-//! Python, in the shape of a language with braces: every simple statement ends in `;` and every
-//! block stands between `INDENT` and `DEDENT`, however the source laid them out.
+//! The lexer for Python. Its tokens have the shape of a language with braces: every simple statement ends in `;`, and
+//! every block is between `INDENT` and `DEDENT`, whatever the layout of the source.
 
-use super::cursor::{Cursor, Hole, code_length};
+use super::cursor::{Cursor, Interpolation, code_length};
 use crate::shrink::dialect::Dialect;
-use crate::shrink::token::{DEDENT, INDENT, Kind, Token, is_word_byte, widen};
+use crate::shrink::token::{DEDENT, INDENT, Token, TokenKind, from_latin1, is_word_byte};
 
 const COMPOUND: &[&str] = &[
     "if", "elif", "else", "for", "while", "def", "class", "try", "except", "finally", "with",
@@ -35,17 +35,17 @@ pub(crate) fn lex(source: &[u8]) -> Option<Vec<Token>> {
     Some(program)
 }
 
-/// The comment that names an encoding other than the default, at its shortest.
+/// The shortest form of the source's encoding declaration, unless the encoding is the default.
 fn coding_line(source: &[u8]) -> Option<Token> {
     let lines = source.split(|&byte| byte == b'\n').take(2);
     lines
         .filter(|line| line.starts_with(b"#"))
         .find_map(|line| {
-            let line = widen(line);
+            let line = from_latin1(line);
             let name = line.split_once("coding")?.1.strip_prefix([':', '='])?;
             let name = name.split_whitespace().next()?;
             let is_default = name.to_lowercase().replace('-', "") == "utf8";
-            (!is_default).then(|| Token::new(Kind::Line, &format!("#coding:{name}")))
+            (!is_default).then(|| Token::new(TokenKind::Directive, &format!("#coding:{name}")))
         })
 }
 
@@ -126,11 +126,11 @@ fn starts_string(rest: &[u8]) -> bool {
     matches!(rest.get(length), Some(b'"' | b'\''))
 }
 
-/// Reads a string. Where it can, it gives an f-string `'` and any other `"`, so that rules need
-/// one spelling and a string can move into an f-string.
+/// Reads a string. Where possible, an f-string gets `'` and any other string gets `"`, so that a rule needs only one
+/// form and a string can be moved into an f-string.
 fn string(cursor: &mut Cursor, in_string: bool) -> Option<()> {
     let mut prefix = cursor.take_while(is_word_byte).to_ascii_lowercase();
-    let is_triple = cursor.sees("\"\"\"") || cursor.sees("'''");
+    let is_triple = cursor.looking_at("\"\"\"") || cursor.looking_at("'''");
     let mut quote = vec![cursor.peek(0); if is_triple { 3 } else { 1 }];
     cursor.at += quote.len();
     let mut body = cursor.take_until(&quote, true)?.to_vec();
@@ -142,8 +142,8 @@ fn string(cursor: &mut Cursor, in_string: bool) -> Option<()> {
     let is_format = prefix.contains(&b'f') && !in_string;
     let mut text = body.clone();
     if is_format {
-        let holes = format_holes(&body)?;
-        let in_code = |at: &usize| holes.iter().any(|(place, _)| place.contains(at));
+        let fields = format_fields(&body)?;
+        let in_code = |at: &usize| fields.iter().any(|(place, _)| place.contains(at));
         text = (0..body.len())
             .filter(|at| !in_code(at))
             .map(|at| body[at])
@@ -154,17 +154,17 @@ fn string(cursor: &mut Cursor, in_string: bool) -> Option<()> {
         quote = vec![wanted];
     }
     let literal = [&prefix[..], &quote, &body, &quote].concat();
-    let holes = if is_format {
-        format_holes(&literal)?
+    let fields = if is_format {
+        format_fields(&literal)?
     } else {
         Vec::new()
     };
-    cursor.push_literal(&literal, holes);
+    cursor.push_literal(&literal, fields);
     Some(())
 }
 
-fn format_holes(text: &[u8]) -> Option<Vec<Hole>> {
-    let (mut holes, mut at) = (Vec::new(), 0);
+fn format_fields(text: &[u8]) -> Option<Vec<Interpolation>> {
+    let (mut fields, mut at) = (Vec::new(), 0);
     while at < text.len() {
         at += 1;
         if text[at - 1..].starts_with(b"{{") {
@@ -174,9 +174,9 @@ fn format_holes(text: &[u8]) -> Option<Vec<Hole>> {
             let end = at + code_length(&text[at..], ends)?;
             let mut code = Cursor::new(&text[at..end]);
             logical_line(&mut code, true)?;
-            holes.push((at..end, code.tokens));
+            fields.push((at..end, code.tokens));
             at = end;
         }
     }
-    Some(holes)
+    Some(fields)
 }

@@ -1,89 +1,67 @@
-//! Python's scopes: the module, functions, lambdas, comprehensions and classes.
+//! Finds Python's scopes: the module, functions, lambdas, comprehensions and classes.
 
 use std::collections::HashSet;
 
 use super::scopes::{MEMBER, Scopes};
 use crate::shrink::dialect::is_assignment;
-use crate::shrink::syntax::{Class, Span, Syntax};
+use crate::shrink::syntax::{Span, Syntax, TokenClass};
 use crate::shrink::token::INDENT;
 
 pub(super) fn scopes(syntax: &Syntax) -> Scopes {
     let mut scopes = Scopes::default();
     for at in syntax.scan() {
-        for (place, scope) in bound_at(syntax, at) {
-            scopes.declare(syntax, place, scope);
-        }
+        declare_at(syntax, at, &mut scopes);
     }
-    settle_members_and_keywords(syntax, &mut scopes);
+    resolve_members_and_keywords(syntax, &mut scopes);
     scopes
 }
 
-/// The names that the construct at `at` binds, each with its scope.
-fn bound_at(syntax: &Syntax, at: usize) -> Vec<(usize, Span)> {
-    let within = |places: Vec<usize>, scope: Span| {
-        places
-            .into_iter()
-            .map(|place| (place, scope.clone()))
-            .collect()
-    };
-    let local = |places: Vec<usize>| -> Vec<_> {
-        places
-            .into_iter()
-            .filter_map(|place| Some((place, owner(syntax, place)?)))
-            .collect()
+/// Declares the names that the construct at `at` binds.
+fn declare_at(syntax: &Syntax, at: usize, scopes: &mut Scopes) {
+    // Without a scope of their own, the names belong to the enclosing function, class or module.
+    let mut declare = |names: Vec<usize>, scope: Option<Span>| {
+        for name in names {
+            if let Some(scope) = scope.clone().or_else(|| owner(syntax, name)) {
+                scopes.declare(syntax, name, scope);
+            }
+        }
     };
     let statement = syntax.statement_at(at);
     if syntax.is_any(at, &["def", "class", "as"]) && syntax.is_name(at + 1) {
-        let mut bound = local(vec![at + 1]);
+        declare(vec![at + 1], None);
         if syntax.is(at, "def") {
-            bound.extend(within(
-                parameters(syntax, syntax.inside(at + 2)),
-                function_scope(syntax, at),
-            ));
+            let names = parameters(syntax, syntax.inside(at + 2));
+            declare(names, Some(function_scope(syntax, at)));
         }
-        bound
     } else if syntax.is(at, "lambda") {
         let colon = syntax.find_from(at, &[":"]).unwrap_or(at + 1);
         let end = syntax.expression_ends(at).last().copied().unwrap_or(colon);
-        within(parameters(syntax, at + 1..colon), at..end)
+        declare(parameters(syntax, at + 1..colon), Some(at..end));
     } else if syntax.is(at, "for") {
         let names = targets(syntax, at + 1..syntax.find_from(at, &["in"]).unwrap_or(at));
-        match syntax.parent(at).filter(|_| statement.is_none()) {
-            Some(open) => within(names, syntax.inside(open)),
-            None => local(names),
-        }
-    } else if let Some(block) = statement
-        .clone()
-        .filter(|_| syntax.is(at, "case"))
-        .and_then(|case| syntax.find(case, &[INDENT]))
+        let comprehension = syntax.parent(at).filter(|_| statement.is_none());
+        declare(names, comprehension.map(|open| syntax.inside(open)));
+    } else if syntax.is(at, "case")
+        && let Some(case) = statement.clone()
+        && let Some(block) = syntax.find(case, &[INDENT])
     {
-        let captures = |&name: &usize| {
+        let mut names = targets(syntax, syntax.before(at + 1..block, &["if"]));
+        names.retain(|&name| {
             !syntax.is_any(name, &["_", "None", "True", "False"]) && !syntax.is(name + 1, "=")
-        };
-        let pattern = at + 1..syntax.find(at..block, &["if"]).unwrap_or(block);
-        local(
-            targets(syntax, pattern)
-                .into_iter()
-                .filter(captures)
-                .collect(),
-        )
+        });
+        declare(names, None);
     } else if syntax.is(at + 1, ":=") {
-        local(vec![at])
-    } else if let Some(statement) =
-        statement.filter(|_| !syntax.tokens[at].is_keyword(syntax.dialect))
+        declare(vec![at], None);
+    } else if let Some(statement) = statement
+        && !syntax.tokens[at].is_keyword(syntax.dialect)
     {
-        let stop = syntax
-            .find(statement.clone(), &["lambda", ":"])
-            .unwrap_or(statement.end);
-        let signs = syntax
-            .onward(at)
-            .take_while(|&sign| sign <= stop && sign < statement.end);
-        let last = signs
-            .filter(|&sign| is_assignment(&syntax.tokens[sign]) || syntax.is(sign, ":"))
-            .last();
-        local(targets(syntax, at..last.unwrap_or(at)))
-    } else {
-        Vec::new()
+        let stop = syntax.before(statement.clone(), &["lambda", ":"]).end;
+        let head = syntax
+            .siblings(at)
+            .take_while(|&at| at <= stop && at < statement.end);
+        let ends_target = |&at: &usize| is_assignment(&syntax.tokens[at]) || syntax.is(at, ":");
+        let end = head.filter(ends_target).last().unwrap_or(at);
+        declare(targets(syntax, at..end), None);
     }
 }
 
@@ -128,10 +106,12 @@ fn targets(syntax: &Syntax, span: Span) -> Vec<usize> {
     let in_index = |at| {
         syntax
             .ancestors(at)
-            .any(|open| open >= span.start && syntax.class(open) == Class::Suffix)
+            .any(|open| open >= span.start && syntax.class(open) == TokenClass::Suffix)
     };
     let is_bare = |&at: &usize| {
-        syntax.is_name(at) && !syntax.follows(at, &["."]) && syntax.class(at + 1) != Class::Suffix
+        syntax.is_name(at)
+            && !syntax.follows(at, &["."])
+            && syntax.class(at + 1) != TokenClass::Suffix
     };
     span.clone()
         .filter(is_bare)
@@ -139,11 +119,11 @@ fn targets(syntax: &Syntax, span: Span) -> Vec<usize> {
         .collect()
 }
 
-/// `a.name` and `f(name=...)` are the program's own only if it defines that member or function.
-fn settle_members_and_keywords(syntax: &Syntax, scopes: &mut Scopes) {
+/// Resolves `a.name` and `f(name=...)`, which can be renamed only if the program defines that member or function.
+fn resolve_members_and_keywords(syntax: &Syntax, scopes: &mut Scopes) {
     let text = |at: usize| &*syntax.tokens[at].text;
     let members = syntax.all().filter(|&at| {
-        scopes.settled.get(&at) == Some(&Some(MEMBER))
+        scopes.resolved.get(&at) == Some(&Some(MEMBER))
             || syntax.follows(at, &["."])
                 && at > 1
                 && text(at - 2) == "self"
@@ -156,12 +136,12 @@ fn settle_members_and_keywords(syntax: &Syntax, scopes: &mut Scopes) {
         let is_field = members.contains(&(text(at), false));
         if syntax.follows(at, &["."]) {
             let is_own = members.contains(&(text(at), true)) || is_field && !syntax.is(at + 1, "(");
-            scopes.settled.insert(at, is_own.then_some(MEMBER));
+            scopes.resolved.insert(at, is_own.then_some(MEMBER));
         } else if let Some(call) = syntax
             .parent(at)
-            .filter(|&open| syntax.class(open) == Class::Suffix)
+            .filter(|&open| syntax.class(open) == TokenClass::Suffix)
             && syntax.is(at + 1, "=")
-            && !scopes.settled.contains_key(&at)
+            && !scopes.resolved.contains_key(&at)
         {
             let defines = |def: &usize| {
                 syntax.is(*def, "def") && syntax.is_name(def + 1) && text(def + 1) == text(call - 1)
@@ -174,7 +154,7 @@ fn settle_members_and_keywords(syntax: &Syntax, scopes: &mut Scopes) {
                 || text(call - 1).ends_with("replace")
                 || text(call - 1) == "cls";
             scopes
-                .settled
+                .resolved
                 .insert(at, scope.or((is_field && builds).then_some(MEMBER)));
         }
     }

@@ -1,4 +1,5 @@
-//! Ruby's scopes. A local belongs to the method around it; namesakes in its blocks go with it, which is always safe.
+//! Finds Ruby's scopes. A local belongs to the enclosing method. Variables of the same name in the method's blocks are
+//! renamed with it, which is always safe.
 
 use std::collections::HashSet;
 
@@ -50,16 +51,16 @@ pub(super) fn scopes(syntax: &Syntax) -> Scopes {
     for at in syntax.all() {
         let is_method = methods.contains(&syntax.tokens[at]);
         if is_method || syntax.follows(at, BEFORE_METHOD) {
-            scopes.settled.insert(at, is_method.then_some(MEMBER));
+            scopes.resolved.insert(at, is_method.then_some(MEMBER));
         }
     }
     scopes
 }
 
-/// If the token at `at` is a sign of new variables, the place where they end.
+/// If the token at `at` introduces variables, returns the position where their names end.
 fn end_of_names(syntax: &Syntax, at: usize) -> Option<usize> {
     match &*syntax.tokens[at].text {
-        "def" if syntax.is(at + 2, "(") => Some(syntax.mate(at + 2)),
+        "def" if syntax.is(at + 2, "(") => Some(syntax.partner(at + 2)),
         "->" => syntax.find_from(at, &["{", "do"]),
         "for" => syntax.find_from(at, &["in"]),
         "|" => syntax.end_of_parameters(at),

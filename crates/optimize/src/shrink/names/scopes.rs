@@ -1,20 +1,20 @@
-//! Where each name is declared.
+//! Records the scopes in which each name is declared.
 
 use std::collections::HashMap;
 
 use crate::shrink::dialect::Dialect;
-use crate::shrink::syntax::{Class, Span, Syntax};
+use crate::shrink::syntax::{Span, Syntax, TokenClass};
 
-/// What a language's scope rules say about a program's names.
+/// The result of applying a language's scope rules to a program.
 #[derive(Default)]
 pub(crate) struct Scopes {
-    /// By name, the spans in which it is declared.
+    /// For each name, the scopes in which it is declared.
     pub declared: HashMap<String, Vec<Span>>,
-    /// Places that belong to a given scope wherever they stand, or with `None` to no scope at all.
-    pub settled: HashMap<usize, Option<Span>>,
+    /// Token positions whose scope is already known. `None` means that the name there must not be renamed.
+    pub resolved: HashMap<usize, Option<Span>>,
 }
 
-/// The scope of fields and methods, which are told apart by name alone.
+/// The shared scope of all fields and methods, which are distinguished only by name.
 pub(crate) const MEMBER: Span = 0..0;
 
 impl Scopes {
@@ -23,11 +23,11 @@ impl Scopes {
             .entry(identity(syntax, at))
             .or_default()
             .push(scope.clone());
-        self.settled.insert(at, Some(scope));
+        self.resolved.insert(at, Some(scope));
     }
 
     pub(crate) fn scope_of(&self, name: &str, at: usize) -> Option<Span> {
-        self.settled.get(&at).cloned().unwrap_or_else(|| {
+        self.resolved.get(&at).cloned().unwrap_or_else(|| {
             let around = self
                 .declared
                 .get(name)?
@@ -46,7 +46,7 @@ pub(crate) fn identity(syntax: &Syntax, at: usize) -> String {
         return token.text.to_string();
     }
     let is_reference =
-        syntax.follows(at, &["$", "@", "%", "$#"]) && syntax.class(at - 1) == Class::Prefix;
+        syntax.follows(at, &["$", "@", "%", "$#"]) && syntax.class(at - 1) == TokenClass::Prefix;
     let next = syntax
         .tokens
         .get(at + 1)

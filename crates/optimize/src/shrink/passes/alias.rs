@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::inline_name::is_written;
+use super::inline_name::is_assigned;
 use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Python, Ruby, Rust};
-use crate::shrink::edit::{Proposal, Splice, movable, odds, soft};
+use crate::shrink::edit::{Proposal, Splice, as_operand, declaration, inline_assignment, odds};
 use crate::shrink::syntax::{Span, Syntax};
-use crate::shrink::token::{GAP, Kind, Token, spell, unused_id};
+use crate::shrink::token::{BARE_CALL, Token, TokenKind, unused_id};
 
 const MAX_TOKENS: usize = 40;
 
@@ -16,10 +16,10 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
     } else {
         "alias"
     };
-    let name = Token::new(Kind::Var(unused_id(syntax.tokens)), name);
+    let name = Token::new(TokenKind::Var(unused_id(syntax.tokens)), name);
     let proposals = |places: Vec<Span>| {
         [
-            in_advance(syntax, &places, &name),
+            before_first_use(syntax, &places, &name),
             at_first_use(syntax, &places, &name),
         ]
     };
@@ -32,7 +32,7 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
         .collect()
 }
 
-/// The places of each thing that is long and frequent enough to be worth a name.
+/// The occurrences of each expression that is long and frequent enough to be worth a name.
 fn repeats(syntax: &Syntax) -> Vec<Vec<Span>> {
     let mut places: HashMap<&[Token], Vec<Span>> = HashMap::new();
     for start in syntax
@@ -47,17 +47,17 @@ fn repeats(syntax: &Syntax) -> Vec<Vec<Span>> {
                 && !matches!(syntax.dialect, Python | C)
                 && (end - start > 1 || syntax.dialect != JavaScript);
             let is_callee =
-                is_callee || syntax.dialect == Ruby && syntax.is_any(end, &[GAP, "{", "do"]);
+                is_callee || syntax.dialect == Ruby && syntax.is_any(end, &[BARE_CALL, "{", "do"]);
             let same = places.entry(&syntax.tokens[start..end]).or_default();
             if !is_callee
-                && !is_written(syntax, end - 1)
+                && !is_assigned(syntax, end - 1)
                 && same.last().is_none_or(|last| last.end <= start)
             {
                 same.push(start..end);
             }
         }
     }
-    let pays = |(tokens, places): &(&[Token], Vec<Span>)| {
+    let saves_bytes = |(tokens, places): &(&[Token], Vec<Span>)| {
         let length: usize = tokens
             .iter()
             .map(|token| token.var().map_or(token.text.len(), |_| 1))
@@ -66,7 +66,7 @@ fn repeats(syntax: &Syntax) -> Vec<Vec<Span>> {
     };
     let mut repeats: Vec<_> = places
         .into_iter()
-        .filter(pays)
+        .filter(saves_bytes)
         .map(|(_, places)| places)
         .collect();
     repeats.sort_by_key(|places| (places[0].start, places[0].end));
@@ -80,9 +80,9 @@ fn uses(places: &[Span], name: &Token) -> impl Iterator<Item = Splice> {
 }
 
 /// Defines the name before the first use, in the innermost block that holds them all.
-fn in_advance(syntax: &Syntax, places: &[Span], name: &Token) -> Option<Proposal> {
+fn before_first_use(syntax: &Syntax, places: &[Span], name: &Token) -> Option<Proposal> {
     let (first, last) = (&places[0], places.last()?);
-    let holds_all = |&open: &usize| syntax.is_block(open) && syntax.mate(open) >= last.end;
+    let holds_all = |&open: &usize| syntax.is_block(open) && syntax.partner(open) >= last.end;
     let block = syntax
         .ancestors(first.start)
         .find(holds_all)
@@ -95,40 +95,32 @@ fn in_advance(syntax: &Syntax, places: &[Span], name: &Token) -> Option<Proposal
     let is_constant = variables.clone().next().is_none();
     let is_own = |id| {
         syntax
-            .places_of(id)
+            .uses_of(id)
             .iter()
             .all(|place| places.iter().any(|span| span.contains(place)))
     };
-    if syntax.dialect != C && variables.any(|id| syntax.places_of(id)[0] >= at && !is_own(id)) {
+    if syntax.dialect != C && variables.any(|id| syntax.uses_of(id)[0] >= at && !is_own(id)) {
         return None;
     }
-    let value = movable(syntax, first);
-    let name_it = |keyword| {
-        [
-            spell(keyword),
-            vec![name.clone(), Token::of("=")],
-            value.clone(),
-            spell(";"),
-        ]
-        .concat()
-    };
+    let value = as_operand(syntax, first);
+    let declare = |keyword| declaration(keyword, std::slice::from_ref(name), &value);
     let definition = match syntax.dialect {
-        Rust => name_it("let"),
+        Rust => declare("let"),
         C => {
             at = 0;
             let head = vec![
-                Token::new(Kind::TextOpen, "#define "),
+                Token::new(TokenKind::StrStart, "#define "),
                 name.clone(),
-                Token::new(Kind::Piece, " "),
+                Token::new(TokenKind::StrMiddle, " "),
             ];
             [
                 head,
                 syntax.tokens[first.clone()].to_vec(),
-                vec![Token::new(Kind::TextClose, "\n")],
+                vec![Token::new(TokenKind::StrEnd, "\n")],
             ]
             .concat()
         }
-        _ => name_it(""),
+        _ => declare(""),
     };
     let splices = uses(places, name)
         .chain([Splice::insert(at, definition)])
@@ -141,12 +133,11 @@ fn in_advance(syntax: &Syntax, places: &[Span], name: &Token) -> Option<Proposal
     ))
 }
 
+/// Assigns the name inside the expression that uses it first.
 fn at_first_use(syntax: &Syntax, places: &[Span], name: &Token) -> Option<Proposal> {
-    let sign = match syntax.dialect {
-        Python => ":=",
-        JavaScript | Perl | Ruby => "=",
-        _ => return None,
-    };
+    if syntax.dialect == C {
+        return None;
+    }
     // A comprehension's condition runs before its element, though it is written after.
     let in_condition = |place: &&Span| {
         let mut around = syntax
@@ -165,9 +156,9 @@ fn at_first_use(syntax: &Syntax, places: &[Span], name: &Token) -> Option<Propos
         .filter(|place| *place != first)
         .cloned()
         .collect();
-    let assignment = [vec![name.clone(), Token::of(sign)], movable(syntax, first)].concat();
+    let assignment = inline_assignment(syntax, name, first)?;
     let splices = uses(&others, name)
-        .chain([Splice::new(first.clone(), soft(&assignment))])
+        .chain([Splice::new(first.clone(), assignment)])
         .collect();
     Some(Proposal::new("alias at first use", 0.3, splices))
 }

@@ -1,11 +1,11 @@
-//! Takes a Python class apart: its methods become functions, and what is left a tuple.
+//! Removes a Python class: its methods become functions, and its fields become a tuple or constants.
 
 use super::function::Function;
-use crate::shrink::edit::{Proposal, Splice, odds, soft, splice};
+use crate::shrink::edit::{Proposal, Splice, odds, parenthesize, splice};
 use crate::shrink::syntax::{Span, Syntax};
-use crate::shrink::token::{INDENT, Token, spell};
+use crate::shrink::token::{INDENT, Token, tokens_of};
 
-struct Class {
+struct ClassDefinition {
     statement: Span,
     name: usize,
     members: Vec<Span>,
@@ -20,7 +20,7 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
         let body = syntax
             .find_from(keyword, &[INDENT])
             .map_or(statement.end, |block| block + 1);
-        let class = Class {
+        let class = ClassDefinition {
             statement,
             name: keyword + 1,
             members: syntax.statements_from(body).collect(),
@@ -29,7 +29,7 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
             class
                 .members
                 .iter()
-                .filter_map(|member| free_method(syntax, &class, member)),
+                .filter_map(|member| method_to_function(syntax, &class, member)),
         );
         proposals.extend(as_tuple(syntax, &class));
         proposals.extend(as_constants(syntax, &class));
@@ -38,7 +38,7 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
 }
 
 /// `a.method(b)` becomes `method(a, b)`.
-fn free_method(syntax: &Syntax, class: &Class, member: &Span) -> Option<Proposal> {
+fn method_to_function(syntax: &Syntax, class: &ClassDefinition, member: &Span) -> Option<Proposal> {
     let is_lambda = syntax.is(member.start + 2, "lambda");
     let def = syntax
         .find(member.clone(), &["def"])
@@ -46,14 +46,9 @@ fn free_method(syntax: &Syntax, class: &Class, member: &Span) -> Option<Proposal
     let own_name = def + usize::from(!is_lambda);
     let name = &syntax.tokens[own_name];
     let is_decorated = |names| syntax.find(member.start..def, names).is_some();
-    let (is_property, is_static) = (
-        is_decorated(&["property", "cached_property"]),
-        is_decorated(&["staticmethod"]),
-    );
-    let uses = syntax
-        .places_of(name.var()?)
-        .into_iter()
-        .filter(|&at| at != own_name);
+    let is_property = is_decorated(&["property", "cached_property"]);
+    let is_static = is_decorated(&["staticmethod"]);
+    let uses = syntax.uses_outside(name.var()?, &(own_name..own_name + 1));
     let mut splices = Vec::new();
     for at in uses {
         let receiver = syntax.atom_start(at - 1).filter(|_| syntax.is_member(at))?;
@@ -67,7 +62,7 @@ fn free_method(syntax: &Syntax, class: &Class, member: &Span) -> Option<Proposal
             false => return None,
         };
         splices.push(Splice::insert(receiver, vec![name.clone(), Token::of("(")]));
-        splices.push(Splice::new(at - 1..end, spell(with)));
+        splices.push(Splice::new(at - 1..end, tokens_of(with)));
     }
     // Calls inside the method itself move with it.
     let (inner, mut splices): (Vec<_>, Vec<_>) = splices
@@ -81,21 +76,16 @@ fn free_method(syntax: &Syntax, class: &Class, member: &Span) -> Option<Proposal
     Some(Proposal::new("method to function", odds::LIKELY, splices))
 }
 
-/// A class of nothing but fields: `Point(1, 2).y` becomes `(1, 2)[1]`. A lone field stands for itself.
-fn as_tuple(syntax: &Syntax, class: &Class) -> Option<Proposal> {
+/// For a class that has only fields, `Point(1, 2).y` becomes `(1, 2)[1]`. A single field needs no tuple.
+fn as_tuple(syntax: &Syntax, class: &ClassDefinition) -> Option<Proposal> {
     let mut splices = vec![Splice::delete(class.statement.clone())];
-    let outside = |id| {
-        syntax
-            .places_of(id)
-            .into_iter()
-            .filter(|at| !class.statement.contains(at))
-    };
+    let outside = |id| syntax.uses_outside(id, &class.statement);
     let fields = fields(syntax, class)?;
     for (position, &field) in fields.iter().enumerate() {
         for at in outside(field) {
             splices.push(match syntax.is_member(at) {
                 true if fields.len() == 1 => Splice::delete(at - 1..at + 1),
-                true => Splice::new(at - 1..at + 1, spell(&format!("[ {position} ]"))),
+                true => Splice::new(at - 1..at + 1, tokens_of(&format!("[ {position} ]"))),
                 false => Splice::delete(at..at + 2),
             });
         }
@@ -107,7 +97,7 @@ fn as_tuple(syntax: &Syntax, class: &Class) -> Option<Proposal> {
 }
 
 /// The fields in the order that the constructor takes them, if the class holds nothing else.
-fn fields(syntax: &Syntax, class: &Class) -> Option<Vec<u32>> {
+fn fields(syntax: &Syntax, class: &ClassDefinition) -> Option<Vec<u32>> {
     if let [only] = &class.members[..]
         && syntax.is(only.start + 1, "__init__")
     {
@@ -115,7 +105,7 @@ fn fields(syntax: &Syntax, class: &Class) -> Option<Vec<u32>> {
         let stores = |parameter: &Span| {
             let id = syntax.var(Function::variable(syntax, parameter)?)?;
             let at = syntax
-                .places_of(id)
+                .uses_of(id)
                 .into_iter()
                 .find(|&at| syntax.follows(at, &["="]) && syntax.is(at + 1, ";"))?;
             syntax.var(at - 2)
@@ -131,18 +121,18 @@ fn fields(syntax: &Syntax, class: &Class) -> Option<Vec<u32>> {
 }
 
 /// An enumeration: `Colour.RED` and `Colour.RED.value` become the value.
-fn as_constants(syntax: &Syntax, class: &Class) -> Option<Proposal> {
+fn as_constants(syntax: &Syntax, class: &ClassDefinition) -> Option<Proposal> {
     let mut splices = vec![Splice::delete(class.statement.clone())];
     for (position, member) in class.members.iter().enumerate() {
         let id = syntax
             .var(member.start)
             .filter(|_| syntax.is(member.start + 1, "="))?;
         let value = match syntax.is(member.start + 2, "auto") {
-            true => spell(&(position + 1).to_string()),
-            false => soft(&syntax.tokens[member.start + 2..member.end - 1]),
+            true => tokens_of(&(position + 1).to_string()),
+            false => parenthesize(&syntax.tokens[member.start + 2..member.end - 1]),
         };
         for at in syntax
-            .places_of(id)
+            .uses_of(id)
             .into_iter()
             .filter(|&at| syntax.is_member(at))
         {

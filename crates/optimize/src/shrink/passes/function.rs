@@ -1,17 +1,17 @@
-//! A program's own functions and the calls to them, in one shape for every language.
+//! Finds a program's own functions and the calls to them, in one representation for every language.
 
 use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Python, Ruby, Rust};
-use crate::shrink::syntax::{Class, Span, Syntax};
+use crate::shrink::syntax::{Span, Syntax, TokenClass};
 use crate::shrink::token::{INDENT, Token};
 
 pub(crate) struct Function {
     pub definition: Span,
     pub name: usize,
-    /// Each with its type and default value, if it has them.
+    /// Each parameter, including its type and default value if it has them.
     pub parameters: Vec<Span>,
     /// The statements before the result.
-    pub steps: Span,
-    /// The expression that it ends by returning.
+    pub statements: Span,
+    /// The expression that its last statement returns.
     pub result: Option<Span>,
 }
 
@@ -45,12 +45,12 @@ impl Function {
             Some(open) => parameters = syntax.items(syntax.inside(open)),
             None => body.start = perl_parameters(syntax, body.start, &mut parameters),
         }
-        let (steps, result) = split_body(syntax, body);
+        let (statements, result) = split_body(syntax, body);
         Some(Self {
             definition,
             name,
             parameters,
-            steps,
+            statements,
             result,
         })
     }
@@ -82,7 +82,7 @@ impl Function {
             _ => return None,
         };
         let whole = body..syntax.unterminated(&definition).end;
-        let (steps, result) = match syntax.is_block(body) {
+        let (statements, result) = match syntax.is_block(body) {
             true => split_body(syntax, syntax.inside(body)),
             false => (
                 body..body,
@@ -93,7 +93,7 @@ impl Function {
             definition,
             name,
             parameters: syntax.items(list),
-            steps,
+            statements,
             result,
         })
     }
@@ -103,14 +103,14 @@ impl Function {
         let call = |at: usize| {
             if syntax.dialect == Ruby
                 && syntax.is(self.definition.start, "def")
-                && syntax.class(at + 1) != Class::Suffix
+                && syntax.class(at + 1) != TokenClass::Suffix
             {
                 let (span, arguments) = (at..at + 1, Vec::new());
                 return (!syntax.is_member(at)).then_some(Call { span, arguments });
             }
             let is_call = (syntax.is(at + 1, "(")
                 || syntax.dialect == Ruby && syntax.is(at + 1, "["))
-                && syntax.class(at + 1) == Class::Suffix
+                && syntax.class(at + 1) == TokenClass::Suffix
                 && !syntax.is_member(at);
             let arguments = syntax.items(syntax.inside(at + 1));
             let is_plain = |argument: &Span| {
@@ -118,26 +118,20 @@ impl Function {
             };
             (is_call && arguments.iter().all(is_plain)).then(|| Call {
                 span: at..syntax.skip(at + 1),
-                // The commas of `f(x for x, y in z)` part no arguments.
+                // The commas in `f(x for x, y in z)` do not separate arguments.
                 arguments: match syntax.find(syntax.inside(at + 1), &["for"]) {
                     Some(_) => std::iter::once(at + 1..syntax.skip(at + 1)).collect(),
                     None => arguments,
                 },
             })
         };
-        let places = syntax.places_of(syntax.var(self.name)?);
-        places
-            .into_iter()
-            .filter(|&at| at != self.name)
-            .map(call)
-            .collect()
+        let uses = syntax.uses_outside(syntax.var(self.name)?, &(self.name..self.name + 1));
+        uses.into_iter().map(call).collect()
     }
 
-    /// The place of the one variable that a parameter declares.
+    /// The position of the variable that a parameter declares, if it declares exactly one.
     pub(crate) fn variable(syntax: &Syntax, parameter: &Span) -> Option<usize> {
-        let end = syntax
-            .find(parameter.clone(), &[":", "=", "["])
-            .unwrap_or(parameter.end);
+        let end = syntax.before(parameter.clone(), &[":", "=", "["]).end;
         let is_rest = syntax.dialect != C && syntax.is_any(parameter.start, &["*", "**", "..."]);
         end.checked_sub(1)
             .filter(|&at| at >= parameter.start && syntax.var(at).is_some() && !is_rest)
@@ -148,37 +142,24 @@ impl Function {
         let is_named =
             |argument: &Span| syntax.dialect == Python && syntax.is(argument.start + 1, "=");
         let argument = |(position, parameter): (usize, &Span)| {
-            let names_it = |argument: &&Span| {
-                is_named(argument)
-                    && syntax.tokens[argument.start] == syntax.tokens[parameter.start]
-            };
-            (call
-                .arguments
-                .get(position)
-                .filter(|argument| !is_named(argument))
-                .cloned())
-            .or_else(|| {
-                call.arguments
-                    .iter()
-                    .find(names_it)
-                    .map(|named| named.start + 2..named.end)
-            })
-            .or_else(|| {
-                syntax
-                    .find(parameter.clone(), &["="])
-                    .map(|sign| sign + 1..parameter.end)
-            })
+            if let Some(positional) = call.arguments.get(position).filter(|it| !is_named(it)) {
+                return Some(positional.clone());
+            }
+            let name = syntax.tokens.get(parameter.start);
+            let has_name = |it: &&Span| is_named(it) && syntax.tokens.get(it.start) == name;
+            match call.arguments.iter().find(has_name) {
+                Some(named) => Some(named.start + 2..named.end),
+                None => Some(syntax.find(parameter.clone(), &["="])? + 1..parameter.end),
+            }
         };
-        let arguments = self.parameters.iter().enumerate().map(argument).collect();
         if call.arguments.len() > self.parameters.len() {
-            None
-        } else {
-            arguments
+            return None;
         }
+        self.parameters.iter().enumerate().map(argument).collect()
     }
 }
 
-/// Reads `my ($a, $b) = @_;` or `my $a = shift;`, and gives the place where the rest begins.
+/// Reads `my ($a, $b) = @_;` or `my $a = shift;`, and returns the position where the rest of the body begins.
 fn perl_parameters(syntax: &Syntax, mut at: usize, parameters: &mut Vec<Span>) -> usize {
     while let Some(statement) = syntax.statement_at(at) {
         let target = at + usize::from(syntax.is(at, "my"));
@@ -226,13 +207,13 @@ fn split_body(syntax: &Syntax, body: Span) -> (Span, Option<Span>) {
     )
 }
 
-/// Parameters, and the code that takes their place.
-pub(crate) type Values = Vec<(u32, Vec<Token>)>;
+/// The ids of parameters, each with the code that replaces it.
+pub(crate) type Substitutions = Vec<(u32, Vec<Token>)>;
 
 /// The code at `span`, with `values` in the place of parameters.
-pub(crate) fn filled(syntax: &Syntax, span: &Span, values: &Values) -> Vec<Token> {
+pub(crate) fn substituted(syntax: &Syntax, span: &Span, values: &Substitutions) -> Vec<Token> {
     let value = |token: &'_ Token| match values.iter().find(|(id, _)| token.var() == Some(*id)) {
-        // A Perl array is also spelled `$a[0]` and `$#a`.
+        // A Perl array is also written as `$a[0]` and `$#a`, so each use keeps its own sigil.
         Some((_, value)) if value.len() == 1 && value[0].text.starts_with('@') => {
             let text = [token.sigil_and_name().0, value[0].sigil_and_name().1].concat();
             vec![Token::new(value[0].kind, &text)]

@@ -1,12 +1,12 @@
-//! Puts a function's body where it is called.
+//! Inlines a function at its calls.
 
-use super::function::{Call, Function, Values, filled};
-use super::inline_name::is_written;
+use super::function::{Call, Function, Substitutions, substituted};
+use super::inline_name::is_assigned;
 use super::parameters::drop_parameter;
 use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Python, Rust};
-use crate::shrink::edit::{Proposal, Splice, movable, odds, soft};
+use crate::shrink::edit::{Proposal, Splice, as_operand, declaration, odds, parenthesize};
 use crate::shrink::syntax::{Span, Syntax};
-use crate::shrink::token::{DEDENT, INDENT, Token, spell};
+use crate::shrink::token::{DEDENT, INDENT, Token, tokens_of};
 
 pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
     let mut proposals = Vec::new();
@@ -36,34 +36,34 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
     proposals
 }
 
-/// For a function that is one expression, at every call.
+/// Inlines a function that is one expression at every call.
 fn as_expression(syntax: &Syntax, function: &Function, calls: &[Call]) -> Option<Proposal> {
     let result = function
         .result
         .as_ref()
-        .filter(|_| function.steps.is_empty())?;
+        .filter(|_| function.statements.is_empty())?;
     let mut splices = vec![Splice::delete(function.definition.clone())];
     for call in calls {
         let value = |(parameter, argument): (&Span, Span)| {
             Some((
                 syntax.var(Function::variable(syntax, parameter)?)?,
-                movable(syntax, &argument),
+                as_operand(syntax, &argument),
             ))
         };
         let pairs = function
             .parameters
             .iter()
             .zip(function.arguments_of(syntax, call)?);
-        let values = pairs.map(value).collect::<Option<Values>>()?;
+        let values = pairs.map(value).collect::<Option<Substitutions>>()?;
         splices.push(Splice::new(
             call.span.clone(),
-            soft(&filled(syntax, result, &values)),
+            parenthesize(&substituted(syntax, result, &values)),
         ));
     }
     Some(Proposal::new("inline a function", odds::LIKELY, splices))
 }
 
-/// For a function that is called once: its steps go before the statement that calls it.
+/// Inlines a function that is called once, by putting its statements before the statement that calls it.
 fn as_statements(syntax: &Syntax, function: &Function, call: &Call) -> Option<Proposal> {
     let caller = syntax.statement_around(call.span.start)?;
     let code = syntax.unterminated(&caller);
@@ -72,39 +72,45 @@ fn as_statements(syntax: &Syntax, function: &Function, call: &Call) -> Option<Pr
         || syntax.is(code.start, "return") && (code.start + 1..code.end) == call.span)
         && syntax
             .parent(caller.start)
-            .is_some_and(|block| syntax.mate(block) == caller.end);
-    if leaves_early(syntax, function) && !is_tail {
+            .is_some_and(|block| syntax.partner(block) == caller.end);
+    if returns_early(syntax, function) && !is_tail {
         return None;
     }
-    let (mut steps, values) = bind_parameters(syntax, function, call)?;
-    steps.extend(filled(syntax, &function.steps, &values));
+    let (mut statements, values) = bind_parameters(syntax, function, call)?;
+    statements.extend(substituted(syntax, &function.statements, &values));
     if syntax.dialect != Rust
-        && steps.last().is_some_and(|last| {
-            !last.is(";") && !syntax.follows(function.steps.end, &["}", DEDENT])
+        && statements.last().is_some_and(|last| {
+            !last.is(";") && !syntax.follows(function.statements.end, &["}", DEDENT])
         })
     {
-        steps.push(Token::of(";"));
+        statements.push(Token::of(";"));
     }
     let result = function
         .result
         .as_ref()
-        .map(|result| soft(&filled(syntax, result, &values)));
+        .map(|result| parenthesize(&substituted(syntax, result, &values)));
     let mut splices = vec![Splice::delete(function.definition.clone())];
     let mut odds = odds::LIKELY;
     let is_lazy = is_evaluated_later(syntax, &caller, call);
     if syntax.dialect == Rust && is_lazy {
-        let block = [spell("{"), steps, result.unwrap_or_default(), spell("}")].concat();
+        let block = [
+            tokens_of("{"),
+            statements,
+            result.unwrap_or_default(),
+            tokens_of("}"),
+        ]
+        .concat();
         splices.push(Splice::new(call.span.clone(), block));
     } else if syntax.dialect == JavaScript
         && syntax.follows(call.span.start, &["=>"])
         && syntax.is_any(call.span.end, &[")", ",", ";"])
     {
         let result = result
-            .map(|result| [spell("return"), result].concat())
+            .map(|result| [tokens_of("return"), result].concat())
             .unwrap_or_default();
         splices.push(Splice::new(
             call.span.clone(),
-            [spell("{"), steps, result, spell("}")].concat(),
+            [tokens_of("{"), statements, result, tokens_of("}")].concat(),
         ));
     } else {
         odds *= if is_lazy { odds::UNLIKELY } else { 1.0 };
@@ -112,7 +118,7 @@ fn as_statements(syntax: &Syntax, function: &Function, call: &Call) -> Option<Pr
             None if is_whole => Vec::new(),
             result => [
                 &syntax.tokens[caller.start..call.span.start],
-                &result.unwrap_or(spell("0")),
+                &result.unwrap_or(tokens_of("0")),
                 &syntax.tokens[call.span.end..caller.end],
             ]
             .concat(),
@@ -120,19 +126,19 @@ fn as_statements(syntax: &Syntax, function: &Function, call: &Call) -> Option<Pr
         let is_bare_body = matches!(syntax.dialect, C | JavaScript)
             && syntax.follows(caller.start, &[")", "else"]);
         let braces = if is_bare_body { ["{", "}"] } else { ["", ""] };
-        let with = [spell(braces[0]), steps, rest, spell(braces[1])].concat();
+        let with = [tokens_of(braces[0]), statements, rest, tokens_of(braces[1])].concat();
         splices.push(Splice::new(caller, with).trimmed(syntax.tokens));
     }
     Some(Proposal::new("unwrap a function", odds, splices))
 }
 
-/// For a Python generator that one loop consumes: the loop's body takes the place of the `yield`.
+/// Inlines a Python generator that one loop consumes, by replacing the `yield` with the body of the loop.
 fn as_loop(syntax: &Syntax, function: &Function, call: &Call) -> Option<Proposal> {
     let consumer = syntax
         .statement_around(call.span.start)
         .filter(|statement| syntax.is(statement.start, "for"))?;
     let exits: Vec<usize> = function
-        .steps
+        .statements
         .clone()
         .filter(|&at| syntax.is_any(at, &["yield", "return"]))
         .collect();
@@ -148,12 +154,12 @@ fn as_loop(syntax: &Syntax, function: &Function, call: &Call) -> Option<Proposal
     let (bindings, values) = bind_parameters(syntax, function, call)?;
     let with = [
         bindings,
-        filled(syntax, &(function.steps.start..step.start), &values),
+        substituted(syntax, &(function.statements.start..step.start), &values),
         syntax.tokens[consumer.start + 1..call.span.start - 1].to_vec(),
-        spell("="),
-        filled(syntax, &(step.start + 1..step.end), &values),
+        tokens_of("="),
+        substituted(syntax, &(step.start + 1..step.end), &values),
         syntax.tokens[syntax.inside(call.span.end)].to_vec(),
-        filled(syntax, &(step.end..function.steps.end), &values),
+        substituted(syntax, &(step.end..function.statements.end), &values),
     ];
     let splices = vec![
         Splice::delete(function.definition.clone()),
@@ -162,12 +168,12 @@ fn as_loop(syntax: &Syntax, function: &Function, call: &Call) -> Option<Proposal
     Some(Proposal::new("unwrap a generator", odds::LIKELY, splices))
 }
 
-/// Whether it returns or yields from among its steps, not counting the functions inside it.
-fn leaves_early(syntax: &Syntax, function: &Function) -> bool {
+/// Whether the function returns or yields before its last statement, not counting nested functions.
+fn returns_early(syntax: &Syntax, function: &Function) -> bool {
     let in_inner_function = |at| {
         let mut blocks = syntax
             .ancestors(at)
-            .take_while(|open| function.steps.contains(open));
+            .take_while(|open| function.statements.contains(open));
         blocks.any(|block| {
             syntax.follows(block, &["=>", "|"]) && syntax.dialect != Python
                 || syntax
@@ -176,12 +182,13 @@ fn leaves_early(syntax: &Syntax, function: &Function) -> bool {
         })
     };
     function
-        .steps
+        .statements
         .clone()
         .any(|at| syntax.is_any(at, &["return", "yield"]) && !in_inner_function(at))
 }
 
-/// Whether the call runs in a lambda, a comprehension or a loop's head, not once as its statement starts.
+/// Whether the call is in a lambda, a comprehension or a condition, and so may not run exactly once at the start of its
+/// statement.
 fn is_evaluated_later(syntax: &Syntax, caller: &Span, call: &Call) -> bool {
     let repeats = |open: usize| {
         syntax
@@ -199,13 +206,13 @@ fn is_evaluated_later(syntax: &Syntax, caller: &Span, call: &Call) -> bool {
         || (caller.start..call.span.start).any(in_lambda)
 }
 
-/// Statements that give the parameters their values, and the values simple enough to stand in directly.
+/// Returns statements that assign the parameters, and the arguments that are simple enough to substitute directly.
 fn bind_parameters(
     syntax: &Syntax,
     function: &Function,
     call: &Call,
-) -> Option<(Vec<Token>, Values)> {
-    let (mut statements, mut values) = (Vec::new(), Values::new());
+) -> Option<(Vec<Token>, Substitutions)> {
+    let (mut statements, mut values) = (Vec::new(), Substitutions::new());
     for (parameter, argument) in function
         .parameters
         .iter()
@@ -218,35 +225,23 @@ fn bind_parameters(
                 .iter()
                 .all(|token| token.is_name() || token.is("&"));
         let is_changed = |id| {
-            syntax.places_of(id).into_iter().any(|at| {
-                !parameter.contains(&at) && !call.span.contains(&at) && is_written(syntax, at)
-            })
+            let mut uses = syntax.uses_outside(id, parameter).into_iter();
+            uses.any(|at| !call.span.contains(&at) && is_assigned(syntax, at))
         };
         if let Some(id) = id.filter(|&id| (argument.len() == 1 || is_reference) && !is_changed(id))
         {
-            values.push((id, movable(syntax, &argument)));
+            values.push((id, as_operand(syntax, &argument)));
             continue;
         }
-        let declared = parameter.start
-            ..syntax
-                .find(parameter.clone(), &["="])
-                .unwrap_or(parameter.end);
+        let declared = syntax.before(parameter.clone(), &["="]);
         let (keyword, target) = match syntax.dialect {
             Rust => ("let", declared),
             Perl => ("my", declared),
             Python => ("", variable.map(|at| at..at + 1)?),
             _ => ("", declared),
         };
-        statements.extend(
-            [
-                spell(keyword),
-                syntax.tokens[target].to_vec(),
-                spell("="),
-                movable(syntax, &argument),
-                spell(";"),
-            ]
-            .concat(),
-        );
+        let value = as_operand(syntax, &argument);
+        statements.extend(declaration(keyword, &syntax.tokens[target], &value));
     }
     Some((statements, values))
 }

@@ -1,11 +1,11 @@
-//! Puts a variable's value where the variable is used.
+//! Inlines the value of a variable at its uses.
 
 use super::function::Function;
-use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Python, Ruby, Rust};
+use crate::shrink::dialect::Dialect::{Perl, Python, Ruby, Rust};
 use crate::shrink::dialect::is_assignment;
-use crate::shrink::edit::{Proposal, Splice, movable, odds, soft};
-use crate::shrink::syntax::{Class, Span, Syntax};
-use crate::shrink::token::{Kind, Token};
+use crate::shrink::edit::{Proposal, Splice, as_operand, inline_assignment, odds};
+use crate::shrink::syntax::{Span, Syntax, TokenClass};
+use crate::shrink::token::TokenKind;
 
 /// A statement such as `let name = value;`.
 struct Definition {
@@ -20,52 +20,36 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
         .statements()
         .filter_map(|statement| definition(syntax, statement))
     {
-        let places = syntax.places_of(syntax.var(definition.name).unwrap_or_default());
-        let (later, others): (Vec<usize>, Vec<usize>) = places
-            .iter()
-            .partition(|&&at| at >= definition.statement.end);
-        let uses: Vec<usize> = places
-            .into_iter()
-            .filter(|&at| at != definition.name)
-            .collect();
-        if uses
-            .iter()
-            .all(|&at| !is_written(syntax, at) && !definition.value.contains(&at))
-        {
-            proposals.extend(substitute(syntax, &definition, &uses, "inline a name", 1.0));
+        let id = syntax.var(definition.name).unwrap_or_default();
+        let uses = syntax.uses_outside(id, &(definition.name..definition.name + 1));
+        let later = syntax.uses_outside(id, &(0..definition.statement.end));
+        let mut inline = |uses: &[usize], family, factor| {
+            proposals.extend(substitute(syntax, &definition, uses, family, factor));
+        };
+        let is_read = |&at: &usize| !is_assigned(syntax, at) && !definition.value.contains(&at);
+        if uses.iter().all(is_read) {
+            inline(&uses, "inline a name", 1.0);
         } else {
             let reached = until_rewritten(syntax, &definition, &later);
-            proposals.extend(substitute(
-                syntax,
-                &definition,
-                &reached,
-                "inline a value",
-                0.4,
-            ));
+            inline(&reached, "inline a value", 0.4);
             let is_copy =
                 definition.value.len() == 1 && syntax.var(definition.value.start).is_some();
-            if is_copy && others.len() == 1 {
-                proposals.extend(substitute(
-                    syntax,
-                    &definition,
-                    &uses,
-                    "merge two names",
-                    0.5,
-                ));
+            if is_copy && uses == later {
+                inline(&uses, "merge two names", 0.5);
             }
         }
-        proposals.extend(
-            later
-                .first()
-                .and_then(|&first| assign_at(syntax, &definition, first)),
-        );
+        if let Some(&first) = later.first() {
+            proposals.extend(assign_at(syntax, &definition, first));
+        }
     }
     proposals
 }
 
 fn definition(syntax: &Syntax, statement: Span) -> Option<Definition> {
     let code = syntax.unterminated(&statement);
-    if syntax.is(code.start, "#define ") && syntax.tokens.get(code.start + 2)?.kind == Kind::Piece {
+    if syntax.is(code.start, "#define ")
+        && syntax.tokens.get(code.start + 2)?.kind == TokenKind::StrMiddle
+    {
         let (name, value) = (code.start + 1, code.start + 3..code.end - 1);
         return syntax.var(name).map(|_| Definition {
             statement,
@@ -88,11 +72,11 @@ fn definition(syntax: &Syntax, statement: Span) -> Option<Definition> {
         }
     };
     let is_tuple = syntax.dialect == Python && syntax.find(value.clone(), &["="]).is_none();
-    let is_sound = is_declaration
+    let is_valid = is_declaration
         && syntax.var(name).is_some()
         && !value.is_empty()
         && (is_tuple || syntax.is_expression(&value));
-    is_sound.then_some(Definition {
+    is_valid.then_some(Definition {
         statement,
         name,
         value,
@@ -100,36 +84,37 @@ fn definition(syntax: &Syntax, statement: Span) -> Option<Definition> {
 }
 
 /// Whether the variable at `at` gets a new value there.
-pub(crate) fn is_written(syntax: &Syntax, at: usize) -> bool {
+pub(crate) fn is_assigned(syntax: &Syntax, at: usize) -> bool {
     if syntax.tokens.get(at + 1).is_some_and(is_assignment)
         || syntax.is_any(at + 1, &["++", "--"])
         || syntax.follows(at, &["++", "--"])
     {
         return true;
     }
-    if syntax.class(at + 1) == Class::Suffix {
+    if syntax.class(at + 1) == TokenClass::Suffix {
         return false;
     }
     // It may be one of several targets.
     let mut next = at + 1;
-    while syntax.is_any(next, &[",", "*"]) && syntax.dialect == Python
+    while syntax.is(next, "*") && syntax.dialect == Python
         || syntax.is(next, ",")
         || syntax.var(next).is_some()
-        || syntax.is_any(next, &[")", "]"]) && syntax.class(syntax.mate(next)) != Class::Suffix
+        || syntax.is_any(next, &[")", "]"])
+            && syntax.class(syntax.partner(next)) != TokenClass::Suffix
     {
         next += 1;
     }
     let is_keyword_argument = syntax
         .parent(next)
-        .is_some_and(|open| syntax.class(open) == Class::Suffix && syntax.is(open, "("));
+        .is_some_and(|open| syntax.class(open) == TokenClass::Suffix && syntax.is(open, "("));
     syntax.is(next, "=") && !is_keyword_argument
-        || syntax.is_any(next, &["in", "of"]) && syntax.class(next) == Class::Barrier
+        || syntax.is_any(next, &["in", "of"]) && syntax.class(next) == TokenClass::Delimiter
 }
 
-/// The uses that see this value, taking the program as a straight line.
+/// The uses that read this definition's value, assuming that the program has no branches or loops.
 fn until_rewritten(syntax: &Syntax, definition: &Definition, later: &[usize]) -> Vec<usize> {
     let block = syntax.block_around(definition.name);
-    let write = later.iter().find(|&&at| is_written(syntax, at));
+    let write = later.iter().find(|&&at| is_assigned(syntax, at));
     let end = write.and_then(|&at| {
         syntax
             .statement_around(at)
@@ -152,12 +137,12 @@ fn substitute(
     definition: &Definition,
     uses: &[usize],
     family: &str,
-    trust: f64,
+    factor: f64,
 ) -> Option<Proposal> {
-    let value = movable(syntax, &definition.value);
+    let value = as_operand(syntax, &definition.value);
     let is_variable = value.len() == 1 && value[0].var().is_some();
     let fits = |&at: &usize| {
-        let needs_variable = syntax.in_text(at) && matches!(syntax.dialect, Rust | Perl);
+        let needs_variable = syntax.in_string(at) && matches!(syntax.dialect, Rust | Perl);
         syntax.tokens[at] == syntax.tokens[definition.name]
             && !syntax.is_member(at)
             && (is_variable || !needs_variable)
@@ -195,8 +180,8 @@ fn substitute(
         uses.iter()
             .map(|&at| Splice::new(at..at + 1, value.clone())),
     );
-    let proposal = Proposal::new(family, odds * trust, splices);
-    // A function that is called is better unwrapped than moved whole.
+    let proposal = Proposal::new(family, odds * factor, splices);
+    // Inlining the body of a called function saves more than moving the whole lambda, so that is tried first.
     let is_function = Function::defined_by(syntax, definition.statement.clone()).is_some();
     Some(if is_function && syntax.is(uses[0] + 1, "(") {
         proposal.late()
@@ -207,27 +192,22 @@ fn substitute(
 
 /// Moves the assignment into the next statement, to the place of the first use.
 fn assign_at(syntax: &Syntax, definition: &Definition, first: usize) -> Option<Proposal> {
-    let sign = match syntax.dialect {
-        Python => ":=",
-        C | JavaScript | Perl | Ruby if definition.name == definition.statement.start => "=",
-        _ => return None,
-    };
+    // Outside Python, moving a declaration would lose its keyword or its type.
+    if syntax.dialect != Python && definition.name != definition.statement.start {
+        return None;
+    }
     let is_next = syntax.statement_around(first)?.start == definition.statement.end;
     if !is_next
-        || is_written(syntax, first)
-        || syntax.in_text(first)
+        || is_assigned(syntax, first)
+        || syntax.in_string(first)
         || syntax.tokens[first] != syntax.tokens[definition.name]
     {
         return None;
     }
-    let assignment = [
-        vec![syntax.tokens[first].clone(), Token::of(sign)],
-        movable(syntax, &definition.value),
-    ]
-    .concat();
+    let assignment = inline_assignment(syntax, &syntax.tokens[first], &definition.value)?;
     let splices = vec![
         Splice::delete(definition.statement.clone()),
-        Splice::new(first..first + 1, soft(&assignment)),
+        Splice::new(first..first + 1, assignment),
     ];
     Some(Proposal::new("assign at first use", odds::MAYBE, splices).late())
 }

@@ -1,19 +1,15 @@
-//! Shorter ways to write a constant.
+//! Rewrites constants in shorter forms.
 
 use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Python, Ruby, Rust};
 use crate::shrink::edit::{Proposal, Splice, odds};
-use crate::shrink::syntax::{Class, Span, Syntax};
-use crate::shrink::token::{Kind, Token};
+use crate::shrink::syntax::{Span, Syntax, TokenClass};
+use crate::shrink::token::{Token, TokenKind};
 
 pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
-    let respelled = syntax.scan().filter_map(|at| {
-        let shorter = respell(syntax, &syntax.tokens[at])?;
-        let proposal = Proposal::new(
-            "shorter literal",
-            odds::LIKELY,
-            vec![Splice::token(at, shorter)],
-        );
-        Some(if syntax.tokens[at].kind == Kind::Number {
+    let shortened = syntax.scan().filter_map(|at| {
+        let shorter = shorter_literal(syntax, &syntax.tokens[at])?;
+        let proposal = Proposal::one("shorter literal", odds::LIKELY, Splice::token(at, shorter));
+        Some(if syntax.tokens[at].kind == TokenKind::Number {
             proposal
         } else {
             proposal.late()
@@ -26,16 +22,15 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
         JavaScript => tag_template(syntax, at),
         _ => None,
     });
-    let packed =
-        packed.map(|splice| Proposal::new("shorter literal", odds::MAYBE, vec![splice]).late());
-    respelled
+    let packed = packed.map(|splice| Proposal::one("shorter literal", odds::MAYBE, splice).late());
+    shortened
         .chain(folded)
         .chain(joined)
         .chain(packed)
         .collect()
 }
 
-fn respell(syntax: &Syntax, token: &Token) -> Option<Token> {
+fn shorter_literal(syntax: &Syntax, token: &Token) -> Option<Token> {
     let text = &*token.text;
     let code = |quoted: &str| match quoted.strip_prefix('\'')?.strip_suffix('\'')?.as_bytes() {
         [byte] => Some(*byte),
@@ -45,7 +40,7 @@ fn respell(syntax: &Syntax, token: &Token) -> Option<Token> {
     };
     let number = |code: u8| Token::of(&code.to_string());
     match (token.kind, syntax.dialect) {
-        (Kind::Number, _) => {
+        (TokenKind::Number, _) => {
             let digits = text.split(['u', 'i']).next()?.replace('_', "");
             let digits = digits
                 .strip_suffix(".0")
@@ -62,29 +57,30 @@ fn respell(syntax: &Syntax, token: &Token) -> Option<Token> {
                 }
                 _ => digits,
             };
-            (digits != text).then(|| Token::new(Kind::Number, &digits))
+            (digits != text).then(|| Token::new(TokenKind::Number, &digits))
         }
-        (Kind::Text, C) if text.starts_with('\'') => code(text).map(number),
-        (Kind::Text, Rust) if text.starts_with("b'") => code(&text[1..]).map(number),
-        (Kind::Text, Ruby) if text.len() == 3 && text.starts_with('"') && text != "\" \"" => {
-            Some(Token::new(Kind::Text, &format!("?{}", &text[1..2])))
+        (TokenKind::Str, C) if text.starts_with('\'') => code(text).map(number),
+        (TokenKind::Str, Rust) if text.starts_with("b'") => code(&text[1..]).map(number),
+        (TokenKind::Str, Ruby) if text.len() == 3 && text.starts_with('"') && text != "\" \"" => {
+            Some(Token::new(TokenKind::Str, &format!("?{}", &text[1..2])))
         }
-        (Kind::Text, JavaScript) if text.contains("\\n") && text.starts_with('"') => {
+        (TokenKind::Str, JavaScript) if text.contains("\\n") && text.starts_with('"') => {
             Some(Token::new(
-                Kind::Text,
+                TokenKind::Str,
                 &format!("`{}`", text[1..text.len() - 1].replace("\\n", "\n")),
             ))
         }
-        (Kind::Text | Kind::TextOpen | Kind::Piece | Kind::TextClose, Rust | Perl | Ruby | C)
-            if text.contains("\\n") && !text.starts_with('\'') =>
-        {
+        (
+            TokenKind::Str | TokenKind::StrStart | TokenKind::StrMiddle | TokenKind::StrEnd,
+            Rust | Perl | Ruby | C,
+        ) if text.contains("\\n") && !text.starts_with('\'') => {
             Some(Token::new(token.kind, &text.replace("\\n", "\n")))
         }
         _ => None,
     }
 }
 
-/// Works out `10-1`, and `x+2-1`.
+/// Folds the constants in `10-1` and in `x+2-1`.
 fn fold(syntax: &Syntax, span: Span) -> Option<Proposal> {
     let [left, operator, right] = syntax.tokens.get(span.clone())? else {
         return None;
@@ -106,14 +102,14 @@ fn fold(syntax: &Syntax, span: Span) -> Option<Proposal> {
         _ => None,
     };
     let value = Token::of(&value.filter(|&value| value >= 0)?.to_string());
-    Some(Proposal::new(
+    Some(Proposal::one(
         "constant",
         odds::SAFE,
-        vec![Splice::new(span, vec![value])],
+        Splice::new(span, vec![value]),
     ))
 }
 
-/// The items of the group at `open` as one text, if there are several and each gives a character.
+/// Joins the items of the group at `open` into a string, if there are several and `character` accepts each one.
 fn characters(
     syntax: &Syntax,
     open: usize,
@@ -131,7 +127,8 @@ fn characters(
 }
 
 fn only_character(token: &Token) -> Option<char> {
-    let is_one = token.kind == Kind::Text && token.text.len() == 3 && token.text.starts_with('"');
+    let is_one =
+        token.kind == TokenKind::Str && token.text.len() == 3 && token.text.starts_with('"');
     token.text.chars().nth(1).filter(|_| is_one)
 }
 
@@ -141,15 +138,16 @@ fn bytes_for_numbers(syntax: &Syntax, open: usize) -> Option<Splice> {
         let byte: u8 = token.text.parse().ok()?;
         (byte.is_ascii() && !b"\0\n\r\"\\".contains(&byte)).then_some(char::from(byte))
     };
-    let text = characters(syntax, open, byte).filter(|_| syntax.class(open) == Class::Value)?;
-    let bytes = Token::new(Kind::Text, &format!("b\"{text}\""));
+    let text =
+        characters(syntax, open, byte).filter(|_| syntax.class(open) == TokenClass::Value)?;
+    let bytes = Token::new(TokenKind::Str, &format!("b\"{text}\""));
     Some(Splice::new(open..syntax.skip(open), vec![bytes]))
 }
 
 /// `f("a", "b")` becomes `f(*"ab")`.
 fn spread_characters(syntax: &Syntax, open: usize) -> Option<Splice> {
     let text = characters(syntax, open, only_character)?;
-    let string = Token::new(Kind::Text, &format!("\"{text}\""));
+    let string = Token::new(TokenKind::Str, &format!("\"{text}\""));
     Some(Splice::new(
         syntax.inside(open),
         vec![Token::of("*"), string],
@@ -158,7 +156,7 @@ fn spread_characters(syntax: &Syntax, open: usize) -> Option<Splice> {
 
 /// ``f("a")`` becomes ``f`a` ``.
 fn tag_template(syntax: &Syntax, open: usize) -> Option<Splice> {
-    let is_call = syntax.is(open, "(") && syntax.class(open) == Class::Suffix;
+    let is_call = syntax.is(open, "(") && syntax.class(open) == TokenClass::Suffix;
     let [only] = &syntax.tokens[syntax.inside(open)] else {
         return None;
     };
@@ -166,18 +164,19 @@ fn tag_template(syntax: &Syntax, open: usize) -> Option<Splice> {
         .text
         .strip_prefix(['"', '`'])?
         .strip_suffix(['"', '`'])?;
-    let template = Token::new(Kind::Text, &format!("`{text}`"));
+    let template = Token::new(TokenKind::Str, &format!("`{text}`"));
     is_call.then(|| Splice::new(open..open + 3, vec![template]))
 }
 
 /// `["a", "b"]` becomes `"ab"`.
 fn join_characters(syntax: &Syntax, open: usize) -> Option<Proposal> {
-    let is_list = syntax.tokens[open].kind == Kind::Open && syntax.class(open) == Class::Value;
+    let is_list =
+        syntax.tokens[open].kind == TokenKind::Open && syntax.class(open) == TokenClass::Value;
     let text = characters(syntax, open, only_character).filter(|_| is_list)?;
-    let string = vec![Token::new(Kind::Text, &format!("\"{text}\""))];
-    Some(Proposal::new(
+    let string = vec![Token::new(TokenKind::Str, &format!("\"{text}\""))];
+    Some(Proposal::one(
         "string for a list",
         odds::LIKELY,
-        vec![Splice::new(open..syntax.skip(open), string)],
+        Splice::new(open..syntax.skip(open), string),
     ))
 }

@@ -1,33 +1,33 @@
-//! The rewrites that need code. Like the rules they only propose.
+//! The rewrites that are too complex to be rules. Like the rules, they only propose edits for the judge to check.
 
-mod absorb;
 mod alias;
-pub(crate) mod blind;
 mod classes;
+mod cleanup;
 mod comprehension;
 mod function;
 mod inline_function;
 mod inline_name;
 mod literals;
+mod move_assignment;
 mod parameters;
 mod plain;
-mod tidy;
+pub(crate) mod speculative;
 pub(crate) mod variations;
 
 use super::dialect::Dialect;
 use super::edit::Proposal;
 use super::syntax::Syntax;
 
-/// Everything but the blind edits, which are too many to make each time.
+/// Runs every pass except the speculative ones, whose proposals are too many to make after each accepted edit.
 pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
     let passes: &[fn(&Syntax) -> Vec<Proposal>] = match syntax.dialect {
         Dialect::Plain => &[plain::propose],
         Dialect::Python => &[
-            tidy::brackets,
-            tidy::annotations,
-            tidy::keywords,
-            tidy::unused_imports,
-            tidy::unused_definitions,
+            cleanup::brackets,
+            cleanup::annotations,
+            cleanup::keywords,
+            cleanup::unused_imports,
+            cleanup::unused_definitions,
             literals::propose,
             inline_name::propose,
             inline_function::propose,
@@ -36,9 +36,9 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
             classes::propose,
         ],
         _ => &[
-            tidy::brackets,
-            tidy::headers,
-            tidy::unused_definitions,
+            cleanup::brackets,
+            cleanup::headers,
+            cleanup::unused_definitions,
             literals::propose,
             inline_name::propose,
             inline_function::propose,

@@ -1,13 +1,13 @@
 //! Drops a parameter that is never used, or never varies.
 
-use super::function::{Call, Function, filled};
-use super::inline_name::is_written;
+use super::function::{Call, Function, substituted};
+use super::inline_name::is_assigned;
 use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Rust};
 use crate::shrink::edit::{Proposal, Splice};
 use crate::shrink::syntax::{Span, Syntax};
 use crate::shrink::token::Token;
 
-/// Where every call passes the same variable or constant, the body can use that itself.
+/// Removes the parameter at `position` if it is unused, or if every call passes the same variable or constant.
 pub(crate) fn drop_parameter(
     syntax: &Syntax,
     function: &Function,
@@ -33,16 +33,13 @@ pub(crate) fn drop_parameter(
             .iter()
             .any(|call| call.arguments[position].contains(at))
     };
-    let uses: Vec<usize> = syntax
-        .places_of(id)
-        .into_iter()
-        .filter(|at| !parameter.contains(at) && !is_passed_on(at))
-        .collect();
+    let mut uses = syntax.uses_outside(id, parameter);
+    uses.retain(|at| !is_passed_on(at));
     let value = *passed.first()?;
     let is_shared = value.len() == 1
         && passed.iter().all(|other| *other == value)
         && is_visible(syntax, function, &value[0]);
-    if !(is_shared || uses.is_empty()) || uses.iter().any(|&at| is_written(syntax, at)) {
+    if !(is_shared || uses.is_empty()) || uses.iter().any(|&at| is_assigned(syntax, at)) {
         return None;
     }
     let mut splices = vec![without_item(&function.parameters, position)];
@@ -54,16 +51,16 @@ pub(crate) fn drop_parameter(
     let values = vec![(id, value.to_vec())];
     splices.extend(
         uses.into_iter()
-            .map(|at| Splice::new(at..at + 1, filled(syntax, &(at..at + 1), &values))),
+            .map(|at| Splice::new(at..at + 1, substituted(syntax, &(at..at + 1), &values))),
     );
     Some(Proposal::new("drop a parameter", 0.7, splices))
 }
 
-/// Whether `token` would mean the same inside `function`: it is no local of another one.
+/// Whether `token` would mean the same inside `function`, which is not so for a local of another function.
 fn is_visible(syntax: &Syntax, function: &Function, token: &Token) -> bool {
     let Some(first) = token
         .var()
-        .and_then(|id| syntax.places_of(id).first().copied())
+        .and_then(|id| syntax.uses_of(id).first().copied())
     else {
         return true;
     };

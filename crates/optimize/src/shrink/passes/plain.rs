@@ -1,11 +1,10 @@
-//! What is worth trying first in a language that the shrinker cannot read: comments, lines, white
-//! space and long words.
+//! Edits for a language that the shrinker cannot parse: they remove comments, lines and white space, and shorten words.
 
 use std::collections::BTreeMap;
 
 use crate::shrink::edit::{Proposal, Splice, odds};
 use crate::shrink::syntax::{Span, Syntax};
-use crate::shrink::token::{Kind, Token, is_word_char};
+use crate::shrink::token::{Token, TokenKind, is_word_char};
 
 const COMMENT_MARKS: &[&str] = &["#", "//", "--", "/*", "*", ";", "%"];
 
@@ -48,14 +47,9 @@ fn shorten_line(syntax: &Syntax, line: Span) -> Vec<Proposal> {
     let end = line.end - usize::from(syntax.is(line.end - 1, "\n"));
     let trailing =
         (first + 1..end).filter(|&at| is_space(&syntax.tokens[at - 1]) && is_comment(at));
-    let mut proposals = vec![Proposal::new(
-        family,
-        odds,
-        vec![Splice::delete(line.clone())],
-    )];
+    let mut proposals = vec![Proposal::one(family, odds, Splice::delete(line.clone()))];
     proposals.extend(
-        trailing
-            .map(|at| Proposal::new("trailing comment", 0.3, vec![Splice::delete(at - 1..end)])),
+        trailing.map(|at| Proposal::one("trailing comment", 0.3, Splice::delete(at - 1..end))),
     );
     proposals
 }
@@ -77,26 +71,18 @@ fn white_space(syntax: &Syntax) -> Vec<Proposal> {
             false if token.is("\n") => ("line break", odds::MAYBE),
             false => continue,
         };
-        proposals.push(Proposal::new(
-            family,
-            odds,
-            vec![Splice::delete(at..at + 1)],
-        ));
+        proposals.push(Proposal::one(family, odds, Splice::delete(at..at + 1)));
     }
     let wide = syntax
         .all()
         .filter(|&at| is_space(&syntax.tokens[at]) && syntax.tokens[at].text.len() > 1);
-    proposals.extend(wide.map(|at| {
-        Proposal::new(
-            "one space",
-            odds::MAYBE,
-            vec![Splice::token(at, Token::of(" "))],
-        )
-    }));
+    proposals.extend(
+        wide.map(|at| Proposal::one("one space", odds::MAYBE, Splice::token(at, Token::of(" ")))),
+    );
     proposals
 }
 
-/// Spells a word with one unused letter, everywhere.
+/// Replaces every occurrence of a word with one unused letter.
 fn words(syntax: &Syntax) -> Vec<Proposal> {
     let is_part = |at: usize| {
         syntax.tokens[at]
@@ -107,7 +93,7 @@ fn words(syntax: &Syntax) -> Vec<Proposal> {
     let mut places: BTreeMap<String, Vec<Span>> = BTreeMap::new();
     for run in all
         .chunk_by(|&a, &b| is_part(a) && is_part(b))
-        .filter(|run| syntax.tokens[run[0]].kind == Kind::Word)
+        .filter(|run| syntax.tokens[run[0]].kind == TokenKind::Word)
     {
         let word = run.iter().map(|&at| &*syntax.tokens[at].text).collect();
         places
@@ -122,7 +108,7 @@ fn words(syntax: &Syntax) -> Vec<Proposal> {
             .collect()
     };
     let (lower, upper) = (free('a'..='z'), free('A'..='Z'));
-    // Words take different letters, so that several can be tried at once; and keep their case, which may have a meaning.
+    // Each word gets a different letter, so that several can be tried at once. The case is kept because it may matter.
     let rename = |(number, (word, places)): (usize, (&String, &Vec<Span>))| {
         let letters = if word.starts_with(char::is_uppercase) {
             &upper

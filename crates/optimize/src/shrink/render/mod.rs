@@ -1,19 +1,19 @@
-//! Tokens back to source, with the least white space and the shortest names.
+//! Turns tokens back into source, with the least white space and the shortest names.
 
+mod naming;
 mod ruby;
 mod spacing;
-mod spelling;
 
 use super::dialect::Dialect;
-use super::token::{DEDENT, INDENT, Kind, Token, narrow};
+use super::token::{DEDENT, INDENT, Token, TokenKind, to_latin1};
 
 /// The shortest source for `tokens`. No variable is given a name in `reserved`.
 pub(crate) fn render(dialect: Dialect, tokens: &[Token], reserved: &[String]) -> Vec<u8> {
-    let names = spelling::choose(dialect, tokens, reserved);
-    narrow(&lay_out(dialect, tokens, |id| &names[&id]))
+    let names = naming::choose(dialect, tokens, reserved);
+    to_latin1(&lay_out(dialect, tokens, |id| &names[&id]))
 }
 
-/// The length of [`render`]'s result if every variable gets one letter, which is quicker to find.
+/// A quick estimate of the length of [`render`]'s result, which assumes that every variable gets one letter.
 pub(crate) fn estimate(dialect: Dialect, tokens: &[Token]) -> usize {
     lay_out(dialect, tokens, |_| "v").chars().count()
 }
@@ -23,12 +23,12 @@ pub(crate) fn excerpt(dialect: Dialect, tokens: &[Token]) -> String {
     let mut writer = Writer::new(dialect);
     if dialect == Dialect::Ruby {
         let text = ruby::lay_out(tokens, &|token| token.sigil_and_name().1);
-        return String::from_utf8_lossy(&narrow(&text)).into_owned();
+        return String::from_utf8_lossy(&to_latin1(&text)).into_owned();
     }
     for token in tokens.iter().filter(|token| !token.is(DEDENT)) {
         writer.token(token, "", if token.is(INDENT) { ":" } else { &token.text });
     }
-    String::from_utf8_lossy(&narrow(&writer.text)).into_owned()
+    String::from_utf8_lossy(&to_latin1(&writer.text)).into_owned()
 }
 
 fn lay_out<'a>(dialect: Dialect, tokens: &'a [Token], name: impl Fn(u32) -> &'a str) -> String {
@@ -39,21 +39,21 @@ fn lay_out<'a>(dialect: Dialect, tokens: &'a [Token], name: impl Fn(u32) -> &'a 
     for (at, token) in tokens.iter().enumerate() {
         let rest = &tokens[at + 1..];
         match token.kind {
-            Kind::Var(id) if dialect == Dialect::Perl => {
+            TokenKind::Var(id) if dialect == Dialect::Perl => {
                 writer.token(token, token.sigil_and_name().0, name(id))
             }
-            Kind::Var(id) => writer.token(token, "", name(id)),
-            Kind::Line => {
+            TokenKind::Var(id) => writer.token(token, "", name(id)),
+            TokenKind::Directive => {
                 writer.new_line();
                 writer.token(token, "", &token.text);
                 writer.new_line();
             }
-            Kind::TextOpen if token.is("#define ") => {
+            TokenKind::StrStart if token.is("#define ") => {
                 writer.new_line();
                 writer.token(token, "", &token.text);
             }
             _ if dialect == Dialect::Python => writer.python(token, rest),
-            Kind::Punct if token.is(";") && writer.can_omit_semicolon(rest) => {}
+            TokenKind::Punct if token.is(";") && writer.can_omit_semicolon(rest) => {}
             _ => writer.token(token, "", &token.text),
         }
     }
@@ -63,11 +63,11 @@ fn lay_out<'a>(dialect: Dialect, tokens: &'a [Token], name: impl Fn(u32) -> &'a 
 struct Writer<'a> {
     dialect: Dialect,
     text: String,
-    /// The token before, on this line.
+    /// The previous token on this line.
     last: Option<&'a Token>,
     line_is_over: bool,
-    /// Python: the depth of blocks, whether this one shares its head's line, and whether the
-    /// statement being written is a decorator.
+    /// For Python: the indentation depth, whether the block is on the same line as its head, and whether the current
+    /// statement is a decorator.
     depth: usize,
     inline: bool,
     decorating: bool,
@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
         self.text.ends_with(')') && (head.ends_with("for") || head.ends_with("while"))
     }
 
-    /// Joins simple statements, and puts a block of nothing else on its head's line.
+    /// Writes a Python token. Simple statements share a line, and a block of only those follows its colon directly.
     fn python(&mut self, token: &'a Token, rest: &[Token]) {
         let next_of = |texts: &[&str]| rest.iter().find(|token| token.is_any(texts));
         match &*token.text {
@@ -146,7 +146,7 @@ impl<'a> Writer<'a> {
                 self.inline = false;
                 self.new_line();
             }
-            ";" if token.kind == Kind::Punct => {
+            ";" if token.kind == TokenKind::Punct => {
                 let next_is_simple = next_of(&[";", INDENT, DEDENT])
                     .is_some_and(|next| next.is(";"))
                     && !rest[0].is("@");

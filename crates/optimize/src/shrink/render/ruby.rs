@@ -1,35 +1,37 @@
-//! Ruby's layout: keywords for blocks again, and the spaces without which a sign would be read otherwise.
+//! Renders Ruby: turns block tokens back into keywords, and adds the spaces that change how an operator is parsed.
 
-use super::spacing::would_fuse;
+use super::spacing::would_merge;
 use crate::shrink::dialect::Dialect::Ruby;
 use crate::shrink::lex::ruby::BEFORE_METHOD;
-use crate::shrink::token::{DEDENT, GAP, INDENT, Kind, Token, is_word_char};
+use crate::shrink::token::{BARE_CALL, DEDENT, INDENT, Token, TokenKind, is_word_char};
 
 const CONTINUATIONS: &[&str] = &["else", "elsif", "when", "in", "rescue", "ensure"];
 
 /// A token as it is written.
 #[derive(Clone, Copy)]
-struct Written<'a> {
+struct OutputToken<'a> {
     at: usize,
-    kind: Kind,
+    kind: TokenKind,
     text: &'a str,
     has_sigil: bool,
 }
 
-/// `name` spells a variable, without its sigil.
+/// Renders `tokens`. `name` returns the name of a variable, without its sigil.
 pub(crate) fn lay_out<'a>(tokens: &'a [Token], name: &dyn Fn(&'a Token) -> &'a str) -> String {
     let (mut out, mut last) = (String::new(), None);
     for (at, token) in tokens.iter().enumerate() {
         let (kind, sigil, text) = match token.kind {
-            Kind::Var(_) => (Kind::Word, token.sigil_and_name().0, name(token)),
-            Kind::Open | Kind::Close | Kind::Punct => match respell(tokens, at) {
-                "" => continue,
-                word @ ("do" | "end") => (Kind::Word, "", word),
-                text => (token.kind, "", text),
-            },
+            TokenKind::Var(_) => (TokenKind::Word, token.sigil_and_name().0, name(token)),
+            TokenKind::Open | TokenKind::Close | TokenKind::Punct => {
+                match output_text(tokens, at) {
+                    "" => continue,
+                    word @ ("do" | "end") => (TokenKind::Word, "", word),
+                    text => (token.kind, "", text),
+                }
+            }
             kind => (kind, "", &*token.text),
         };
-        let next = Written {
+        let next = OutputToken {
             has_sigil: token.text.starts_with(['$', '@']),
             at,
             kind,
@@ -46,8 +48,8 @@ pub(crate) fn lay_out<'a>(tokens: &'a [Token], name: &dyn Fn(&'a Token) -> &'a s
     out
 }
 
-/// What stands for the bracket or sign at `at`, which may be nothing.
-fn respell(tokens: &[Token], at: usize) -> &str {
+/// The text to write for the bracket or operator at `at`, which may be empty.
+fn output_text(tokens: &[Token], at: usize) -> &str {
     let is = |at: usize, texts| tokens.get(at).is_some_and(|token| token.is_any(texts));
     let ends_parameters = || {
         let mut head = (tokens[..at].iter().rev()).take_while(|it| !it.is_any(&[";", INDENT]));
@@ -55,10 +57,14 @@ fn respell(tokens: &[Token], at: usize) -> &str {
     };
     let is_last = |next: &Token| match &*next.text {
         DEDENT => !is(at + 2, &["rescue", "in"]),
-        _ => next.closes() || matches!(next.kind, Kind::Piece | Kind::Line) || next.is(";"),
+        _ => {
+            next.closes()
+                || matches!(next.kind, TokenKind::StrMiddle | TokenKind::Directive)
+                || next.is(";")
+        }
     };
     match &*tokens[at].text {
-        GAP => "",
+        BARE_CALL => "",
         INDENT if at > 0 && (is(at - 1, &["else", "begin", "ensure"]) || ends_parameters()) => "",
         INDENT => ";",
         DEDENT if is(at + 1, CONTINUATIONS) => "",
@@ -68,17 +74,17 @@ fn respell(tokens: &[Token], at: usize) -> &str {
     }
 }
 
-/// Whether the token at `at` could be a method, and so take what follows for an argument.
+/// Whether the token at `at` could be a method, which would take what follows as an argument.
 fn may_be_method(tokens: &[Token], at: usize) -> bool {
     let token = &tokens[at];
     token.is_name()
         && !token.text.starts_with(['$', '@'])
-        && (token.kind == Kind::Word
+        && (token.kind == TokenKind::Word
             || token.text.starts_with(char::is_uppercase)
             || at > 0 && tokens[at - 1].is_any(BEFORE_METHOD))
 }
 
-fn needs_space(tokens: &[Token], left: Written, right: Written) -> bool {
+fn needs_space(tokens: &[Token], left: OutputToken, right: OutputToken) -> bool {
     let first = tokens[right.at]
         .text
         .chars()
@@ -87,42 +93,51 @@ fn needs_space(tokens: &[Token], left: Written, right: Written) -> bool {
     let Some(first) = first.or(right.text.chars().next()) else {
         return false;
     };
-    if matches!(left.kind, Kind::TextOpen | Kind::Piece | Kind::Line)
-        || matches!(right.kind, Kind::Piece | Kind::TextClose | Kind::Line)
-    {
+    if matches!(
+        left.kind,
+        TokenKind::StrStart | TokenKind::StrMiddle | TokenKind::Directive
+    ) || matches!(
+        right.kind,
+        TokenKind::StrMiddle | TokenKind::StrEnd | TokenKind::Directive
+    ) {
         return false;
     }
     let ends_word = left.text.ends_with(is_word_char);
     let joins = ends_word && is_word_char(first);
     // A `?` or `!` would become a part of the name.
-    let marks = ends_word && (first == '?' || first == '!' && right.text != "!=");
+    let is_suffix = ends_word && (first == '?' || first == '!' && right.text != "!=");
     match left.kind {
-        _ if tokens[right.at - 1].is(GAP) => {
-            joins || marks || "([-+*&/%<".contains(first) && right.text != "->"
+        _ if tokens[right.at - 1].is(BARE_CALL) => {
+            joins || is_suffix || "([-+*&/%<".contains(first) && right.text != "->"
         }
-        Kind::Number => {
+        TokenKind::Number => {
             joins
                 && (left.text.starts_with('0') && "odbx".contains(first)
-                    || !matches!(right.kind, Kind::Word)
+                    || !matches!(right.kind, TokenKind::Word)
                     || left.text.starts_with("0x"))
         }
-        Kind::Word if left.has_sigil => joins,
-        Kind::Word => {
-            joins || marks || !ends_word && first == '=' || first == ':' && right.kind == Kind::Text
+        TokenKind::Word if left.has_sigil => joins,
+        TokenKind::Word => {
+            joins
+                || is_suffix
+                || !ends_word && first == '='
+                || first == ':' && right.kind == TokenKind::Str
         }
-        Kind::Text if left.text.starts_with(':') => joins || marks,
-        Kind::Text if left.text.starts_with('?') => joins,
+        TokenKind::Str if left.text.starts_with(':') => joins || is_suffix,
+        TokenKind::Str if left.text.starts_with('?') => joins,
         // The word would be read as a regex's flags.
-        Kind::Text | Kind::TextClose => is_word_char(first) && !left.text.ends_with(['"', '\'']),
-        Kind::Punct
+        TokenKind::Str | TokenKind::StrEnd => {
+            is_word_char(first) && !left.text.ends_with(['"', '\''])
+        }
+        TokenKind::Punct
             if matches!(left.text, "?" | ":")
                 && left.at > 0
                 && may_be_method(tokens, left.at - 1) =>
         {
             true
         }
-        Kind::Punct if left.text.ends_with(':') => first == ':',
-        Kind::Punct => would_fuse(Ruby, left.text, first),
+        TokenKind::Punct if left.text.ends_with(':') => first == ':',
+        TokenKind::Punct => would_merge(Ruby, left.text, first),
         _ => false,
     }
 }

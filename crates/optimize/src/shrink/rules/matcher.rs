@@ -1,23 +1,23 @@
-//! Fits a pattern to a program, and fills a replacement's holes with what it found.
+//! Matches a pattern against a program, and fills the placeholders of a replacement with the matched code.
 
-use super::pattern::{Hole, Pattern, Sort};
+use super::pattern::{Capture, Pattern, Placeholder};
 use crate::shrink::dialect::Dialect;
-use crate::shrink::edit::{Splice, movable, soft};
-use crate::shrink::syntax::{Class, Span, Syntax};
-use crate::shrink::token::{Kind, Token, unused_id};
+use crate::shrink::edit::{Splice, as_operand, parenthesize};
+use crate::shrink::syntax::{Span, Syntax, TokenClass};
+use crate::shrink::token::{Token, TokenKind, unused_id};
 
-/// Steps allowed for one pattern at one place, since a few `LIST`s can backtrack without end.
-const FUEL: usize = 5_000;
+/// The most steps for one pattern at one position. A few `LIST` placeholders can backtrack for a very long time.
+const MAX_STEPS: usize = 5_000;
 
-/// What each hole stands for.
-pub(crate) type Bindings = Vec<(Hole, Span)>;
+/// The code that each placeholder matched.
+pub(crate) type Bindings = Vec<(Placeholder, Span)>;
 
 pub(crate) struct Match {
     pub span: Span,
     pub bindings: Bindings,
 }
 
-/// Every fit of `pattern` that agrees with `known`.
+/// Every match of `pattern` that agrees with the `known` bindings.
 pub(crate) fn find_all(syntax: &Syntax, pattern: &Pattern, known: &Bindings) -> Vec<Match> {
     let mut matcher = Matcher {
         syntax,
@@ -25,12 +25,12 @@ pub(crate) fn find_all(syntax: &Syntax, pattern: &Pattern, known: &Bindings) -> 
         bindings: known.clone(),
         found: Vec::new(),
         start: 0,
-        fuel: 0,
+        steps_left: 0,
     };
     for start in syntax.scan() {
         if !pattern.is_statements || syntax.statement_at(start).is_some() {
-            (matcher.start, matcher.fuel) = (start, FUEL);
-            matcher.fit(0, start);
+            (matcher.start, matcher.steps_left) = (start, MAX_STEPS);
+            matcher.match_from(0, start);
         }
     }
     matcher.found
@@ -42,28 +42,28 @@ struct Matcher<'a> {
     bindings: Bindings,
     found: Vec<Match>,
     start: usize,
-    fuel: usize,
+    steps_left: usize,
 }
 
 impl Matcher<'_> {
-    /// Fits the pattern from its token `step` to the program from `at`.
-    fn fit(&mut self, step: usize, at: usize) {
+    /// Matches the pattern from its token `step` against the program from `at`, and records each full match.
+    fn match_from(&mut self, step: usize, at: usize) {
         let syntax = self.syntax;
-        if self.fuel == 0 {
+        if self.steps_left == 0 {
             return;
         }
-        self.fuel -= 1;
+        self.steps_left -= 1;
         let Some(wanted) = self.pattern.tokens.get(step) else {
             return self.finish(at);
         };
-        let Some(hole) = self.pattern.holes[step] else {
+        let Some(placeholder) = self.pattern.placeholders[step] else {
             if syntax.tokens.get(at) == Some(wanted) {
-                self.fit(step + 1, at + 1);
+                self.match_from(step + 1, at + 1);
             } else if wanted.is(";")
                 && syntax.is(at, "}")
                 && matches!(syntax.dialect, Dialect::JavaScript | Dialect::Perl)
             {
-                self.fit(step + 1, at);
+                self.match_from(step + 1, at);
             }
             return;
         };
@@ -76,21 +76,21 @@ impl Matcher<'_> {
         {
             return;
         }
-        if let Some(earlier) = bound(&self.bindings, hole) {
+        if let Some(earlier) = bound(&self.bindings, placeholder) {
             let span = at..at + earlier.len();
             let same_variable = !sigil.is_empty()
                 && syntax.var(at).is_some()
                 && syntax.var(at) == syntax.var(earlier.start);
             let same =
                 same_variable || syntax.tokens.get(span.clone()) == syntax.tokens.get(earlier);
-            if same && (hole.sort != Sort::Expression || syntax.is_expression(&span)) {
-                self.fit(step + 1, span.end);
+            if same && (placeholder.capture != Capture::Expression || syntax.is_expression(&span)) {
+                self.match_from(step + 1, span.end);
             }
             return;
         }
-        for end in ends(syntax, hole.sort, at) {
-            self.bindings.push((hole, at..end));
-            self.fit(step + 1, end);
+        for end in ends(syntax, placeholder.capture, at) {
+            self.bindings.push((placeholder, at..end));
+            self.match_from(step + 1, end);
             self.bindings.pop();
         }
     }
@@ -108,54 +108,56 @@ impl Matcher<'_> {
     }
 }
 
-fn bound(bindings: &Bindings, hole: Hole) -> Option<Span> {
-    let (_, span) = bindings.iter().find(|(bound, _)| *bound == hole)?;
+fn bound(bindings: &Bindings, placeholder: Placeholder) -> Option<Span> {
+    let (_, span) = bindings.iter().find(|(bound, _)| *bound == placeholder)?;
     Some(span.clone())
 }
 
-/// Where something of this sort that starts at `at` can end.
-fn ends(syntax: &Syntax, sort: Sort, at: usize) -> Vec<usize> {
-    let kind = syntax.tokens.get(at).map(|token| token.kind);
+/// The positions at which code of this kind that starts at `at` can end.
+fn ends(syntax: &Syntax, capture: Capture, at: usize) -> Vec<usize> {
+    let kind = syntax.kind(at);
     let one = |fits: bool| Vec::from_iter(fits.then_some(at + 1));
-    match sort {
-        Sort::Token => one(kind.is_some() && syntax.mate(at) == at),
-        Sort::Name => one(syntax.is_name(at)),
-        Sort::Var => one(syntax.var(at).is_some()),
-        Sort::Number => one(kind == Some(Kind::Number)),
-        Sort::Text => one(kind == Some(Kind::Text)),
-        Sort::Atom => syntax.atom_ends(at),
-        Sort::Expression => syntax.expression_ends(at).to_vec(),
-        Sort::Type => Vec::from_iter(Some(syntax.type_end(at)).filter(|&end| end > at)),
-        Sort::Statement => Vec::from_iter(syntax.statement_at(at).map(|statement| statement.end)),
-        Sort::Block => syntax
+    match capture {
+        Capture::Token => one(kind.is_some() && syntax.partner(at) == at),
+        Capture::Name => one(syntax.is_name(at)),
+        Capture::Var => one(syntax.var(at).is_some()),
+        Capture::Number => one(kind == Some(TokenKind::Number)),
+        Capture::Text => one(kind == Some(TokenKind::Str)),
+        Capture::Atom => syntax.atom_ends(at),
+        Capture::Expression => syntax.expression_ends(at).to_vec(),
+        Capture::Type => Vec::from_iter(Some(syntax.type_end(at)).filter(|&end| end > at)),
+        Capture::Statement => {
+            Vec::from_iter(syntax.statement_at(at).map(|statement| statement.end))
+        }
+        Capture::Block => syntax
             .statements_from(at)
             .map(|statement| statement.end)
             .chain([at])
             .collect(),
-        Sort::List => {
+        Capture::List => {
             let ends_list = |at| {
                 syntax.is_any(at, &[";", "\n"])
-                    || syntax.is_block(at) && syntax.class(at) == Class::Barrier
+                    || syntax.is_block(at) && syntax.class(at) == TokenClass::Delimiter
             };
             syntax
-                .onward(at)
+                .siblings(at)
                 .take_while(|&at| !ends_list(at))
                 .map(|at| syntax.skip(at))
                 .chain([at])
                 .collect()
         }
-        Sort::New => Vec::new(),
+        Capture::New => Vec::new(),
     }
 }
 
-/// The edit that puts `to` in the place where `from` was found.
+/// The splice that replaces a match of `from` with `to`.
 pub(crate) fn replace(syntax: &Syntax, from: &Pattern, to: &Pattern, found: &Match) -> Splice {
     let mut with = Vec::new();
-    for (at, (token, hole)) in to.tokens.iter().zip(&to.holes).enumerate() {
-        let Some(hole) = *hole else {
+    for (at, (token, placeholder)) in to.tokens.iter().zip(&to.placeholders).enumerate() {
+        let Some(placeholder) = *placeholder else {
             let kind = match token.kind {
-                Kind::Open if to.grouping.contains(&at) => Kind::SoftOpen,
-                Kind::Close if to.grouping.contains(&at) => Kind::SoftClose,
+                TokenKind::Open if to.grouping.contains(&at) => TokenKind::OptionalOpen,
+                TokenKind::Close if to.grouping.contains(&at) => TokenKind::OptionalClose,
                 kind => kind,
             };
             with.push(Token {
@@ -165,35 +167,33 @@ pub(crate) fn replace(syntax: &Syntax, from: &Pattern, to: &Pattern, found: &Mat
             continue;
         };
         let sigil = token.sigil_and_name().0;
-        let Some(span) = bound(&found.bindings, hole) else {
-            let id =
-                unused_id(syntax.tokens) + hole.number.and_then(|n| n.to_digit(10)).unwrap_or(0);
-            with.push(Token::new(Kind::Var(id), &format!("{sigil}new")));
+        let Some(span) = bound(&found.bindings, placeholder) else {
+            let id = unused_id(syntax.tokens)
+                + placeholder.number.and_then(|n| n.to_digit(10)).unwrap_or(0);
+            with.push(Token::new(TokenKind::Var(id), &format!("{sigil}new")));
             continue;
         };
-        let stays_put = |(old, _): (usize, _)| {
-            to.neighbours(at).is_some() && from.neighbours(old) == to.neighbours(at)
+        // An expression between the same two tokens as before needs no new brackets.
+        let keeps_neighbours = |old: usize| {
+            from.placeholders[old] == Some(placeholder)
+                && to.neighbours(at).is_some()
+                && from.neighbours(old) == to.neighbours(at)
         };
         match &syntax.tokens[span.clone()] {
             [name] if !sigil.is_empty() => with.push(Token::new(
                 name.kind,
                 &format!("{sigil}{}", name.sigil_and_name().1),
             )),
-            _ if hole.sort == Sort::Expression
-                && !from
-                    .holes
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, old)| **old == Some(hole))
-                    .any(stays_put) =>
+            _ if placeholder.capture == Capture::Expression
+                && !(0..from.placeholders.len()).any(keeps_neighbours) =>
             {
-                with.extend(movable(syntax, &span));
+                with.extend(as_operand(syntax, &span));
             }
             tokens => with.extend_from_slice(tokens),
         }
     }
     if from.is_expression && to.is_expression && !to.is_atom {
-        with = soft(&with);
+        with = parenthesize(&with);
     }
     Splice::new(found.span.clone(), with).trimmed(syntax.tokens)
 }

@@ -1,5 +1,5 @@
-//! Rewrites that are only sometimes right, as data: a table per language, which `golf.toml` and
-//! `--rules` extend in the same format.
+//! Pattern-based rewrites, which need not always be correct. Each language has a TOML table of them, which `golf.toml`
+//! and `--rules` extend in the same format.
 
 mod matcher;
 mod pattern;
@@ -12,7 +12,7 @@ use super::syntax::Syntax;
 use matcher::{Match, find_all, replace};
 pub(crate) use table::{Rule, RuleError, built_in, read};
 
-/// One proposal for each place where a rule fits.
+/// Returns one proposal for each match of each rule.
 pub(crate) fn propose(syntax: &Syntax, rules: &[Rule]) -> Vec<Proposal> {
     let present: HashSet<&str> = syntax
         .tokens
@@ -20,7 +20,8 @@ pub(crate) fn propose(syntax: &Syntax, rules: &[Rule]) -> Vec<Proposal> {
         .map(|token| &*token.text)
         .chain([";"])
         .collect();
-    let could_fit = |rule: &&Rule| {
+    // Most rules need a token that the program lacks, which is much quicker to see than to match them.
+    let could_match = |rule: &&Rule| {
         rule.from
             .literals()
             .all(|token| present.contains(&*token.text))
@@ -33,7 +34,11 @@ pub(crate) fn propose(syntax: &Syntax, rules: &[Rule]) -> Vec<Proposal> {
             .map(|found| rule.proposal(syntax, found))
             .collect()
     };
-    rules.iter().filter(could_fit).flat_map(proposals).collect()
+    rules
+        .iter()
+        .filter(could_match)
+        .flat_map(proposals)
+        .collect()
 }
 
 impl Rule {

@@ -1,13 +1,13 @@
-//! One side of a rule: code in the rule's own language, with holes such as `EXPR` and `NAME2`.
+//! One side of a rule: code in the rule's own language, with placeholders such as `EXPR` and `NAME2`.
 
 use crate::shrink::dialect::Dialect;
 use crate::shrink::lex::lex_fragment;
 use crate::shrink::syntax::Syntax;
-use crate::shrink::token::{DEDENT, Kind, Token};
+use crate::shrink::token::{DEDENT, Token, TokenKind};
 
-/// What a hole can stand for.
+/// What a placeholder can match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sort {
+pub(crate) enum Capture {
     Token,
     Name,
     Var,
@@ -23,36 +23,36 @@ pub(crate) enum Sort {
     New,
 }
 
-const SORTS: &[(&str, Sort)] = &[
-    ("TOKEN", Sort::Token),
-    ("NAME", Sort::Name),
-    ("VAR", Sort::Var),
-    ("NUM", Sort::Number),
-    ("STR", Sort::Text),
-    ("ATOM", Sort::Atom),
-    ("EXPR", Sort::Expression),
-    ("LIST", Sort::List),
-    ("TYPE", Sort::Type),
-    ("STMT", Sort::Statement),
-    ("BLOCK", Sort::Block),
-    ("NEW", Sort::New),
+const CAPTURES: &[(&str, Capture)] = &[
+    ("TOKEN", Capture::Token),
+    ("NAME", Capture::Name),
+    ("VAR", Capture::Var),
+    ("NUM", Capture::Number),
+    ("STR", Capture::Text),
+    ("ATOM", Capture::Atom),
+    ("EXPR", Capture::Expression),
+    ("LIST", Capture::List),
+    ("TYPE", Capture::Type),
+    ("STMT", Capture::Statement),
+    ("BLOCK", Capture::Block),
+    ("NEW", Capture::New),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Hole {
-    pub sort: Sort,
-    /// The digit after the sort's name.
+pub(crate) struct Placeholder {
+    pub capture: Capture,
+    /// The digit at the end of its name, which distinguishes placeholders of the same kind.
     pub number: Option<char>,
 }
 
-impl Hole {
+impl Placeholder {
     fn of(token: &Token) -> Option<Self> {
         let name = token.sigil_and_name().1;
         let number = name.chars().next_back().filter(char::is_ascii_digit);
         let stem = &name[..name.len() - usize::from(number.is_some())];
-        let (_, sort) = SORTS.iter().find(|(name, _)| *name == stem)?;
-        (token.kind == Kind::Word).then_some(Self {
-            sort: *sort,
+        let (_, capture) = CAPTURES.iter().find(|(name, _)| *name == stem)?;
+        (token.kind == TokenKind::Word).then_some(Self {
+            capture: *capture,
             number,
         })
     }
@@ -61,20 +61,20 @@ impl Hole {
 #[derive(Debug)]
 pub(crate) struct Pattern {
     pub tokens: Vec<Token>,
-    /// For each token, the hole that it is.
-    pub holes: Vec<Option<Hole>>,
-    /// It is an expression, so it fits only a whole expression.
+    /// For each token, the placeholder that it is, if any.
+    pub placeholders: Vec<Option<Placeholder>>,
+    /// Whether it is an expression, which matches only a whole expression.
     pub is_expression: bool,
-    /// It needs no brackets anywhere, whatever fills its holes.
+    /// Whether it needs no brackets in any position, whatever fills its placeholders.
     pub is_atom: bool,
-    /// It is made of statements, so it fits only whole statements.
+    /// Whether it consists of statements, which match only whole statements.
     pub is_statements: bool,
-    /// The brackets that only group, and so may go once the holes are filled.
+    /// The positions of the brackets that only group, and so may be removed once the placeholders are filled.
     pub grouping: Vec<usize>,
 }
 
 impl Pattern {
-    /// `None` if the text leaves a string open.
+    /// Parses a pattern. Returns `None` if the text leaves a string or a comment open.
     pub(crate) fn new(dialect: Dialect, text: &str) -> Option<Self> {
         let mut tokens = lex_fragment(dialect, text.as_bytes())?;
         match dialect {
@@ -82,45 +82,47 @@ impl Pattern {
                 // The lexer ends every line with `;`, which is wrong after a fragment.
                 tokens.pop_if(|last| last.is(";"));
             }
-            Dialect::Plain => join_hole_numbers(&mut tokens),
+            Dialect::Plain => join_placeholder_numbers(&mut tokens),
             _ => {}
         }
         if matches!(dialect, Dialect::Python | Dialect::Ruby) {
             drop_implied_semicolons(&mut tokens);
         }
-        let holes: Vec<_> = tokens.iter().map(Hole::of).collect();
-        let has_statements = |hole: &Option<Hole>| {
-            hole.is_some_and(|hole| matches!(hole.sort, Sort::Statement | Sort::Block))
+        let placeholders: Vec<_> = tokens.iter().map(Placeholder::of).collect();
+        let has_statements = |placeholder: &Option<Placeholder>| {
+            placeholder.is_some_and(|placeholder| {
+                matches!(placeholder.capture, Capture::Statement | Capture::Block)
+            })
         };
         let syntax = Syntax::new(dialect, &tokens);
         let ends_statement = tokens
             .last()
             .is_some_and(|last| last.is_any(&[";", DEDENT]))
-            || holes.last().is_some_and(has_statements)
+            || placeholders.last().is_some_and(has_statements)
             || syntax.is_any(0, &["if", "unless", "for"])
                 && tokens.last().is_some_and(|last| last.is("}"));
         let continues = syntax.is_any(0, &["else", "elif", "elsif"])
             || tokens
                 .first()
-                .is_some_and(|first| first.kind == Kind::Punct && !first.is_any(&["@", "*"]));
+                .is_some_and(|first| first.kind == TokenKind::Punct && !first.is_any(&["@", "*"]));
         let is_statements = ends_statement && !continues && dialect != Dialect::Plain;
         let is_expression = !ends_statement && syntax.is_expression(&syntax.all());
         let is_group = |&open: &usize| {
             syntax.is_grouping(open)
-                && syntax.mate(open) > open
+                && syntax.partner(open) > open
                 && (open > 0 || is_expression)
                 && dialect != Dialect::Perl
         };
         let grouping = syntax
             .all()
             .filter(is_group)
-            .flat_map(|open| [open, syntax.mate(open)])
+            .flat_map(|open| [open, syntax.partner(open)])
             .collect();
-        let is_atom =
-            syntax.is_atom(&syntax.all()) && holes[0].is_none_or(|hole| hole.sort != Sort::List);
+        let is_atom = syntax.is_atom(&syntax.all())
+            && placeholders[0].is_none_or(|placeholder| placeholder.capture != Capture::List);
         Some(Self {
             tokens,
-            holes,
+            placeholders,
             is_expression,
             is_atom,
             is_statements,
@@ -137,29 +139,30 @@ impl Pattern {
     }
 
     pub(crate) fn literals(&self) -> impl Iterator<Item = &Token> {
-        let pairs = self.tokens.iter().zip(&self.holes);
+        let pairs = self.tokens.iter().zip(&self.placeholders);
         pairs
-            .filter(|(_, hole)| hole.is_none())
+            .filter(|(_, placeholder)| placeholder.is_none())
             .map(|(token, _)| token)
     }
 }
 
-/// A hole for statements brings its own `;`.
+/// Removes the `;` after a placeholder for statements, because the matched statements include their own.
 fn drop_implied_semicolons(tokens: &mut Vec<Token>) {
     tokens.dedup_by(|token, before| {
         token.is(";")
-            && Hole::of(before)
-                .is_some_and(|hole| matches!(hole.sort, Sort::Statement | Sort::Block))
+            && Placeholder::of(before).is_some_and(|placeholder| {
+                matches!(placeholder.capture, Capture::Statement | Capture::Block)
+            })
     });
 }
 
-fn join_hole_numbers(tokens: &mut Vec<Token>) {
+fn join_placeholder_numbers(tokens: &mut Vec<Token>) {
     tokens.dedup_by(|number, name| {
-        let joined = Token::new(Kind::Word, &format!("{}{}", name.text, number.text));
-        let is_hole = number.kind == Kind::Number && Hole::of(&joined).is_some();
-        if is_hole {
+        let joined = Token::new(TokenKind::Word, &format!("{}{}", name.text, number.text));
+        let is_placeholder = number.kind == TokenKind::Number && Placeholder::of(&joined).is_some();
+        if is_placeholder {
             *name = joined;
         }
-        is_hole
+        is_placeholder
     });
 }

@@ -1,10 +1,11 @@
-//! Reads tables of rules.
+//! Reads rules from TOML tables and checks them.
 
 use std::rc::Rc;
 
 use serde::Deserialize;
+use toml::de::{DeTable, DeValue};
 
-use super::pattern::{Pattern, Sort};
+use super::pattern::{Capture, Pattern, Placeholder};
 use crate::shrink::dialect::Dialect;
 use crate::shrink::edit::odds;
 
@@ -36,7 +37,7 @@ pub(crate) enum RuleError {
 }
 
 impl RuleError {
-    /// The line of the rule's header in the file's `text`, if it has one.
+    /// The line on which the bad rule starts in `text`, which is the TOML file that it was read from.
     pub(crate) fn line_in(&self, text: &str) -> Option<usize> {
         let Self::BadRule {
             language, number, ..
@@ -44,16 +45,19 @@ impl RuleError {
         else {
             return None;
         };
-        let header = format!("[[shrink.{language}]]");
-        let is_header =
-            |(line, _): &(&str, usize)| line.replace([' ', '"'], "").starts_with(&header);
-        Some(text.lines().zip(1..).filter(is_header).nth(number - 1)?.1)
+        let file = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+        let rules = file.get("shrink")?.get_ref().get(language.as_str())?;
+        let rule = rules.get_ref().get(number - 1)?;
+        Some(golf_model::text::line_of(
+            text.as_bytes(),
+            rule.span().start,
+        ))
     }
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct RuleSource {
     from: String,
     to: Replacements,
     #[serde(default)]
@@ -98,7 +102,7 @@ pub(crate) fn built_in(dialect: Dialect) -> Vec<Rule> {
     let rules = |(name, text): (&str, &str)| {
         let file: toml::Table = text.parse().expect("a built-in table is TOML");
         let shrink = file["shrink"].as_table().expect("it has [shrink]");
-        read(shrink, name, dialect).expect("its rules are sound")
+        read(shrink, name, dialect).expect("its rules are valid")
     };
     tables.into_iter().flat_map(rules).collect()
 }
@@ -117,11 +121,11 @@ pub(crate) fn read(
         .ok_or_else(|| RuleError::NotAList(language.to_owned()))?;
     let mut rules = Vec::new();
     for (entry, number) in entries.iter().zip(1..) {
-        let written = entry
+        let source = entry
             .clone()
             .try_into()
             .map_err(|error: toml::de::Error| error.to_string().trim().replace('\n', " "));
-        let compiled = written.and_then(|written| compile(&written, dialect));
+        let compiled = source.and_then(|source| compile(&source, dialect));
         rules.extend(compiled.map_err(|cause| RuleError::BadRule {
             language: language.to_owned(),
             number,
@@ -131,36 +135,37 @@ pub(crate) fn read(
     Ok(rules)
 }
 
-fn compile(written: &Written, dialect: Dialect) -> Result<Vec<Rule>, String> {
-    let replacements = match &written.to {
+fn compile(source: &RuleSource, dialect: Dialect) -> Result<Vec<Rule>, String> {
+    let replacements = match &source.to {
         Replacements::One(to) => std::slice::from_ref(to),
         Replacements::Several(all) => all,
     };
     let rule = |to_text: &String| {
-        let (from, to) = pair(dialect, &written.from, to_text, None)?;
-        let also = written
+        let (from, to) = parse_pair(dialect, &source.from, to_text, None)?;
+        let also = source
             .also
             .iter()
-            .map(|(old, new)| pair(dialect, old, new, Some(&from)));
+            .map(|(old, new)| parse_pair(dialect, old, new, Some(&from)));
         Ok(Rule {
-            name: format!("{} -> {to_text}", written.from).into(),
+            name: format!("{} -> {to_text}", source.from).into(),
             also: also.collect::<Result<_, String>>()?,
             from,
             to,
-            odds: match written.odds {
+            odds: match source.odds {
                 Odds::Safe => odds::SAFE,
                 Odds::Likely => odds::LIKELY,
                 Odds::Maybe => odds::MAYBE,
                 Odds::Unlikely => odds::UNLIKELY,
             },
-            late: written.late,
+            late: source.late,
         })
     };
     replacements.iter().map(rule).collect()
 }
 
-/// A pattern and its replacement, whose holes must be filled by it or by the rule's `main` pattern.
-fn pair(
+/// Parses a pattern and its replacement. Each placeholder in the replacement must occur in the pattern or in the rule's
+/// `main` pattern.
+fn parse_pair(
     dialect: Dialect,
     from: &str,
     to: &str,
@@ -175,18 +180,15 @@ fn pair(
     if from.tokens.is_empty() {
         return Err("`from` is empty".to_owned());
     }
-    if from
-        .holes
-        .iter()
-        .flatten()
-        .any(|hole| hole.sort == Sort::New)
-    {
+    let is_new = |placeholder: &Placeholder| placeholder.capture == Capture::New;
+    if from.placeholders.iter().flatten().any(is_new) {
         return Err("NEW makes a name, so it can stand only in `to`".to_owned());
     }
-    for (token, hole) in to.tokens.iter().zip(&to.holes) {
-        let is_filled =
-            from.holes.contains(hole) || main.is_some_and(|main| main.holes.contains(hole));
-        if hole.is_some_and(|hole| hole.sort != Sort::New) && !is_filled {
+    for (token, placeholder) in to.tokens.iter().zip(&to.placeholders) {
+        let is_filled = from.placeholders.contains(placeholder)
+            || main.is_some_and(|main| main.placeholders.contains(placeholder));
+        if placeholder.is_some_and(|placeholder| placeholder.capture != Capture::New) && !is_filled
+        {
             return Err(format!("{} is in `to` but not in `from`", token.text));
         }
     }

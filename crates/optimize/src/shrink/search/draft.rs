@@ -1,4 +1,4 @@
-//! A program as the search holds it, and the proposals that it gives rise to.
+//! Defines the search's form of a program, which is a list of tokens, and applies proposals to it.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use crate::shrink::dialect::Dialect;
 use crate::shrink::edit::{self, Proposal, Splice};
 use crate::shrink::lex::is_balanced;
 use crate::shrink::render::estimate;
-use crate::shrink::token::{Kind, Token, unused_id};
+use crate::shrink::token::{Token, TokenKind, unused_id};
 
 #[derive(Clone)]
 pub(crate) struct Draft {
@@ -15,12 +15,12 @@ pub(crate) struct Draft {
     pub tokens: Rc<[Token]>,
 }
 
-/// A proposal that is waiting for its turn.
+/// A proposal that has not been tested yet.
 #[derive(Clone)]
 pub(crate) struct Candidate {
     pub proposal: Proposal,
     pub key: u64,
-    /// Bytes saved; negative for a step that only prepares another.
+    /// The bytes saved. It is negative for a step that only prepares another.
     pub saving: i64,
     pub is_blind: bool,
 }
@@ -30,12 +30,12 @@ impl Draft {
         estimate(self.dialect, &self.tokens) as i64
     }
 
-    /// The draft after all of `proposals`, or `None` if they clash or unbalance it.
+    /// Applies all of `proposals`. Returns `None` if they overlap or leave the brackets unbalanced.
     pub(crate) fn with<'a>(
         &self,
         proposals: impl IntoIterator<Item = &'a Proposal>,
     ) -> Option<Self> {
-        // Each proposal numbers its new variables from the same start, so move them apart.
+        // Every proposal numbers its new variables from the same start, so they are renumbered here.
         let first_new = unused_id(&self.tokens);
         let mut next_new = first_new;
         let mut splices: Vec<Splice> = Vec::new();
@@ -47,7 +47,7 @@ impl Draft {
                 .flat_map(|splice| &mut splice.with)
             {
                 if let Some(id) = token.var().filter(|&id| id >= first_new) {
-                    token.kind = Kind::Var(id + offset);
+                    token.kind = TokenKind::Var(id + offset);
                     next_new = next_new.max(id + offset + 1);
                 }
             }
@@ -60,7 +60,7 @@ impl Draft {
         })
     }
 
-    /// Gives each proposal a key of its own, though two may look alike.
+    /// Gives each proposal a unique key, even if two look alike.
     pub(crate) fn keyed(&self, proposals: Vec<Proposal>) -> impl Iterator<Item = (u64, Proposal)> {
         const CONTEXT: usize = 2;
         let mut seen: HashMap<u64, u64> = HashMap::new();
@@ -72,12 +72,12 @@ impl Draft {
         })
     }
 
-    /// What `proposal` saves, leaving out white space. Far quicker than making the edit.
+    /// Estimates the saving, ignoring white space. This is much faster than applying the edit.
     pub(crate) fn rough_saving(&self, proposal: &Proposal) -> i64 {
         let length = |tokens: &[Token]| -> i64 {
             let length = |token: &Token| match token.kind {
-                Kind::Var(_) => 1 + token.sigil_and_name().0.len(),
-                Kind::SoftOpen | Kind::SoftClose => 0,
+                TokenKind::Var(_) => 1 + token.sigil_and_name().0.len(),
+                TokenKind::OptionalOpen | TokenKind::OptionalClose => 0,
                 _ => token.text.chars().count(),
             };
             tokens.iter().map(length).sum::<usize>() as i64

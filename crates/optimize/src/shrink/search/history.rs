@@ -1,8 +1,7 @@
-//! Every version that the search has kept, so that it can go back when a deeper check fails.
+//! Stores every version that the search has kept, so that it can go back when the judge rejects one.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
 
 use super::draft::Draft;
 use crate::shrink::oracle::Oracle;
@@ -11,15 +10,15 @@ pub(crate) struct Version {
     pub source: Vec<u8>,
     pub score: usize,
     pub draft: Draft,
-    /// Whether it has passed an audit, and not only the quick cases.
-    pub is_audited: bool,
+    /// Whether the judge has accepted it. Otherwise it has only passed the filter.
+    pub is_verified: bool,
 }
 
 pub(crate) struct History<'a> {
     oracle: &'a dyn Oracle,
     /// The original comes first, and always stays.
     versions: Vec<Version>,
-    /// Quick verdicts by the source's hash. New cases can overturn only those that accept.
+    /// The filter's results by the source's hash. A new case can overturn only a pass.
     verdicts: HashMap<blake3::Hash, bool>,
     pub tried: usize,
 }
@@ -54,29 +53,30 @@ impl<'a> History<'a> {
         self.versions.truncate(best);
     }
 
-    /// Quick verdicts, on all cores; `None` for those that `stop` left unjudged.
-    pub(crate) fn judge(
+    /// Runs the filter on all cores. The result is `None` for sources that were not tested before `stop`.
+    pub(crate) fn run_filter(
         &mut self,
         sources: &[&[u8]],
         stop: &(dyn Fn() -> bool + Sync),
     ) -> anyhow::Result<Vec<Option<bool>>> {
         let known = |source: &&[u8]| self.verdicts.get(&blake3::hash(source)).copied();
         let mut verdicts: Vec<Option<bool>> = sources.iter().map(known).collect();
-        let open: Vec<usize> = (0..sources.len())
+        let untested: Vec<usize> = (0..sources.len())
             .filter(|&at| verdicts[at].is_none())
             .collect();
         let (oracle, next) = (self.oracle, AtomicUsize::new(0));
         let work = || -> anyhow::Result<Vec<(usize, bool)>> {
-            let turns = std::iter::from_fn(|| {
-                open.get(next.fetch_add(1, Ordering::Relaxed))
+            let indexes = std::iter::from_fn(|| {
+                untested
+                    .get(next.fetch_add(1, Ordering::Relaxed))
                     .filter(|_| !stop())
             });
-            turns
-                .map(|&at| Ok((at, oracle.accepts(sources[at])?)))
+            indexes
+                .map(|&at| Ok((at, oracle.passes_filter(sources[at])?)))
                 .collect()
         };
-        let shares: Vec<_> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..oracle.jobs().min(open.len()))
+        let results: Vec<_> = std::thread::scope(|scope| {
+            let workers: Vec<_> = (0..oracle.jobs().min(untested.len()))
                 .map(|_| scope.spawn(work))
                 .collect();
             let join = |worker: std::thread::ScopedJoinHandle<_>| {
@@ -86,8 +86,8 @@ impl<'a> History<'a> {
             };
             workers.into_iter().map(join).collect()
         });
-        for share in shares {
-            for (at, verdict) in share? {
+        for result in results {
+            for (at, verdict) in result? {
                 self.verdicts.insert(blake3::hash(sources[at]), verdict);
                 verdicts[at] = Some(verdict);
                 self.tried += 1;
@@ -96,33 +96,28 @@ impl<'a> History<'a> {
         Ok(verdicts)
     }
 
-    /// Audits the current version, in part if there is an `until`, and steps back if it fails. Says whether it passed.
-    pub(crate) fn audit(&mut self, until: Option<Instant>) -> anyhow::Result<bool> {
-        let passed = match until {
-            _ if self.current().is_audited => true,
-            Some(until) => self.oracle.spot_check(&self.current().source, until)?,
-            None => self.oracle.audit(&self.current().source)?,
-        };
+    /// Verifies the current version, and steps back if it fails. Returns whether it passed.
+    pub(crate) fn verify(&mut self) -> anyhow::Result<bool> {
+        let passed = self.current().is_verified || self.oracle.verify(&self.current().source)?;
         match self.versions.last_mut() {
-            Some(current) if passed => current.is_audited |= until.is_none(),
+            Some(current) if passed => current.is_verified = true,
             _ => self.step_back()?,
         }
         Ok(passed)
     }
 
-    /// Goes back to just before the edit that fails the oracle's newest case.
+    /// Bisects the history, and goes back to just before the edit that made the current version fail.
     pub(crate) fn step_back(&mut self) -> anyhow::Result<()> {
-        // A version that passes the very case it has just failed is right only by chance, so the
-        // quick cases cannot tell where it went wrong.
-        let is_unsteady = self.oracle.accepts(&self.current().source)?;
+        // If the filter does not reproduce the failure, as with a flaky program, only the judge can find the bad edit.
+        let filter_misses_it = self.oracle.passes_filter(&self.current().source)?;
         let (mut good, mut bad) = (0, self.versions.len() - 1);
         while bad - good > 1 {
             let middle = good.midpoint(bad);
             let source = &self.versions[middle].source;
-            let passes = if is_unsteady {
-                self.oracle.audit(source)?
+            let passes = if filter_misses_it {
+                self.oracle.verify(source)?
             } else {
-                self.oracle.accepts(source)?
+                self.oracle.passes_filter(source)?
             };
             *(if passes { &mut good } else { &mut bad }) = middle;
         }

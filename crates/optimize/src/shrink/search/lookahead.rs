@@ -1,8 +1,8 @@
-//! Steps that save nothing, or cost a little, but let another edit save more.
+//! Finds chains of edits in which a step that saves nothing, or costs a little, lets a later step save more.
 
 use std::collections::{HashMap, HashSet};
 
-use super::beliefs::Beliefs;
+use super::acceptance::AcceptanceModel;
 use super::draft::{Candidate, Draft};
 use crate::shrink::edit::{Proposal, Splice};
 
@@ -23,21 +23,22 @@ struct Chain {
     odds: f64,
     late: bool,
     key: u64,
-    /// The step that came last.
+    /// The pass or rule of the last step.
     family: std::rc::Rc<str>,
 }
 
 impl Lookahead {
     /// Whether chains that start with `step` may be worth trying, and have not all been rejected.
-    pub(crate) fn is_open(&self, step: &Candidate, beliefs: &Beliefs) -> bool {
-        let all_rejected = |chains: &Vec<u64>| chains.iter().all(|&key| beliefs.is_rejected(key));
+    pub(crate) fn is_open(&self, step: &Candidate, acceptance: &AcceptanceModel) -> bool {
+        let all_rejected =
+            |chains: &Vec<u64>| chains.iter().all(|&key| acceptance.is_rejected(key));
         (-MAX_COST..=0).contains(&step.saving)
             && step.proposal.odds >= MIN_ODDS
             && !self.explored.get(&step.key).is_some_and(all_rejected)
     }
 
-    /// The chains from `first` that end up shorter than `draft`, each as one edit. `known` holds
-    /// the edits that were on offer without it.
+    /// Returns each chain that starts with `first` and ends shorter than `draft`, as a single edit. `known` holds the
+    /// edits that were already possible without `first`.
     pub(crate) fn explore(
         &mut self,
         draft: &Draft,
@@ -77,7 +78,7 @@ impl Lookahead {
                     .filter(|next| next.size < size)
                     .map(|next| next.as_candidate(draft, size)),
             );
-            // Go on only while it is getting somewhere, or a step that cost nothing may have to be repeated.
+            // Continue only while the chain gets shorter, or repeats a step that may have to be made several times.
             chain = next.into_iter().next().filter(|next| {
                 found.is_empty() && (next.size < current.size || next.family == current.family)
             });

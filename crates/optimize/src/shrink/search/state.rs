@@ -1,60 +1,71 @@
-//! What a search holds, and when it turns to the oracle's deeper checks.
+//! Holds the state of a search, and decides when to verify and confirm the current version.
 
 use std::time::{Duration, Instant};
 
-use super::beliefs::Beliefs;
+use super::acceptance::AcceptanceModel;
 use super::draft::Draft;
 use super::history::History;
 use crate::shrink::dialect::Dialect;
 use crate::shrink::oracle::Oracle;
 use crate::shrink::rules::Rule;
 use crate::shrink::syntax::Syntax;
-use crate::shrink::watch::Watcher;
+use crate::shrink::trace::ValueTracer;
 
-/// The search runs this many times as long as a spot check takes before it has the next.
-const AUDIT_SPACING: u32 = 4;
-/// A spot check takes at most one part in this many of the budget.
-const CHECKS_PER_BUDGET: u32 = 50;
+/// Between two verifications, the search runs this many times as long as the last one took.
+const VERIFY_SPACING: u32 = 4;
 
-pub(crate) struct Settings {
+pub(crate) struct SearchSettings {
     pub dialect: Dialect,
     pub rules: Vec<Rule>,
-    /// Names that the judge supplies or calls, which keep their spelling.
+    /// Names that the judge supplies or calls, which must not be renamed.
     pub reserved: Vec<String>,
     pub budget: Duration,
 }
 
-pub struct Edit {
+/// Describes a kept edit for the progress log.
+pub struct EditSummary {
+    /// The pass or rule that proposed the edit.
     pub family: String,
+    /// The code that was removed.
     pub old: String,
+    /// The code that replaced it.
     pub new: String,
 }
 
-pub enum Event {
-    /// This many candidates have been judged so far.
+/// The progress of a search.
+pub enum ShrinkEvent {
+    /// This many candidates have been tested so far.
     Tried(usize),
+    /// A shorter version was kept.
     Kept {
-        edits: Vec<Edit>,
+        /// The edits that led to it.
+        edits: Vec<EditSummary>,
+        /// Its score.
         score: usize,
     },
-    /// A deeper check failed, and the search is back at this score.
+    /// The judge rejected a version, and the search went back to an earlier one.
     Undone {
+        /// The score of the earlier version.
         to: usize,
     },
+    /// The result is being tested on unseen cases.
     Confirming,
 }
 
 pub(crate) struct Search<'a> {
     pub oracle: &'a dyn Oracle,
-    pub settings: &'a Settings,
-    pub report: &'a dyn Fn(Event),
+    pub settings: &'a SearchSettings,
+    pub report: &'a dyn Fn(ShrinkEvent),
     pub history: History<'a>,
-    pub beliefs: Beliefs,
-    pub watcher: Option<Watcher<'a>>,
-    /// When the search stops, and when the confirmation does.
+    pub acceptance: AcceptanceModel,
+    pub tracer: Option<ValueTracer<'a>>,
+    /// When the search stops.
     pub deadline: Instant,
+    /// When the confirmation stops.
     pub end: Instant,
-    pub next_audit: Instant,
+    pub next_verify: Instant,
+    /// Whether a final check has failed, after which the search may use part of the reserved time.
+    pub is_retrying: bool,
 }
 
 pub(crate) fn is_over(oracle: &dyn Oracle, deadline: Instant) -> bool {
@@ -70,53 +81,45 @@ impl Search<'_> {
         Syntax::new(draft.dialect, &draft.tokens).until(self.deadline)
     }
 
-    pub(crate) fn is_check_due(&self) -> bool {
-        !self.history.current().is_audited && Instant::now() >= self.next_audit && !self.is_over()
+    pub(crate) fn is_verify_due(&self) -> bool {
+        !self.history.current().is_verified && Instant::now() >= self.next_verify && !self.is_over()
     }
 
-    pub(crate) fn spot_check(&mut self) -> anyhow::Result<bool> {
-        self.audit(Some(
-            Instant::now() + self.settings.budget / CHECKS_PER_BUDGET,
-        ))
-    }
-
-    pub(crate) fn audit(&mut self, until: Option<Instant>) -> anyhow::Result<bool> {
+    /// Verifies the current version, and schedules the next verification. Returns whether it passed.
+    pub(crate) fn verify(&mut self) -> anyhow::Result<bool> {
         let start = Instant::now();
-        let passed = self.history.audit(until)?;
-        self.next_audit = self
-            .next_audit
-            .max(Instant::now() + start.elapsed() * if passed { AUDIT_SPACING } else { 1 });
-        self.keep_reserve(start);
+        let passed = self.history.verify()?;
+        self.next_verify = self
+            .next_verify
+            .max(Instant::now() + start.elapsed() * if passed { VERIFY_SPACING } else { 1 });
+        self.keep_reserve();
         if !passed {
-            (self.report)(Event::Undone {
+            (self.report)(ShrinkEvent::Undone {
                 to: self.history.current().score,
             });
         }
         Ok(passed)
     }
 
-    /// Brings the deadline forward, though not to before `since`, if the last checks now look dearer.
-    pub(crate) fn keep_reserve(&mut self, since: Instant) {
+    /// Moves the deadline earlier if the final checks now look slower than before.
+    pub(crate) fn keep_reserve(&mut self) {
         let reserve = self.oracle.reserve(self.settings.budget);
-        if let Some(latest) = self.end.checked_sub(reserve).filter(|&it| it > since) {
-            self.deadline = self.deadline.min(latest);
+        if self.deadline + reserve > self.end && !self.is_retrying {
+            self.deadline = self.end - reserve;
         }
-        // A candidate has to be built to be tried, and again to be audited.
-        let latest = self.end.checked_sub(self.oracle.look_time() * 2);
-        self.deadline = self.deadline.min(latest.unwrap_or(since));
     }
 
     pub(crate) fn confirm(&mut self) -> anyhow::Result<bool> {
         if self.history.is_original() || self.oracle.interrupted() {
             return Ok(true);
         }
-        (self.report)(Event::Confirming);
-        // Better a little late than unconfirmed.
+        (self.report)(ShrinkEvent::Confirming);
+        // The confirmation always gets a tenth of the budget, even if that overruns it.
         let until = self.end.max(Instant::now() + self.settings.budget / 10);
         let passed = self.oracle.confirm(&self.history.current().source, until)?;
         if !passed {
             self.history.step_back()?;
-            (self.report)(Event::Undone {
+            (self.report)(ShrinkEvent::Undone {
                 to: self.history.current().score,
             });
         }

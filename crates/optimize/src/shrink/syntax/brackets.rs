@@ -1,14 +1,14 @@
-//! Which round brackets change nothing.
+//! Decides which round brackets are redundant.
 
-use super::structure::{Class, Syntax};
+use super::structure::{Syntax, TokenClass};
 use crate::shrink::dialect::Dialect::{JavaScript, Perl, Python, Ruby, Rust};
 use crate::shrink::dialect::is_assignment;
-use crate::shrink::token::{GAP, INDENT, Kind};
+use crate::shrink::token::{BARE_CALL, INDENT, TokenKind};
 
 impl Syntax<'_> {
-    /// Whether the bracket at `open` only groups: it is no call, and no part of a statement.
+    /// Whether the bracket at `open` only groups, and is neither a call nor part of a statement's syntax.
     pub(crate) fn is_grouping(&self, open: usize) -> bool {
-        self.is(open, "(") && self.class(open) == Class::Value && !self.inside(open).is_empty()
+        self.is(open, "(") && self.class(open) == TokenClass::Value && !self.inside(open).is_empty()
     }
 
     /// Whether the group at `open` would mean the same without its brackets.
@@ -21,7 +21,7 @@ impl Syntax<'_> {
             return self.dialect == Python && self.tuple_can_be_bare(open);
         };
         let has = |texts| self.find(inside.clone(), texts).is_some();
-        let is_soft = self.tokens[open].kind == Kind::SoftOpen;
+        let is_optional = self.tokens[open].kind == TokenKind::OptionalOpen;
         let is_special = match self.dialect {
             Python => has(&[":="]) && !self.follows(open, &["if", "elif", "while", "(", "["]),
             Rust => has(&["as"]) && self.is_any(after, &["<", "<<"]),
@@ -29,14 +29,14 @@ impl Syntax<'_> {
                 self.is(inside.start, "{") && !self.follows(open, &["=", "(", ",", "return"])
             }
             // Here brackets also make a list.
-            Perl => !is_soft && self.is_any(after, &["=", "x", "[", "{"]),
-            // A call without brackets may stand only where a statement could.
-            Ruby => has(&[GAP]) && !(self.statement_at(open).is_some() && self.is(after, ";")),
+            Perl => !is_optional && self.is_any(after, &["=", "x", "[", "{"]),
+            // A call without brackets is allowed only in the position of a statement.
+            Ruby => {
+                has(&[BARE_CALL]) && !(self.statement_at(open).is_some() && self.is(after, ";"))
+            }
             _ => false,
         };
-        !is_special
-            && power.left > self.pull_from_left(open)
-            && power.right > self.pull_from_right(after)
+        !is_special && power.left > self.power_before(open) && power.right > self.power_after(after)
     }
 
     fn tuple_can_be_bare(&self, open: usize) -> bool {
@@ -53,11 +53,11 @@ impl Syntax<'_> {
             Some(parent) => {
                 parent + 1 == open
                     && self.is(parent, "[")
-                    && self.class(parent) == Class::Suffix
-                    && self.mate(parent) == after
+                    && self.class(parent) == TokenClass::Suffix
+                    && self.partner(parent) == after
             }
             None if self.follows(open, &["in"]) => {
-                self.class(open - 1) == Class::Barrier && self.is(after, INDENT)
+                self.class(open - 1) == TokenClass::Delimiter && self.is(after, INDENT)
             }
             None => {
                 let starts = self.statement_at(open).is_some()

@@ -1,5 +1,5 @@
-//! Just enough structure to edit by: matching brackets, statements, and which runs of tokens are
-//! whole expressions. There is no tree, so half-understood code still works.
+//! Finds the structure that edits need: matching brackets, statements, and the ranges of tokens that are whole
+//! expressions. There is no syntax tree, so code that is only partly understood can still be edited.
 
 mod brackets;
 mod operators;
@@ -12,23 +12,23 @@ use std::time::Instant;
 
 use super::dialect::Dialect;
 use super::token::Token;
-use operators::{Power, TIGHTEST};
+use operators::{BindingPower, TIGHTEST};
 use structure::Role;
-pub(crate) use structure::{Class, Span, Syntax};
+pub(crate) use structure::{Span, Syntax, TokenClass};
 
-/// A chain of more terms than this is not seen as one expression, which keeps proposals few.
+/// A chain of more terms than this is not treated as one expression, which limits the number of proposals.
 const MAX_TERMS: usize = 60;
 
 impl<'a> Syntax<'a> {
     pub(crate) fn new(dialect: Dialect, tokens: &'a [Token]) -> Self {
-        let mut mates: Vec<usize> = (0..tokens.len()).collect();
+        let mut partners: Vec<usize> = (0..tokens.len()).collect();
         let mut parents = Vec::with_capacity(tokens.len());
         let mut open = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
             if token.closes()
                 && let Some(mate) = open.pop()
             {
-                mates.swap(at, mate);
+                partners.swap(at, mate);
             }
             parents.push(open.last().copied());
             if token.opens() {
@@ -38,7 +38,7 @@ impl<'a> Syntax<'a> {
         let mut syntax = Self {
             dialect,
             tokens,
-            mates,
+            partners,
             parents,
             statement_ends: vec![None; tokens.len()],
             roles: Vec::with_capacity(tokens.len()),
@@ -52,7 +52,7 @@ impl<'a> Syntax<'a> {
         syntax
     }
 
-    /// Whatever is proposed from it after `deadline` may be incomplete.
+    /// Sets a deadline, after which the passes stop and return the proposals that they have so far.
     pub(crate) fn until(self, deadline: Instant) -> Self {
         let deadline = Some(deadline);
         Self { deadline, ..self }
@@ -68,11 +68,11 @@ impl<'a> Syntax<'a> {
             if self.is_member(start) {
                 return Vec::new();
             }
-            let before = self.pull_from_left(start);
-            let whole = |&(end, power): &(usize, Power)| {
-                power.left > before && power.right > self.pull_from_right(end)
+            let before = self.power_before(start);
+            let whole = |&(end, power): &(usize, BindingPower)| {
+                power.left > before && power.right > self.power_after(end)
             };
-            self.runs(start)
+            self.ranges_from(start)
                 .take(MAX_TERMS)
                 .filter(whole)
                 .map(|(end, _)| end)
@@ -102,7 +102,7 @@ impl<'a> Syntax<'a> {
     /// The ends of the atoms that begin at `start`: `a`, `a.b` and `a.b(c)`.
     pub(crate) fn atom_ends(&self, start: usize) -> Vec<usize> {
         let atoms = self
-            .runs(start)
+            .ranges_from(start)
             .take(MAX_TERMS)
             .take_while(|&(_, power)| power == TIGHTEST && !self.is_member(start));
         atoms.map(|(end, _)| end).collect()
@@ -110,37 +110,39 @@ impl<'a> Syntax<'a> {
 
     /// The start of the longest atom that ends at `end`.
     pub(crate) fn atom_start(&self, end: usize) -> Option<usize> {
-        let mut at = self.mate(end.checked_sub(1)?);
-        while self.class(at) == Class::Suffix || self.is_member(at) {
-            at = self.mate(at.checked_sub(1)?);
+        let mut at = self.partner(end.checked_sub(1)?);
+        while self.class(at) == TokenClass::Suffix || self.is_member(at) {
+            at = self.partner(at.checked_sub(1)?);
         }
-        (self.class(at) == Class::Value).then_some(at)
+        (self.class(at) == TokenClass::Value).then_some(at)
     }
 
-    /// How many operators lack an operand, and values an operator: a cheap sign of a syntax error.
-    pub(crate) fn flaws(&self) -> usize {
-        let starts_value = |at| matches!(self.class(at), Class::Value | Class::Prefix);
-        let flawed = |(at, role): &(usize, &Role)| match role.class {
-            Class::Prefix | Class::Infix => !starts_value(role.next),
-            Class::Value | Class::Suffix => {
+    /// Counts missing operands and missing operators, as a cheap test for syntax errors.
+    pub(crate) fn syntax_errors(&self) -> usize {
+        let starts_value = |at| matches!(self.class(at), TokenClass::Value | TokenClass::Prefix);
+        let is_error = |(at, role): &(usize, &Role)| match role.class {
+            TokenClass::Prefix | TokenClass::Infix => !starts_value(role.next),
+            TokenClass::Value | TokenClass::Suffix => {
                 starts_value(role.next) && self.statement_at(role.next).is_none()
                     || self.is(*at, ".") && !self.is_name(at + 1)
             }
-            Class::Stray => true,
-            Class::Barrier => self.is(*at, ",") && self.follows(*at, &[",", "(", "[", ";", "="]),
+            TokenClass::Misplaced => true,
+            TokenClass::Delimiter => {
+                self.is(*at, ",") && self.follows(*at, &[",", "(", "[", ";", "="])
+            }
         };
-        self.roles.iter().enumerate().filter(flawed).count()
+        self.roles.iter().enumerate().filter(is_error).count()
     }
 
-    /// The runs from `start` that would be an expression on their own, and how tightly each holds.
-    fn runs(&self, start: usize) -> impl Iterator<Item = (usize, Power)> {
+    /// The ends of the ranges from `start` that would be an expression on their own, each with its binding power.
+    fn ranges_from(&self, start: usize) -> impl Iterator<Item = (usize, BindingPower)> {
         let (mut at, mut power, mut has_value) = (start, TIGHTEST, false);
         std::iter::from_fn(move || {
             loop {
                 let role = self.roles.get(at)?;
                 has_value = match (role.class, has_value) {
-                    (Class::Value, false) | (Class::Suffix, true) => true,
-                    (Class::Prefix, false) | (Class::Infix, true) => false,
+                    (TokenClass::Value, false) | (TokenClass::Suffix, true) => true,
+                    (TokenClass::Prefix, false) | (TokenClass::Infix, true) => false,
                     _ => return None,
                 };
                 // The right side of `a if b else` and `lambda x:` is that of the last token.
@@ -159,13 +161,15 @@ impl<'a> Syntax<'a> {
         })
     }
 
-    fn power(&self, span: &Span) -> Option<Power> {
-        let (end, power) = self.runs(span.start).find(|&(end, _)| end >= span.end)?;
+    fn power(&self, span: &Span) -> Option<BindingPower> {
+        let (end, power) = self
+            .ranges_from(span.start)
+            .find(|&(end, _)| end >= span.end)?;
         (end == span.end).then_some(power)
     }
 
-    /// How strongly what stands before `at` binds to it.
-    fn pull_from_left(&self, at: usize) -> u8 {
+    /// The binding power of the token before `at`, towards `at`.
+    fn power_before(&self, at: usize) -> u8 {
         if at == 0 || self.tokens[at - 1].opens() || self.statement_at(at).is_some() {
             return 0;
         }
@@ -173,11 +177,11 @@ impl<'a> Syntax<'a> {
         role.power.right.min(TIGHTEST.right - 1)
     }
 
-    /// How strongly the token at `at` binds to what stands before it.
-    fn pull_from_right(&self, at: usize) -> u8 {
+    /// The binding power of the token at `at`, towards the code before it.
+    fn power_after(&self, at: usize) -> u8 {
         self.roles.get(at).map_or(0, |role| match role.class {
-            Class::Suffix => TIGHTEST.left - 1,
-            Class::Infix | Class::Barrier => role.power.left,
+            TokenClass::Suffix => TIGHTEST.left - 1,
+            TokenClass::Infix | TokenClass::Delimiter => role.power.left,
             _ => 0,
         })
     }

@@ -4,28 +4,28 @@ use crate::shrink::dialect::Dialect::{self, C, JavaScript, Perl, Python, Ruby, R
 use crate::shrink::dialect::is_assignment;
 use crate::shrink::token::Token;
 
-/// How tightly an operator holds what stands on each side of it. An expression needs no brackets
-/// where its weakest operator holds more tightly than its neighbours pull.
+/// How tightly an operator binds its left and right operands. An expression needs no brackets if its weakest operator
+/// binds more tightly than the operators on both sides of the expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Power {
+pub(crate) struct BindingPower {
     pub left: u8,
     pub right: u8,
 }
 
-pub(crate) const fn power(left: u8, right: u8) -> Power {
-    Power { left, right }
+pub(crate) const fn power(left: u8, right: u8) -> BindingPower {
+    BindingPower { left, right }
 }
 
-pub(crate) const TIGHTEST: Power = power(99, 99);
-pub(crate) const LOOSEST: Power = power(0, 0);
-pub(crate) const COMMA: Power = power(4, 4);
+pub(crate) const TIGHTEST: BindingPower = power(99, 99);
+pub(crate) const LOOSEST: BindingPower = power(0, 0);
+pub(crate) const COMMA: BindingPower = power(4, 4);
 /// Assignments and lambdas.
-pub(crate) const ASSIGN: Power = power(7, 5);
-pub(crate) const TERNARY: Power = power(8, 9);
+pub(crate) const ASSIGN: BindingPower = power(7, 5);
+pub(crate) const TERNARY: BindingPower = power(8, 9);
 pub(crate) const COMPARISON: u8 = 26;
-pub(crate) const UNARY: Power = power(60, 50);
+pub(crate) const UNARY: BindingPower = power(60, 50);
 
-pub(crate) fn infix(dialect: Dialect, token: &Token) -> Option<Power> {
+pub(crate) fn infix(dialect: Dialect, token: &Token) -> Option<BindingPower> {
     let left_first = |level| Some(power(level, level + 1));
     match (dialect, &*token.text) {
         (Python, ":=") => Some(power(3, 5)),
@@ -67,7 +67,7 @@ pub(crate) fn infix(dialect: Dialect, token: &Token) -> Option<Power> {
     }
 }
 
-pub(crate) fn prefix(dialect: Dialect, token: &Token) -> Option<Power> {
+pub(crate) fn prefix(dialect: Dialect, token: &Token) -> Option<BindingPower> {
     match (dialect, &*token.text) {
         (Python, "not") => Some(power(17, 16)),
         (Perl | Ruby, "not") => Some(power(3, 3)),

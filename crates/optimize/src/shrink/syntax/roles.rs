@@ -1,32 +1,32 @@
-//! What part each token plays in an expression.
+//! Assigns each token its role in an expression: value, prefix, infix, suffix or delimiter.
 
 use super::operators::{
-    self, ASSIGN, COMMA, COMPARISON, LOOSEST, Power, TERNARY, TIGHTEST, UNARY, power,
+    self, ASSIGN, BindingPower, COMMA, COMPARISON, LOOSEST, TERNARY, TIGHTEST, UNARY, power,
 };
-use super::structure::{Class, Role, Syntax};
+use super::structure::{Role, Syntax, TokenClass};
 use crate::shrink::dialect::Dialect::{C, JavaScript, Perl, Plain, Python, Ruby, Rust};
 use crate::shrink::dialect::{is_assignment, is_c_type};
-use crate::shrink::token::{GAP, INDENT, Kind};
+use crate::shrink::token::{BARE_CALL, INDENT, TokenKind};
 
-/// What ends the arguments of a call that has no brackets.
+/// The tokens that end the arguments of a call that has no brackets.
 const LIST_ENDS: &[&str] = &[
     ";", ":", "or", "and", "if", "unless", "while", "until", "for", "foreach", INDENT,
 ];
 
 impl Syntax<'_> {
     pub(super) fn assign_roles(&mut self) {
-        // Tokens whose role an earlier one has settled: the `else` of a ternary, say.
-        let mut settled: Vec<(usize, Power)> = Vec::new();
+        // Tokens whose role an earlier token has decided, such as the `else` of a conditional expression.
+        let mut resolved: Vec<(usize, BindingPower)> = Vec::new();
         for at in self.all() {
-            let role = match settled.iter().position(|&(place, _)| place == at) {
-                Some(which) => self.role(at, Class::Barrier, settled.swap_remove(which).1),
-                None => self.role_of(at, &mut settled),
+            let role = match resolved.iter().position(|&(place, _)| place == at) {
+                Some(which) => self.role(at, TokenClass::Delimiter, resolved.swap_remove(which).1),
+                None => self.role_of(at, &mut resolved),
             };
             self.roles.push(role);
         }
     }
 
-    fn role(&self, at: usize, class: Class, power: Power) -> Role {
+    fn role(&self, at: usize, class: TokenClass, power: BindingPower) -> Role {
         let next = self.skip(at);
         Role { class, power, next }
     }
@@ -35,31 +35,35 @@ impl Syntax<'_> {
         if at == 0 || self.statement_at(at).is_some() || self.tokens[at - 1].opens() {
             return false;
         }
-        let role = &self.roles[self.mate(at - 1)];
-        matches!(role.class, Class::Value | Class::Suffix) && role.power == TIGHTEST
+        let role = &self.roles[self.partner(at - 1)];
+        matches!(role.class, TokenClass::Value | TokenClass::Suffix) && role.power == TIGHTEST
     }
 
-    fn role_of(&self, at: usize, settled: &mut Vec<(usize, Power)>) -> Role {
+    fn role_of(&self, at: usize, resolved: &mut Vec<(usize, BindingPower)>) -> Role {
         let token = &self.tokens[at];
         let after_value = self.after_value(at);
         let plain = |class| self.role(at, class, TIGHTEST);
-        let barrier = self.role(at, Class::Barrier, LOOSEST);
+        let barrier = self.role(at, TokenClass::Delimiter, LOOSEST);
         match token.kind {
             _ if self.dialect == Plain => barrier,
-            Kind::Close | Kind::SoftClose | Kind::TextClose | Kind::Piece | Kind::Line => barrier,
-            Kind::Text | Kind::TextOpen if after_value && token.text.starts_with('`') => {
-                plain(Class::Suffix)
+            TokenKind::Close
+            | TokenKind::OptionalClose
+            | TokenKind::StrEnd
+            | TokenKind::StrMiddle
+            | TokenKind::Directive => barrier,
+            TokenKind::Str | TokenKind::StrStart if after_value && token.text.starts_with('`') => {
+                plain(TokenClass::Suffix)
             }
-            Kind::Open => self.bracket_role(at, after_value),
-            Kind::Word | Kind::Var(_) if self.is_member(at) => plain(Class::Value),
-            Kind::Word | Kind::Var(_) if self.is_name(at) && self.dialect == Perl => {
+            TokenKind::Open => self.bracket_role(at, after_value),
+            TokenKind::Word | TokenKind::Var(_) if self.is_member(at) => plain(TokenClass::Value),
+            TokenKind::Word | TokenKind::Var(_) if self.is_name(at) && self.dialect == Perl => {
                 self.perl_name_role(at)
             }
-            Kind::Word if token.is_keyword(self.dialect) => {
-                self.operator_role(at, after_value, settled)
+            TokenKind::Word if token.is_keyword(self.dialect) => {
+                self.operator_role(at, after_value, resolved)
             }
-            Kind::Punct => self.operator_role(at, after_value, settled),
-            _ => plain(Class::Value),
+            TokenKind::Punct => self.operator_role(at, after_value, resolved),
+            _ => plain(TokenClass::Value),
         }
     }
 
@@ -76,58 +80,58 @@ impl Syntax<'_> {
                 .get(at + 1)
                 .is_some_and(|first| is_c_type(&first.text));
         let class = match &*self.tokens[at].text {
-            INDENT => Class::Barrier,
-            "{" | "do" if self.dialect == Ruby && after_value => Class::Suffix,
-            "{" if matches!(self.dialect, Python | Ruby) => Class::Value,
+            INDENT => TokenClass::Delimiter,
+            "{" | "do" if self.dialect == Ruby && after_value => TokenClass::Suffix,
+            "{" if matches!(self.dialect, Python | Ruby) => TokenClass::Value,
             "{" if self.statement_at(at).is_some() || self.follows(at, &[")", "else"]) => {
-                Class::Barrier
+                TokenClass::Delimiter
             }
             "{" if after_value => {
                 let is_struct = self.tokens[at - 1].text.starts_with(char::is_uppercase)
                     && self.tokens[at - 1].text.contains(char::is_lowercase);
                 if self.dialect == Perl || is_struct {
-                    Class::Suffix
+                    TokenClass::Suffix
                 } else {
-                    Class::Barrier
+                    TokenClass::Delimiter
                 }
             }
-            "(" if is_head => Class::Barrier,
-            _ if after_value => Class::Suffix,
-            "(" if is_cast => Class::Prefix,
-            _ => Class::Value,
+            "(" if is_head => TokenClass::Delimiter,
+            _ if after_value => TokenClass::Suffix,
+            "(" if is_cast => TokenClass::Prefix,
+            _ => TokenClass::Value,
         };
         let power = match class {
-            Class::Barrier => LOOSEST,
-            Class::Prefix => UNARY,
+            TokenClass::Delimiter => LOOSEST,
+            TokenClass::Prefix => UNARY,
             _ => TIGHTEST,
         };
         self.role(at, class, power)
     }
 
-    /// A Perl function without brackets swallows what follows it.
+    /// A Perl function without brackets takes what follows it as its arguments.
     fn perl_name_role(&self, at: usize) -> Role {
         let token = &self.tokens[at];
         let has_argument = self.tokens.get(at + 1).is_some_and(|next| match next.kind {
-            Kind::Punct => next.is_any(&["@", "$", "%", "$#", "\\", "!", "~"]),
-            Kind::Open => next.is("{"),
+            TokenKind::Punct => next.is_any(&["@", "$", "%", "$#", "\\", "!", "~"]),
+            TokenKind::Open => next.is("{"),
             _ => !next.closes() && !next.is_keyword(Perl),
         });
         if !token.text.starts_with(char::is_lowercase)
             || !has_argument
             || self.follows(at, &["sub"])
         {
-            return self.role(at, Class::Value, TIGHTEST);
+            return self.role(at, TokenClass::Value, TIGHTEST);
         }
         if operators::is_named_unary(token) {
-            return self.role(at, Class::Prefix, power(UNARY.left, COMPARISON + 2));
+            return self.role(at, TokenClass::Prefix, power(UNARY.left, COMPARISON + 2));
         }
-        self.bare_call_role(at, Class::Value)
+        self.bare_call_role(at, TokenClass::Value)
     }
 
-    fn bare_call_role(&self, at: usize, class: Class) -> Role {
+    fn bare_call_role(&self, at: usize, class: TokenClass) -> Role {
         let is_ternary = |at| self.dialect == Ruby && self.is(at, ":");
         let arguments = self
-            .onward(at)
+            .siblings(at)
             .take_while(|&at| is_ternary(at) || !self.is_any(at, LIST_ENDS));
         Role {
             class,
@@ -140,39 +144,39 @@ impl Syntax<'_> {
         &self,
         at: usize,
         after_value: bool,
-        settled: &mut Vec<(usize, Power)>,
+        resolved: &mut Vec<(usize, BindingPower)>,
     ) -> Role {
         let token = &self.tokens[at];
-        let mut reaching = |class, power, last: usize, last_power| {
-            settled.push((last, last_power));
+        let mut spanning = |class, power, last: usize, last_power| {
+            resolved.push((last, last_power));
             Role {
                 class,
                 power,
                 next: last + 1,
             }
         };
-        let barrier = |power| self.role(at, Class::Barrier, power);
+        let barrier = |power| self.role(at, TokenClass::Delimiter, power);
         let suffix = |next| Role {
-            class: Class::Suffix,
+            class: TokenClass::Suffix,
             power: TIGHTEST,
             next,
         };
         let body = power(0, ASSIGN.right);
         match (self.dialect, &*token.text, after_value) {
             (_, ",", _) | (Perl | Ruby, "=>", _) | (JavaScript, "...", _) => barrier(COMMA),
-            (Ruby, GAP, _) => self.bare_call_role(at, Class::Suffix),
+            (Ruby, BARE_CALL, _) => self.bare_call_role(at, TokenClass::Suffix),
             (Ruby, "*" | "**" | "&", false) => barrier(body),
             (Ruby, "|", false) => match self.end_of_parameters(at) {
-                Some(last) => reaching(Class::Barrier, LOOSEST, last, LOOSEST),
-                None => self.role(at, Class::Stray, LOOSEST),
+                Some(last) => spanning(TokenClass::Delimiter, LOOSEST, last, LOOSEST),
+                None => self.role(at, TokenClass::Misplaced, LOOSEST),
             },
             (Ruby, "->", _) => Role {
                 next: self.find_from(at, &["{", "do"]).unwrap_or(at + 1),
-                ..self.role(at, Class::Value, TIGHTEST)
+                ..self.role(at, TokenClass::Value, TIGHTEST)
             },
             (Python, "if", true) => match self.find_from(at + 1, &["else", "for", "if", ";"]) {
-                Some(last) if self.is(last, "else") => reaching(
-                    Class::Infix,
+                Some(last) if self.is(last, "else") => spanning(
+                    TokenClass::Infix,
                     TERNARY,
                     last,
                     power(TERNARY.left, ASSIGN.right),
@@ -186,19 +190,19 @@ impl Syntax<'_> {
                     } else {
                         ASSIGN.left
                     };
-                    reaching(
-                        Class::Infix,
+                    spanning(
+                        TokenClass::Infix,
                         power(TERNARY.left, COMMA.right),
                         last,
                         power(0, right),
                     )
                 }
-                None => self.role(at, Class::Stray, LOOSEST),
+                None => self.role(at, TokenClass::Misplaced, LOOSEST),
             },
             (Python, "lambda", _) | (Rust, "|", false) => {
                 match self.find_from(at + 1, &[if self.dialect == Python { ":" } else { "|" }]) {
-                    Some(last) => reaching(Class::Prefix, ASSIGN, last, body),
-                    None => self.role(at, Class::Stray, LOOSEST),
+                    Some(last) => spanning(TokenClass::Prefix, ASSIGN, last, body),
+                    None => self.role(at, TokenClass::Misplaced, LOOSEST),
                 }
             }
             (Python, "for", _) => {
@@ -207,7 +211,7 @@ impl Syntax<'_> {
                 } else {
                     TERNARY.right
                 };
-                settled.extend(
+                resolved.extend(
                     self.find_from(at, &["in"])
                         .map(|last| (last, power(0, right))),
                 );
@@ -215,18 +219,20 @@ impl Syntax<'_> {
             }
             (Python, "*" | "**", false) => barrier(power(0, COMPARISON)),
             (Python, _, false) if is_assignment(token) && !self.follows(at, &[","]) => {
-                self.role(at, Class::Stray, LOOSEST)
+                self.role(at, TokenClass::Misplaced, LOOSEST)
             }
             (Rust, "if" | "match", false) if !self.follows(at, &["else"]) => {
-                // Right after `if` any expression may start, and to the outside it is one value.
+                // Any expression may follow the `if`, and the surrounding code sees the whole construct as one value.
                 let next = self.rust_branches_end(at);
                 Role {
-                    class: Class::Value,
+                    class: TokenClass::Value,
                     power: power(TIGHTEST.left, COMMA.right + 1),
                     next,
                 }
             }
-            (Rust, "mut", false) if self.follows(at, &["&"]) => self.role(at, Class::Prefix, UNARY),
+            (Rust, "mut", false) if self.follows(at, &["&"]) => {
+                self.role(at, TokenClass::Prefix, UNARY)
+            }
             (Rust, "::", true) if self.is(at + 1, "<") => suffix(self.type_end(at + 1)),
             (Rust, "?" | "!", true) | (C | JavaScript | Perl, "++" | "--", true) => suffix(at + 1),
             (Rust, ".", _)
@@ -239,9 +245,9 @@ impl Syntax<'_> {
             _ => {
                 let infix = operators::infix(self.dialect, token);
                 match (after_value, infix, operators::prefix(self.dialect, token)) {
-                    (true, Some(power), _) => self.role(at, Class::Infix, power),
-                    (false, _, Some(power)) => self.role(at, Class::Prefix, power),
-                    (false, Some(power), _) => self.role(at, Class::Stray, power),
+                    (true, Some(power), _) => self.role(at, TokenClass::Infix, power),
+                    (false, _, Some(power)) => self.role(at, TokenClass::Prefix, power),
+                    (false, Some(power), _) => self.role(at, TokenClass::Misplaced, power),
                     _ => barrier(LOOSEST),
                 }
             }
@@ -250,7 +256,7 @@ impl Syntax<'_> {
 
     fn ternary_colon(&self, question: usize) -> Option<usize> {
         let mut open = 0;
-        self.onward(question)
+        self.siblings(question)
             .take_while(|&at| !self.is(at, ";"))
             .find(|&at| {
                 open += i32::from(self.is(at, "?")) - i32::from(self.is(at, ":"));
@@ -260,15 +266,15 @@ impl Syntax<'_> {
 
     fn rust_branches_end(&self, start: usize) -> usize {
         let last = self
-            .onward(start)
+            .siblings(start)
             .find(|&at| self.is(at, "{") && !self.is(self.skip(at), "else"));
         self.skip(last.unwrap_or(start))
     }
 
-    /// The end of the Rust or C++ type that starts at `start`, or of its `<...>` if that does.
+    /// The end of the Rust or C++ type, or of the `<...>` list, that starts at `start`.
     pub(crate) fn type_end(&self, start: usize) -> usize {
         let (mut depth, mut end) = (0, start);
-        for at in self.onward(start) {
+        for at in self.siblings(start) {
             let token = &self.tokens[at];
             let is_part = token.is_name() && !token.is_any(&["as", "in", "else", "where"])
                 || token.is_any(&["::", "<"])

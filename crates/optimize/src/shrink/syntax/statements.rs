@@ -1,8 +1,8 @@
-//! Where statements start and end.
+//! Finds where statements start and end.
 
 use super::structure::{Span, Syntax};
 use crate::shrink::dialect::Dialect::{C, JavaScript, Python, Ruby};
-use crate::shrink::token::Kind;
+use crate::shrink::token::TokenKind;
 
 /// Words that open a statement which ends with its block.
 #[rustfmt::skip]
@@ -56,7 +56,7 @@ impl Syntax<'_> {
         }
     }
 
-    /// Notes the statement at `start`, and any that it governs without braces. Gives its end.
+    /// Records the statement at `start`, and any statements in its body if that has no braces. Returns its end.
     fn record_statement(&mut self, start: usize, depth: usize) -> usize {
         const MAX_DEPTH: usize = 100;
         if self.tokens.get(start).is_none_or(|token| token.closes()) {
@@ -79,14 +79,14 @@ impl Syntax<'_> {
     }
 
     fn statement_end(&self, start: usize) -> usize {
-        if self.tokens[start].kind == Kind::Line || self.is(start, "#define ") {
+        if self.tokens[start].kind == TokenKind::Directive || self.is(start, "#define ") {
             return self.skip(start);
         }
         let ends_with_block =
             self.dialect == Python || self.dialect != Ruby && self.is_any(start, BLOCK_HEADS);
-        let (mut end, mut in_decorator, mut assigns) =
-            (start, self.is(start, "@") && self.dialect == Python, false);
-        for at in self.onward(start) {
+        let mut in_decorator = self.is(start, "@") && self.dialect == Python;
+        let (mut end, mut assigns) = (start, false);
+        for at in self.siblings(start) {
             end = self.skip(at);
             assigns |= self.is(at, "=");
             if self.is(at, ";") {
@@ -96,10 +96,10 @@ impl Syntax<'_> {
                 in_decorator = self.is(end, "@");
             }
             let is_c_function = self.dialect == C && !assigns && self.follows(at, &[")"]);
-            let goes_on = self.is_any(end, CONTINUATIONS)
+            let continues = self.is_any(end, CONTINUATIONS)
                 || self.is(end, ";")
                 || self.dialect == C && !is_c_function && self.is_any(start, &["struct", "enum"]);
-            if self.is_block(at) && (ends_with_block || is_c_function) && !goes_on {
+            if self.is_block(at) && (ends_with_block || is_c_function) && !continues {
                 break;
             }
         }

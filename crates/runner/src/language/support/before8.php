@@ -1,6 +1,6 @@
 <?php
-// Gives a posted answer what PHP had before version 8, and what a web server gives: a bare word is a string, and the
-// arguments are in $_GET, under the names that the source uses in turn. One that is a JSON list is an array.
+// Lets older posted answers run. A bare word is a string, as before PHP 8. The arguments are in $_GET, as on a web
+// server, under the keys that the source uses, in order. An argument that is a JSON list becomes an array.
 (function () {
     $source = implode(array_map('file_get_contents', glob(dirname($_SERVER['SCRIPT_FILENAME']) . '/*.php')));
     preg_match_all('/const \w+|define\(.\w+|([a-z_\x80-\xff][\w\x80-\xff]*)/i', $source, $words);

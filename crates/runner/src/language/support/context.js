@@ -1,8 +1,8 @@
-// Runs inside each fresh context, and imitates the corner of Node that reads input and prints.
-// Touching anything else declines the case, and the program is judged in a real Node instead.
-((host, factsJson, addShell) => {
+// Runs inside each fresh context, and imitates the parts of Node that read input and print.
+// If the program touches anything else, the server declines the case, and the program is judged in a real Node.
+((host, environmentJson, addShell) => {
   "use strict";
-  const facts = JSON.parse(factsJson);
+  const environment = JSON.parse(environmentJson);
   const { defineProperty, hasOwn } = Object;
   const { apply } = Reflect;
   const STOP = Symbol("stop");
@@ -13,14 +13,14 @@
     declined = true;
     throw STOP;
   };
-  const ask = (name, ...values) => {
+  const callHost = (name, ...values) => {
     try {
       return exitStatus === undefined ? apply(host[name], null, values) : undefined;
     } catch {
       return decline();
     }
   };
-  const only = (members, settable) =>
+  const restricted = (members, settable) =>
     new Proxy(members, {
       get: (_, name) => (hasOwn(members, name) ? members[name] : decline()),
       set: (_, name, value) => (name === settable ? Reflect.set(members, name, value) : decline()),
@@ -37,27 +37,27 @@
   let Bytes;
   const contents = (latin1, options) => {
     const encoding = typeof options === "object" ? options?.encoding : options;
-    if (encoding) return ask("decode", latin1, `${encoding}`);
+    if (encoding) return callHost("decode", latin1, `${encoding}`);
     if (!Bytes) {
       Bytes = class Buffer extends Uint8Array {
         toString(encoding = "utf8", start) {
           const text = Array.from(this, (byte) => String.fromCharCode(byte)).join("");
-          return start === undefined ? ask("decode", text, `${encoding}`) : decline();
+          return start === undefined ? callHost("decode", text, `${encoding}`) : decline();
         }
       };
-      // Node's small buffers are parts of a shared one.
-      for (const { name, enumerable = false } of [...facts.bufferMethods, { name: "buffer" }, { name: "byteOffset" }]) {
+      // In Node a small buffer is a slice of a shared one, so `buffer` and `byteOffset` are not imitated either.
+      for (const { name, enumerable = false } of [...environment.bufferMethods, { name: "buffer" }, { name: "byteOffset" }]) {
         defineProperty(Bytes.prototype, name, hasOwn(Bytes.prototype, name) ? { enumerable } : { enumerable, get: decline });
       }
     }
     return Bytes.from(latin1, (character) => character.charCodeAt(0));
   };
   const writer = (descriptor) => (text, more) =>
-    typeof text === "string" && more === undefined ? ask("write", descriptor, text) : decline();
-  const logger = (descriptor) => (...values) => void ask("write", descriptor, `${ask("format", ...values)}\n`);
-  const stream = (descriptor) => only({ fd: descriptor, write: (text, more) => writer(descriptor)(text, more) >= 0 });
+    typeof text === "string" && more === undefined ? callHost("write", descriptor, text) : decline();
+  const logger = (descriptor) => (...values) => void callHost("write", descriptor, `${callHost("format", ...values)}\n`);
+  const stream = (descriptor) => restricted({ fd: descriptor, write: (text, more) => writer(descriptor)(text, more) >= 0 });
 
-  // Events come after the program's last line, as they do in Node.
+  // Events are delivered after the program's last line has run, as they are in Node.
   let pending;
   const emitter = (events, members, deliver) => {
     const listeners = { __proto__: null };
@@ -69,14 +69,14 @@
       pending = start;
       return self;
     };
-    const self = only({ ...members, on });
+    const self = restricted({ ...members, on });
     return self;
   };
   let stdinEncoding;
   let flowing = false;
   const setEncoding = (encoding) => ((stdinEncoding = encoding), stdin);
   const stdin = emitter(["data", "end"], { fd: 0, setEncoding, resume: () => ((flowing = true), stdin) }, (emit, listeners) => {
-    const input = ask("read", 0);
+    const input = callHost("read", 0);
     // Node would deliver a longer input in pieces.
     if (input.length > 65536 || !(flowing || listeners.data)) decline();
     if (input) emit("data", contents(input, stdinEncoding));
@@ -85,51 +85,51 @@
   const createInterface = (options, output) => {
     if ((options === stdin ? output : options.input !== stdin || options.terminal) || pending) decline();
     return emitter(["line", "close"], {}, (emit) => {
-      const input = contents(ask("read", 0), "utf8");
+      const input = contents(callHost("read", 0), "utf8");
       if (/[\r\u2028\u2029]/.test(input)) decline();
       for (const line of input.match(/[^\n]*\n|[^\n]+/g) ?? []) emit("line", line.replace("\n", ""));
       emit("close");
     });
   };
 
-  const readable = (name) => name === 0 || name === "/dev/stdin" || `${name}`.startsWith(`${facts.folder}/`);
+  const readable = (name) => name === 0 || name === "/dev/stdin" || `${name}`.startsWith(`${environment.folder}/`);
   const modules = {
     __proto__: null,
-    readline: only({ createInterface }),
-    fs: only({
-      readFileSync: (name, options) => (readable(name) ? contents(ask("read", name), options) : decline()),
+    readline: restricted({ createInterface }),
+    fs: restricted({
+      readFileSync: (name, options) => (readable(name) ? contents(callHost("read", name), options) : decline()),
       writeSync: (descriptor, text, more) => (descriptor === 1 || descriptor === 2 ? writer(descriptor)(text, more) : decline()),
     }),
   };
-  const module = only({ exports: {} }, "exports");
+  const module = restricted({ exports: {} }, "exports");
   const load = (name) => modules[`${name}`.replace(/^node:/, "")] ?? decline();
-  const require = only(Object.assign(load, { main: module }));
-  const state = { argv: facts.argv, stdin, stdout: stream(1), stderr: stream(2), exitCode: undefined };
+  const require = restricted(Object.assign(load, { main: module }));
+  const state = { argv: environment.argv, stdin, stdout: stream(1), stderr: stream(2), exitCode: undefined };
   state.exit = (status = state.exitCode ?? 0) => {
     exitStatus ??= Number.isInteger(status) ? status : decline();
     throw STOP;
   };
 
-  const deferring = ["Promise", "Atomics", "WebAssembly", "WeakRef", "FinalizationRegistry"];
-  for (const { name, enumerable = false, settable = true } of [...facts.nodeGlobals, ...deferring.map((name) => ({ name }))]) {
+  const asyncGlobals = ["Promise", "Atomics", "WebAssembly", "WeakRef", "FinalizationRegistry"];
+  for (const { name, enumerable = false, settable = true } of [...environment.nodeGlobals, ...asyncGlobals.map((name) => ({ name }))]) {
     const set = settable ? (value) => setGlobal(name, value, enumerable) : undefined;
     defineProperty(globalThis, name, { get: decline, set, enumerable, configurable: true });
   }
-  // `RegExp.$1` and its like also show the matches of Node's own code.
-  for (const name of facts.lastMatch) defineProperty(RegExp, name, { get: decline });
+  // In Node, `RegExp.$1` and the similar properties also show matches made by Node's own code.
+  for (const name of environment.lastMatch) defineProperty(RegExp, name, { get: decline });
   setGlobal("global", globalThis, true);
-  setGlobal("process", only(state, "exitCode"));
-  setGlobal("console", only({ log: logger(1), info: logger(1), error: logger(2), warn: logger(2) }));
+  setGlobal("process", restricted(state, "exitCode"));
+  setGlobal("console", restricted({ log: logger(1), info: logger(1), error: logger(2), warn: logger(2) }));
   addShell(require);
 
-  // Returns the exit status, or nothing if the case was declined.
+  // Returns the exit status, or undefined if the case was declined.
   return (program, isScript) => {
     if (isScript) {
-      setGlobal("arguments", facts.argv.slice(2));
+      setGlobal("arguments", environment.argv.slice(2));
       setGlobal("require", require);
     }
     try {
-      apply(program, module.exports, [module.exports, require, module, facts.argv[1], facts.folder]);
+      apply(program, module.exports, [module.exports, require, module, environment.argv[1], environment.folder]);
       const deliver = pending;
       deliver?.();
       if (pending !== deliver) decline();

@@ -1,4 +1,4 @@
-/* Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
+/* Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
    No header is included, because golfers reuse the library's names and call it undeclared. */
 int golf_getchar(void) __asm__("getchar"), golf_flush(void *) __asm__("fflush"), golf_access(void *, int) __asm__("access");
 int *golf_errno(void) __asm__("__errno_location");
@@ -14,7 +14,7 @@ static char *golf_rest, *golf_memory, *golf_free;
 static int golf_depth(char *type) { return *type ? (*type == '*') + golf_depth(type + 1) : 0; }
 static int golf_size(char *type, int depth) { return depth ? 8 : *type == 'c' ? 1 : *type == 'i' ? 4 : 8; }
 
-/* A block follows its length, and zeros follow it. Its address is low, so that it survives an implicit int. */
+/* Copies items to a block that has its length before it and zeros after it. Its address fits in an implicit int. */
 static char *golf_block(void *items, long length, int size, int is_argument) {
     char *block = golf_free + 8;
     *(long *)golf_free = length || !is_argument ? length : -1;
@@ -60,7 +60,7 @@ static GolfValue golf_read(char *type, int depth) {
 
 static int golf_is_readable(char *address) { return !golf_access(address, 0) || *golf_errno() != GOLF_BAD_ADDRESS; }
 
-/* An empty list that is an argument, marked by a length of -1, is a buffer, which ends after the last item that is not zero. */
+/* An empty list argument has the length -1 and is an output buffer. It ends after its last item that is not zero. */
 static long golf_length(char *block, int size) {
     long length = ((long *)block)[-1], end = GOLF_BUFFER;
     if (length >= 0) return length;
@@ -68,7 +68,7 @@ static long golf_length(char *block, int size) {
     return (end + size - 1) / size;
 }
 
-/* A list that the harness made has its length. Any other ends at its first zero. */
+/* A list that the harness made has its length. Any other list ends at its first zero. */
 static void golf_write(GolfValue value, char *type, int depth, int has_length) {
     if (!depth && *type == 'd') __builtin_printf("%.17g", value.real);
     else if (!depth) __builtin_printf(*type == 'u' ? "%lu" : "%ld", value.whole);
@@ -119,7 +119,7 @@ static char *golf_input(void) {
 {source}
 
 #define GOLF_IS(value, type) __builtin_types_compatible_p(__typeof__(value), type)
-/* An int goes as a long, which suits an old-style parameter of either type. */
+/* An int is passed as a long, which suits an old-style parameter of either type. */
 #define GOLF_TAKE(given, type) __builtin_choose_expr(GOLF_IS(type, int), given.whole, *(type *)&given)
 #define GOLF_APPLY(...) {entry}(__VA_ARGS__)
 #define GOLF_CALL GOLF_APPLY({each argument}GOLF_TAKE(golf_given[{index}], {type}){between}, {end})

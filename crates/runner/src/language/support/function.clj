@@ -1,4 +1,4 @@
-;; Calls the function in source.clj with the JSON arguments on standard input: twice, or once for each of a batch.
+;; Calls the function in source.clj with the JSON arguments on standard input: twice, or once for each case of a batch.
 (let [input (slurp *in*)
       callee (load-file (str (.getParent (java.io.File. ^String *file*)) "/source.clj"))
       literal (fn literal [value]

@@ -1,5 +1,5 @@
-// Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
-// The source comes first, so that it gets no header that it does not count.
+// Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
+// The source comes first, so that it cannot use a header that it has not included itself.
 {the imports}
 {the definitions}
 {if entry}#define GOLF_FUNCTION [](auto &&...golf_given) -> decltype({entry}(golf_given...)) { return {entry}(golf_given...); }
@@ -92,7 +92,7 @@ template <class Type> std::string literal(const Type &value, const Json *model =
     return '[' + text + ']';
 }
 
-// Becomes whichever type a parameter declares. `Usual` is the type for one that declares none.
+// Converts to whichever type a parameter declares. `Usual` is the type for a parameter that declares none.
 template <class Usual> struct Argument {
     const Json &json;
     void *made = nullptr;

@@ -1,4 +1,4 @@
-// Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
+// Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
 // These namespaces are free, as they are in the interactive compiler.
 using System;
 using System.Collections;
@@ -48,7 +48,7 @@ class Golf {
         return result;
     }
 
-    // A closing bracket gives `tokens` itself.
+    // Parses one value. At a closing bracket it returns `tokens` itself, as a sentinel.
     static object Parse(IEnumerator tokens) {
         tokens.MoveNext();
         var token = tokens.Current.ToString();

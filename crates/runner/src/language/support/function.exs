@@ -1,4 +1,4 @@
-# Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
+# Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
 defmodule Golf do
   def literal(nil), do: "null"
   def literal(value) when is_number(value) or is_boolean(value), do: "#{value}"

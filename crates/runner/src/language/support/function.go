@@ -1,5 +1,5 @@
 // Calls the source with the JSON arguments on standard input, in whatever types it declares: twice, or once for each
-// of a batch.
+// case of a batch.
 package main
 
 import (
@@ -42,7 +42,7 @@ func golfList(values []golfReflect.Value) string {
 }
 
 func golfLiteral(value golfReflect.Value) string {
-	// JSON would write bytes as base 64, and no list as null.
+	// JSON would write bytes as base 64, and a nil slice as null.
 	if value.Kind() == golfReflect.Slice {
 		items := make([]golfReflect.Value, value.Len())
 		for at := range items {

@@ -1,6 +1,6 @@
 {-# LANGUAGE ExtendedDefaultRules, FlexibleInstances, UndecidableInstances #-}
--- Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
--- The `types` are readers, so that a number takes whichever type the function needs.
+-- Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
+-- The language's `types` name parsing functions, so that a number takes whichever type the function needs.
 {the imports}
 import qualified Data.Ratio as Golf
 import qualified System.IO as Golf

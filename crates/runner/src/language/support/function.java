@@ -1,4 +1,4 @@
-// Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
+// Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
 {the imports}
 class Main {
 {if entry}{the definitions}{else}    GolfFunction golfFunction = {the expression}
@@ -12,7 +12,7 @@ class Main {
 interface GolfFunction { {if curried}{each argument}{if last}{if printed}void{else}Object{end}{else}Golf{index}{end} call({type} given) throws Throwable;{if last}{else} }
 interface Golf{index} { {end}{end}{else}{if printed}void{else}Object{end} call({each argument}{type} given{index}{between}, {end}) throws Throwable;{end} }
 {end}
-// Names are written in full, so that the source gets no import that it does not count.
+// Names are written in full, so that the source cannot use an import that it has not written itself.
 class Golf {
     static final java.io.PrintStream OUT = new java.io.PrintStream(System.out, true, java.nio.charset.StandardCharsets.UTF_8);
     static final java.util.regex.Pattern TOKEN =
@@ -57,7 +57,7 @@ class Golf {
         throw new IllegalArgumentException("the function does not take " + count + " arguments");
     }
 
-    /** A closing bracket gives `tokens` itself. */
+    /** Parses one value. At a closing bracket it returns `tokens` itself, as a sentinel. */
     static Object parse(java.util.regex.Matcher tokens) {
         tokens.find();
         String token = tokens.group();
@@ -113,7 +113,7 @@ class Golf {
         }
     }
 
-    /** Null for what is no sequence. A negative `most` is no limit. */
+    /** Returns up to `most` items, or all if `most` is negative. Returns null if the value is not a sequence. */
     static Object[] items(Object value, int most) {
         var items = new java.util.ArrayList<Object>();
         if (value instanceof Iterable) value = ((Iterable<?>) value).iterator();

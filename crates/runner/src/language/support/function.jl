@@ -1,4 +1,4 @@
-# Calls the function in source.jl with the JSON arguments on standard input: twice, or once for each of a batch.
+# Calls the function in source.jl with the JSON arguments on standard input: twice, or once for each case of a batch.
 const WORDS = Dict("[" => "Any[", "{" => "Dict(", "}" => ")", ":" => "=>", "null" => "nothing")
 spelled(token) = get(WORDS, token, replace(token, "\$" => "\\\$"))
 parsed(json) = eval(Meta.parse(replace(json, r"\"(?:[^\"\\]++|\\.)*+\"|[[{}:]|null" => spelled)))

@@ -1,11 +1,11 @@
-// Calls the function in source.js with the arguments on standard input: twice, or once for each of a batch.
+// Calls the function in source.js with the arguments on standard input: twice, or once for each case of a batch.
 (() => {
   const fs = require("fs");
   const mark = "\x1egolf\x1e";
   const { parse, stringify } = JSON;
   const input = fs.readFileSync(0, "utf8");
   const text = fs.readFileSync(`${__dirname}/source.js`, "utf8");
-  // Built apart from this file, so that the source sees none of these names.
+  // `new Function` does not capture this scope, so the source sees none of the harness's names.
   const evaluate = new Function("require", "return eval(arguments[1])");
   const isExpression = () => {
     try {
@@ -22,15 +22,15 @@
     throw new TypeError("the source gives no function; name the one that it defines with --entry");
   }
   // An integer that a Number would change, or print with other digits, is given as a BigInt.
-  const isKept = (digits) => `${Number(digits)}` === digits && BigInt(Number(digits)) === BigInt(digits);
+  const fitsInNumber = (digits) => `${Number(digits)}` === digits && BigInt(Number(digits)) === BigInt(digits);
   const tag = `${mark}${Math.random()}`;
   let inString = false;
   const tagged = input.replace(/\\.|"|[-+.\deE]{16,}/g, (token) => {
     if (token === '"') inString = !inString;
-    return inString || !/^-?\d+$/.test(token) || isKept(token) ? token : stringify({ [tag]: token });
+    return inString || !/^-?\d+$/.test(token) || fitsInNumber(token) ? token : stringify({ [tag]: token });
   });
   const revive = tagged === input ? undefined : (_, value) => (value?.[tag] ? BigInt(value[tag]) : value);
-  // What JSON has no word for is written as its type, which is no value.
+  // A value that JSON cannot express is written as the name of its type, which matches no expected value.
   const literal = (value) => {
     if (typeof value === "string") return stringify(value);
     if (Number.isSafeInteger(value)) return `${value}`;
@@ -47,15 +47,15 @@
     if (kind !== "[object Object]") return kind;
     return `{${Object.entries(value).map(([key, item]) => `${stringify(key)}:${literal(item)}`)}}`;
   };
-  // Gives a function that vouches, after each call, that none has used what an earlier one left behind. Golf sets
-  // globals freely, so each is watched for a read that comes before the call's own write.
-  const witness = () => {
+  // Returns a function that says, after each call, whether no call so far has used state from an earlier one. Golfed
+  // code sets globals freely, so each global is watched for a read that comes before the current call's write.
+  const monitorState = () => {
     const ownGlobals = () => Object.keys(globalThis).filter((key) => !givenGlobals.has(key));
     const functions = [...new Set([callee, ...ownGlobals().map((key) => globalThis[key])])];
-    // A source that is nothing but functions has no other place to keep anything.
+    // A source that consists only of functions has no variables of its own in which to keep state.
     const rest = functions.reduce((rest, one) => (typeof one === "function" ? rest.replace(`${one}`, "") : "?"), text);
-    const reaching = /\b(prototype|__proto__|require|process|this|arguments|random|Date|RegExp|Function|glob[a]l\w*)\b/;
-    let isFresh = /^([\s;,()]|(const\s+)?[\w$]+\s*=)*$/.test(rest) && !reaching.test(text);
+    const unsafeNames = /\b(prototype|__proto__|require|process|this|arguments|random|Date|RegExp|Function|glob[a]l\w*)\b/;
+    let isFresh = /^([\s;,()]|(const\s+)?[\w$]+\s*=)*$/.test(rest) && !unsafeNames.test(text);
     const named = isFresh ? [...new Set(text.match(/\w+/g))].filter((word) => givenGlobals.has(word)) : [];
     const owners = [...functions, ...named.map((word) => Object(globalThis[word]))];
     const kept = [...ownGlobals(), ...named];
@@ -75,7 +75,7 @@
       return isFresh;
     };
   };
-  const isFresh = isBatch ? witness() : () => false;
+  const isFresh = isBatch ? monitorState() : () => false;
   const [isCurried, isLeft] = ["{if curried}yes{end}", "{if left}yes{end}"];
   const count = Number("{if endless}{item count}{end}");
   function* first(items) {

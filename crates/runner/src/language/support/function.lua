@@ -1,4 +1,4 @@
--- Calls the function in source.lua with the arguments on standard input: twice, or once for each of a batch.
+-- Calls the function in source.lua with the arguments on standard input: twice, or once for each case of a batch.
 local function literal(value)
   if type(value) == "string" then
     return '"' .. value:gsub('[%c"\\]', function(special) return ("\\x%02x"):format(special:byte()) end) .. '"'
@@ -30,7 +30,7 @@ local callee = (entry == "" and load("return " .. source, "=source")
   or assert(load(entry == "" and source or source .. "\nreturn " .. entry, "=source")))()
 assert(type(callee) == "function", "the source gives no function; name the one that it defines with --entry")
 for _, call in ipairs(calls) do
-  -- A nil among them would end a plain unpack.
+  -- The arguments are counted, because a plain unpack would stop at a nil.
   local given, count = assert(load("return " .. call))(), 0
   for index in pairs(given) do count = math.max(count, index) end
   io.stdout:write("\x1egolf\x1e"):flush()

@@ -1,4 +1,4 @@
-% Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
+% Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
 golf_input = fread(stdin, Inf, "char=>char")';
 
 % Octave has no scalars, so the expected `depth` says whether one value is a list of one.

@@ -1,5 +1,5 @@
 <?php
-// Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
+// Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
 
 // Functions such as array_filter leave gaps in a list's keys, so those count only if the result may be a map.
 function golf_literal($value) {

@@ -1,4 +1,4 @@
-# Calls the function in source.pl with the arguments on standard input: twice, or once for each of a batch.
+# Calls the function in source.pl with the arguments on standard input: twice, or once for each case of a batch.
 # Lists are references.
 sub Golf::literal {
     my ($value) = @_;

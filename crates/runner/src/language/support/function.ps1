@@ -1,4 +1,4 @@
-# Calls the source, as a script block, with the JSON arguments on standard input: twice, or once for each of a batch.
+# Calls the source, as a script block, with the JSON arguments on standard input: twice, or once for each case of a batch.
 function golfLiteral($value) {
     if ($null -eq $value) { 'null' }
     elseif ($value -is [bool]) { "$value".ToLower() }
@@ -22,7 +22,7 @@ foreach ($golfCall in $(if ($golfInput[0] -eq '[') { $golfInput, $golfInput } el
     $golfGiven = ConvertFrom-Json $golfCall -NoEnumerate
     {each argument}if ($golfGiven.Count -gt {index}) { $golfGiven[{index}] = golfShaped $golfGiven[{index}] '{type}' }
     {end}[Console]::Write("`u{1e}golf`u{1e}")
-    # What it outputs is its result: one value, or a list of them.
+    # The script block's output is its result, which is one value or a list.
     $golfResult = @(& $golfFunction @golfGiven)
     if ($golfResult.Count -lt 2 -and ('{result type}' -notmatch 'list' -or $golfResult[0] -is [array])) { $golfResult = $golfResult[0] }
     [Console]::WriteLine("`u{1e}golf`u{1e}" + (golfLiteral $golfResult))

@@ -1,4 +1,4 @@
-"""Calls the function in source.py with the arguments on standard input: twice, or once for each of a batch."""
+"""Calls the function in source.py with the arguments on standard input: twice, or once for each case of a batch."""
 
 import sys
 from _ast import Expr, Expression, Lambda, Module, PyCF_ONLY_AST
@@ -19,13 +19,13 @@ LEFT = "{if left}yes{end}"
 ENDLESS = "{if endless}{item count}{end}"
 MARK = "\x1egolf\x1e"
 BATCH = "{batch}"
-WHOLE_NUMBERS = b" ,[]-0123456789"
-WORTH_A_SCANNER = 200
+INTEGER_LIST_BYTES = b" ,[]-0123456789"
+MIN_LENGTH_FOR_SCANNER = 200
 PATH = __file__.removesuffix("main.py") + "source.py"
 
 
 def load(namespace: "dict[str, object]") -> object:
-    """Without an entry, the function is the last expression that stands alone, or else the only one defined."""
+    """Returns the entry, or else the last top-level expression, or else the only function that the source defines."""
     with open(PATH, "rb") as file:
         source = file.read()
     if ENTRY:
@@ -39,7 +39,7 @@ def load(namespace: "dict[str, object]") -> object:
         tree.body.remove(chosen[-1])
     exec(compile(tree, PATH, "exec"), namespace)
     last = eval(compile(Expression(chosen[-1].value), PATH, "eval"), namespace) if chosen else None
-    # A packed source ends in a call of `exec`, which defines the function and gives nothing.
+    # A packed source ends in a call of `exec`, which defines the function and returns None.
     defined = [value for value in namespace.values() if getattr(value, "__module__", None) == "source"]
     return defined[0] if last is None and len(defined) == 1 else last
 
@@ -66,8 +66,8 @@ def plain(value: object) -> object:
     return str(value)
 
 
-def at_any_length(convert: "Callable[[], T]") -> "T":
-    """Lifts the limit on the digits of an integer, which still holds for the function itself."""
+def without_digit_limit(convert: "Callable[[], T]") -> "T":
+    """Calls `convert` with no limit on the digits of an integer. The limit still holds for the submission."""
     limit = getattr(sys, "get_int_max_str_digits", int)()
     set_limit = getattr(sys, "set_int_max_str_digits", int)
     set_limit(0)
@@ -76,21 +76,21 @@ def at_any_length(convert: "Callable[[], T]") -> "T":
     return converted
 
 
-class Witness:
-    """Vouches that calls leave nothing behind: all that the source holds is as it was, and it reaches for no more."""
+class StateMonitor:
+    """Detects state that a call leaves behind, by comparing every object that the source can reach with a snapshot."""
 
     Function, Code, Module = type(plain), type(plain.__code__), type(sys)
-    # A module's own state cannot be watched, so only these may be named, which keep none.
+    # A module's internal state cannot be inspected, so the source may use only these modules, which keep none.
     STATELESS = "re math cmath itertools functools operator string collections zlib heapq bisect copy fractions"
-    REACHING = "setattr delattr vars __dict__ __import__ __builtins__ __self__ __globals__ open input id _cache"
-    FIXED = "int float complex str bytes bool NoneType ellipsis range frozenset Pattern RegexFlag method_descriptor"
-    MOST_VALUES = 2000
-    # The instructions that set or delete an attribute, or import: those of the first sample and not the second.
-    STORING = frozenset(compile("a.b = a; del a.b; import a", "", "exec").co_code[::2])
-    STORING -= {*compile("a = a; a = 0; a = None; a.b; del a", "", "exec").co_code[::2]}
+    UNSAFE_NAMES = "setattr delattr vars __dict__ __import__ __builtins__ __self__ __globals__ open input id _cache"
+    IMMUTABLE = "int float complex str bytes bool NoneType ellipsis range frozenset Pattern RegexFlag method_descriptor"
+    MAX_VALUES = 2000
+    # The opcodes that set or delete an attribute, or import. They are in the first sample and not in the second.
+    STORE_OPCODES = frozenset(compile("a.b = a; del a.b; import a", "", "exec").co_code[::2])
+    STORE_OPCODES -= {*compile("a = a; a = 0; a = None; a.b; del a", "", "exec").co_code[::2]}
 
     def __init__(self, namespace: "dict[str, object]", function: object) -> None:
-        self.namespace, self.function, self.fixed = namespace, function, set(self.FIXED.split())
+        self.namespace, self.function, self.immutable = namespace, function, set(self.IMMUTABLE.split())
         self.harmless: set[object] = set()
         self.before = self.state()
 
@@ -101,14 +101,14 @@ class Witness:
         return self.before is not None
 
     def state(self) -> "list[object] | None":
-        """Every object that the source can reach, or nothing if one of them cannot be looked into."""
+        """Returns every object that the source can reach, or None if one of them cannot be inspected."""
         values = [self.function, *(value for name, value in self.namespace.items() if name != "__builtins__")]
         seen = set()
         for value in values:
-            if type(value).__name__ not in self.fixed and id(value) not in seen:
+            if type(value).__name__ not in self.immutable and id(value) not in seen:
                 seen.add(id(value))
                 parts = self.parts(value)
-                if parts is None or len(values) > self.MOST_VALUES:
+                if parts is None or len(values) > self.MAX_VALUES:
                     return None
                 values += [*parts, None]
         return values
@@ -126,7 +126,8 @@ class Witness:
             is_stateless = value.__name__.lstrip("_") in ["builtins", *self.STATELESS.split()]
             return [] if is_stateless else None
         if type(value) is type(len):
-            return None if value.__name__ in self.REACHING.split() else [value.__self__]  # type: ignore[attr-defined]
+            is_unsafe = value.__name__ in self.UNSAFE_NAMES.split()  # type: ignore[attr-defined]
+            return None if is_unsafe else [value.__self__]  # type: ignore[attr-defined]
         if isinstance(value, (self.Function, type)):
             return [] if value.__module__.lstrip("_") in ["builtins", *self.STATELESS.split()] else None
         return None
@@ -134,15 +135,15 @@ class Witness:
     def is_harmless(self, code: "CodeType") -> bool:
         text = " ".join([*code.co_names, *(value for value in code.co_consts if isinstance(value, str))])
         inner = [value for value in code.co_consts if isinstance(value, self.Code)]
-        if any(word in text for word in self.REACHING.split() if word != "id") or "id" in code.co_names:
+        if any(word in text for word in self.UNSAFE_NAMES.split() if word != "id") or "id" in code.co_names:
             return False
-        if not self.STORING.isdisjoint(code.co_code[::2]) or not all(map(self.is_harmless, inner)):
+        if not self.STORE_OPCODES.isdisjoint(code.co_code[::2]) or not all(map(self.is_harmless, inner)):
             return False
         self.harmless.add(code)
         return True
 
 
-class Json:
+class JsonSettings:
     """The settings of the scanner inside `json`, which reads a grid ten times as fast as the compiler does."""
 
     strict, object_hook, object_pairs_hook, parse_float, parse_int, parse_constant = True, None, None, float, int, float
@@ -152,18 +153,18 @@ def is_made_of(characters: bytes, text: str) -> bool:
     return text.isascii() and not text.encode().translate(None, characters)
 
 
-def arguments(text: str, scan: "Callable[[str, int], tuple[object, int]] | None") -> "list[object]":
-    parsed = scan(text, 0)[0] if scan and is_made_of(WHOLE_NUMBERS, text) else eval(text, {})
+def parse_arguments(text: str, scan: "Callable[[str, int], tuple[object, int]] | None") -> "list[object]":
+    parsed = scan(text, 0)[0] if scan and is_made_of(INTEGER_LIST_BYTES, text) else eval(text, {})
     assert isinstance(parsed, list)
     return parsed
 
 
-def shown(result: object) -> str:
-    text = at_any_length(result.__repr__) if type(result) in (list, tuple) else "?"
-    return text if is_made_of(WHOLE_NUMBERS + b"()", text) else at_any_length(plain(result).__repr__)
+def to_literal(result: object) -> str:
+    text = without_digit_limit(result.__repr__) if type(result) in (list, tuple) else "?"
+    return text if is_made_of(INTEGER_LIST_BYTES + b"()", text) else without_digit_limit(plain(result).__repr__)
 
 
-def called(function: object, given: "list[object]") -> object:
+def call_function(function: object, given: "list[object]") -> object:
     for group in [[one] for one in given] if CURRIED else [given]:
         function = function(*group)  # type: ignore[operator]
     if ENDLESS and hasattr(function, "__next__"):
@@ -173,23 +174,23 @@ def called(function: object, given: "list[object]") -> object:
 
 def main() -> None:
     stdout, text = sys.stdout, sys.stdin.read()
-    calls, scan, witness = [text, text], None, None
+    calls, scan, monitor = [text, text], None, None
     namespace: dict[str, object] = {"__name__": "source", "__file__": PATH}
     function = load(namespace)
     if not callable(function):
         sys.exit("the source is not one function; name the one to call with --entry")
     if text.startswith(BATCH):
-        calls, witness = text.split(BATCH)[1:], Witness(namespace, function)
-    if len(text) > WORTH_A_SCANNER:
+        calls, monitor = text.split(BATCH)[1:], StateMonitor(namespace, function)
+    if len(text) > MIN_LENGTH_FOR_SCANNER:
         from _json import make_scanner
 
-        scan = make_scanner(Json)  # type: ignore[arg-type]
+        scan = make_scanner(JsonSettings)  # type: ignore[arg-type]
     for call in calls:
-        given = at_any_length(lambda: arguments(call, scan))  # noqa: B023
+        given = without_digit_limit(lambda: parse_arguments(call, scan))  # noqa: B023
         stdout.write(MARK)
         stdout.flush()
-        result = shown(called(function, given)) + (f"\nleft {shown(given)}" if LEFT else "")
-        stdout.write(f"{MARK}{result}\n" + ("fresh\n" if witness and witness.is_fresh() else ""))
+        result = to_literal(call_function(function, given)) + (f"\nleft {to_literal(given)}" if LEFT else "")
+        stdout.write(f"{MARK}{result}\n" + ("fresh\n" if monitor and monitor.is_fresh() else ""))
 
 
 main()

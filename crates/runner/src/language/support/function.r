@@ -1,5 +1,5 @@
-# Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
-# Its scope is not the global one, where golfers redefine operators.
+# Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
+# The harness has a scope of its own, because golfers redefine operators in the global one.
 local(envir = new.env(parent = baseenv()), {
   source_text <- r"-----(
 {source}

@@ -1,7 +1,7 @@
-# Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
+# Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
 sub golf-load($_) {
     use MONKEY-SEE-NO-EVAL;
-    # Assigned, a block is a value; alone, it would be run.
+    # The source is assigned to a name, because a block that stands alone would be run.
     EVAL {if entry}$_ ~ "\n;&" ~ Q｢{entry}｣{else}(/^ 'use '/ ?? '' !! 'my \golf-function = ') ~ $_{end}
 }
 

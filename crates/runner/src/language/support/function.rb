@@ -1,4 +1,4 @@
-# Calls the function in source.rb with the arguments on standard input: twice, or once for each of a batch.
+# Calls the function in source.rb with the arguments on standard input: twice, or once for each case of a batch.
 def golf_scope
   binding
 end
@@ -30,13 +30,13 @@ lambda do
   is_left = '{if left}yes{end}' == 'yes'
   count = '{if endless}{item count}{end}'.to_i
   is_batch = input.start_with?('{batch}')
-  # Vouches that calls leave nothing behind: the source holds only functions, and names no other place for a value.
-  reaching = %r{\$[^\d&`'~+]|@|/[a-z]*o\b|\b(class|module|def\w+|\w*send|\w*_(set|eval|exec)|s?rand|sample|shuffle|gets|open|
-                require|binding|ENV|ARG[VF]|STDIN|File|IO|Dir|Thread|Random|Time|ObjectSpace|Regexp)\b}x
+  # Calls leave no state behind if the source defines only functions and names nothing else that could hold a value.
+  unsafe_names = %r{\$[^\d&`'~+]|@|/[a-z]*o\b|\b(class|module|def\w+|\w*send|\w*_(set|eval|exec)|s?rand|sample|shuffle|gets|open|
+                    require|binding|ENV|ARG[VF]|STDIN|File|IO|Dir|Thread|Random|Time|ObjectSpace|Regexp)\b}x
   held = -> { scope.local_variables.map { |local| scope.local_variable_get(local) } }
   before = held.call
   is_plain = ->(one) { one.is_a?(Proc) && (one.binding.local_variables - scope.local_variables).empty? }
-  is_fresh = is_batch && !source.b.match?(reaching) && Object.constants.size == constants &&
+  is_fresh = is_batch && !source.b.match?(unsafe_names) && Object.constants.size == constants &&
              before.all?(&is_plain) && (function.is_a?(Method) || is_plain[function])
   (is_batch ? input.split('{batch}').drop(1) : [input, input]).each do |call|
     $stdout.write("\x1egolf\x1e")

@@ -1,5 +1,5 @@
 #lang racket
-;; Calls the source with the JSON arguments on standard input: twice, or once for each of a batch.
+;; Calls the source with the JSON arguments on standard input: twice, or once for each case of a batch.
 (require (only-in json [string->jsexpr golf-parsed] [jsexpr->string golf-json]))
 {the imports}
 (define golf-input (port->string))

@@ -26,7 +26,7 @@ fi
 for golf_call in 1 2; do
     printf '\036golf\036'
     "$golf_entry" "${golf_given[@]}"
-    # It returns its status.
+    # A shell function's result is its exit status.
     golf_result=$?
     case '{result type}' in
         boolean) ((golf_result)) && golf_result=false || golf_result=true ;;

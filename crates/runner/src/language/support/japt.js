@@ -1,4 +1,4 @@
-// Japt has no command line: this gives its interpreter a source, flags and standard input.
+// Gives a source, flags and standard input to the Japt interpreter, which has no command line of its own.
 const fs = require("fs");
 const { isUtf8 } = require("buffer");
 
@@ -9,6 +9,6 @@ const finish = (result) => japt.implicit_output && result !== undefined && proce
 const fail = (error) => {
   throw error;
 };
-// Flags are a part of the input, as in its web page.
+// Flags are part of the input, as they are on Japt's web page.
 const input = `${fs.readFileSync(0, "utf8")}\n${flags.join("\n")}`;
 japt.run(source.toString(isUtf8(source) ? "utf8" : "latin1"), input, false, null, finish, fail);

@@ -8,7 +8,7 @@ $alias:sort = 'Sort-Object'
 $alias:tee = 'Tee-Object'
 $alias:write = 'Write-Output'
 $golfSource = [scriptblock]::Create([IO.File]::ReadAllText($args[0]))
-# As plain strings, or `-4` would be taken for the name of a parameter.
+# The arguments become plain strings, because `-4` would otherwise be read as the name of a parameter.
 $golfArguments = @(if ($args.Count -gt 1) { $args[1..($args.Count - 1)].ForEach{ "$_" } })
 if ([regex]::IsMatch($golfSource, '(?i)\$input|\bprocess\s*\{|ValueFromPipeline')) {
     & { while ($null -ne ($line = [Console]::ReadLine())) { $line } } | & $golfSource @golfArguments

@@ -1,51 +1,24 @@
-"""Loads an interpreter that is written in Python once, then runs each case in a fork of it.
+"""The warm server for an interpreter that is written in Python. It loads the interpreter once, and forks for each case.
 
-Its arguments are the interpreter's script and that script's own, to which each case's are added.
-The protocol is in docs/sandbox.md.
+The command line is the interpreter's script and that script's arguments. Each case's arguments are appended to it.
 """
 
 import ast
 import atexit
-import gc
 import os
 import sys
 from types import ModuleType
 
-CONTROL = 3
-# Forks share one hash seed, so the server is started anew now and then.
-RUNS = 500
+from fork_server import freeze_heap, serve
 
-
-def receive(length: int) -> bytes:
-    received = b""
-    while len(received) < length:
-        received += os.read(CONTROL, length - len(received)) or os._exit(0)
-    return received
-
-
-def fork_for_next_case() -> "list[str]":
-    """Serves until it is the child of a fork, and then returns that case's arguments."""
-    while True:
-        words = receive(int(receive(8)))
-        child = os.fork()
-        if not child:
-            os.close(CONTROL)
-            return [os.fsdecode(word) for word in words.split(b"\0")[:-1]]
-        _, status, usage = os.wait4(child, 0)
-        try:
-            os.waitpid(-1, os.WNOHANG)
-            leftovers = 1
-        except ChildProcessError:
-            leftovers = 0
-        peak = usage.ru_maxrss >> (10 if sys.platform == "darwin" else 0)
-        cpu = (usage.ru_utime + usage.ru_stime) * 1e6
-        os.write(CONTROL, b"done %d %d %d %d\n" % (status, peak, leftovers, cpu))
+# Forks share one hash seed, so the server is restarted after this many cases.
+MAX_CASES = 500
 
 
 def main() -> None:
     del sys.argv[0]
     script = sys.argv[0]
-    # Python also runs a folder, by the `__main__.py` in it.
+    # If the script is a folder, Python runs the `__main__.py` in it.
     path = os.path.join(script, "__main__.py") if os.path.isdir(script) else script
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     with open(path, "rb") as file:
@@ -56,21 +29,20 @@ def main() -> None:
     exec(compile(ast.Module(imports, []), path, "exec"), {"__name__": "__main__"})
     code = compile(tree, path, "exec")
     sys.stdout.flush()
-    gc.collect()
-    gc.freeze()
-    os.write(CONTROL, b"ready %d\n" % RUNS)
+    freeze_heap()
 
-    sys.argv += fork_for_next_case()
+    sys.argv += serve(MAX_CASES)
+    # Only a child gets here.
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed()
     status = 0
     try:
         exec(code, vars(module))
-    except SystemExit as ending:
-        if not isinstance(ending.code, (int, type(None))):
+    except SystemExit as error:
+        if not isinstance(error.code, (int, type(None))):
             raise
-        status = ending.code or 0
-    # The real shutdown takes longer than most cases, and has nothing more to write.
+        status = error.code or 0
+    # The interpreter's shutdown takes longer than most cases, so only the parts that write output are run.
     atexit._run_exitfuncs()
     for stream in sys.stdout, sys.stderr:
         stream.flush()

@@ -1,11 +1,11 @@
-# Rscript would have these read the script itself. As on the sites that golfers use, they read standard input.
+# Makes `scan`, `readLines` and `readline` read standard input, as they do on the sites that golfers use.
 local({
   opened <- NULL
   stdin <- function() {
     if (is.null(opened)) opened <<- file("stdin", "r")
     opened
   }
-  # At a console a blank line ends a scan(). Here, of several that set no count, each but the last takes a line.
+  # At a console a blank line ends a scan(). Here, if several calls set no count, each but the last reads one line.
   script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
   text <- paste(unlist(lapply(script, base::readLines, warn = FALSE)), collapse = "\n")
   count <- function(pattern) sum(gregexpr(pattern, text, useBytes = TRUE)[[1]] > 0)

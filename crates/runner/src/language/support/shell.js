@@ -1,4 +1,4 @@
-// The print, write, readline and quit of V8's shell, and a browser's alert and prompt, on which much JavaScript golf is written.
+// Defines the globals that golfed JavaScript expects: those of V8's shell, and a browser's `alert` and `prompt`.
 (() => {
   let lines;
   const write = (...values) => void process.stdout.write(values.map(String).join(" "));

@@ -1,10 +1,10 @@
-# Required before the program. It forks for each case, and the child returns to let Ruby parse and run it.
-# It speaks the warm protocol of docs/sandbox.md.
+# The warm server for Ruby, which `-r` loads before the program. It forks for each case, and the child leaves the loop
+# so that Ruby parses and runs the program. The protocol is in docs/sandbox.md.
 lambda do
   control = IO.for_fd(3, 'r+b')
   receive = ->(length) { control.read(length) || exit!(0) }
-  # Forks share the offset of the open script, so it is put back before each. What Ruby has read ahead is
-  # dropped, as the source may be another by then.
+  # Forks share the offset of the open script, so it is reset before each case. Ruby's read buffer is
+  # discarded, because the source may change between cases.
   script = ObjectSpace.each_object(File).find { |file| !file.closed? && File.identical?(file, $PROGRAM_NAME) }
   script&.seek(0)
   cpu_of_children = -> { Process.times.then { |times| ((times.cutime + times.cstime) * 1e6).round } }

@@ -1,40 +1,44 @@
-//! The `variables` form: finds the assignments that a source opens with, and swaps other data into them.
+//! The `variables` form: finds the assignments that a source starts with, and replaces their values with a case's.
 
 mod statements;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use golf_model::text::line_of;
-use golf_model::value::{Dialect, Value};
+use golf_model::value::{LiteralSyntax, Value};
 use statements::{Statement, Token, statements};
 
-const GROWING_METHODS: [&[u8]; 4] = [b"append", b"extend", b"insert", b"push"];
+const APPENDING_METHODS: [&[u8]; 4] = [b"append", b"extend", b"insert", b"push"];
 
-/// A source with its opening assignments located.
-pub struct Opening {
+/// A source, and the positions of the uncounted assignments that it starts with.
+pub struct LeadingAssignments {
     source: Vec<u8>,
     /// Each assignment with the line end or semicolon after it, in order.
     assignments: Vec<Range<usize>>,
     /// Where the new assignments go.
     insert_at: usize,
-    /// Names that the program uses for lists of its own.
+    /// Names of values that the program uses for lists of its own, and that must therefore not be assigned.
     kept: Vec<String>,
-    /// The values that no opening assignment sets.
-    unopened: Vec<String>,
+    /// Names of values that none of the leading assignments sets.
+    unassigned: Vec<String>,
     comment: String,
 }
 
-pub struct Stray {
+/// An assignment of sample data that is not replaced, and so overwrites the case's value.
+pub struct UnreplacedSample {
+    /// The line of the assignment, counted from 1.
     pub line: usize,
+    /// The variable that it sets.
     pub name: String,
 }
 
-impl Opening {
-    pub(crate) fn find(source: &[u8], names: &[String], comment: &str) -> Opening {
-        let statements = statements(source, comment.as_bytes());
+impl LeadingAssignments {
+    pub(crate) fn find(source: &[u8], names: &[String], comment: &str) -> LeadingAssignments {
+        let statements = statements(source, comment);
         let is_name = |token: &[u8]| names.iter().any(|name| name.as_bytes() == token);
-        let (mut found, mut used) = (Vec::new(), Vec::new());
-        let (mut at_work, mut in_definition) = (false, false);
+        let (mut found, mut used) = (Vec::new(), HashSet::<Token>::new());
+        let (mut in_code, mut in_definition) = (false, false);
         for statement in &statements {
             if !statement.indented {
                 in_definition = statement.is_preamble();
@@ -45,53 +49,34 @@ impl Opening {
             let assignment = statement.as_assignment().filter(|_| !statement.indented);
             let is_new_value = |target: &Token| is_name(target) && !used.contains(target);
             let data = assignment.as_ref().filter(|(targets, value)| {
-                // Once the program is at work, only plain data can still be a sample to replace.
-                let fits = if at_work {
+                // After the program's real code has begun, only literal data can still be a sample to replace.
+                let fits = if in_code {
                     is_sample(value)
                 } else {
                     !value.iter().any(|token| is_name(token))
                 };
                 fits && targets.iter().all(is_new_value)
             });
-            let names_in_it = statement
-                .tokens
-                .iter()
-                .copied()
-                .filter(|token| is_name(token));
-            match data {
-                Some((targets, value)) => {
-                    found.push((targets.clone(), value.concat(), statement.span.clone()))
-                }
-                None => {
-                    at_work |= names_in_it.clone().next().is_some()
-                        || (assignment.is_none() && !found.is_empty())
-                }
+            let mentioned = statement.tokens.iter().copied().filter(|it| is_name(it));
+            if let Some((targets, value)) = data {
+                found.push((targets.clone(), value.concat(), statement.span.clone()));
+            } else {
+                in_code |= mentioned.clone().next().is_some()
+                    || (assignment.is_none() && !found.is_empty());
             }
-            for name in names_in_it {
-                if !used.contains(&name) {
-                    used.push(name);
-                }
+            used.extend(mentioned);
+        }
+        let (mut assignments, mut kept) = (Vec::new(), Vec::new());
+        let mut unassigned = names.to_vec();
+        for (targets, value, span) in &found {
+            unassigned.retain(|name| !targets.contains(&name.as_bytes()));
+            let is_empty_list = matches!(&value[..], b"[]" | b"list()");
+            if found.len() > 1 && is_empty_list && is_appended_to(targets[0], &statements) {
+                kept.push(String::from_utf8_lossy(targets[0]).into_owned());
+            } else {
+                assignments.push(span.clone());
             }
         }
-        let is_opened = |name: &String| {
-            found
-                .iter()
-                .any(|(targets, ..)| targets.contains(&name.as_bytes()))
-        };
-        let unopened = names
-            .iter()
-            .filter(|name| !is_opened(name))
-            .cloned()
-            .collect();
-        let several = found.len() > 1;
-        let (own, found): (Vec<_>, Vec<_>) = found.into_iter().partition(|(targets, value, _)| {
-            several && matches!(&value[..], b"[]" | b"list()") && grows(targets[0], &statements)
-        });
-        let kept = own
-            .iter()
-            .map(|(targets, ..)| String::from_utf8_lossy(targets[0]).into_owned())
-            .collect();
-        let assignments: Vec<Range<usize>> = found.into_iter().map(|(.., span)| span).collect();
         let first_code = statements
             .iter()
             .find(|statement| !statement.must_come_first());
@@ -99,25 +84,25 @@ impl Opening {
         let insert_at = assignments
             .first()
             .map_or(start_of_code, |first| first.start);
-        Opening {
+        LeadingAssignments {
             source: source.to_vec(),
             assignments,
             insert_at,
             kept,
-            unopened,
+            unassigned,
             comment: comment.to_owned(),
         }
     }
 
-    /// Data for a value that stands where it is not replaced, and so hides the case's own.
-    pub fn stray(&self) -> Option<Stray> {
-        statements(&self.source, self.comment.as_bytes())
+    /// The first assignment of sample data that is not replaced, if there is one.
+    pub fn unreplaced_sample(&self) -> Option<UnreplacedSample> {
+        statements(&self.source, &self.comment)
             .iter()
             .find_map(|statement| {
-                let unopened =
-                    |given: Token| self.unopened.iter().find(|name| name.as_bytes() == given);
-                Some(Stray {
-                    name: given_data(statement).find_map(unopened)?.clone(),
+                let unassigned =
+                    |given: Token| self.unassigned.iter().find(|name| name.as_bytes() == given);
+                Some(UnreplacedSample {
+                    name: sample_targets(statement).find_map(unassigned)?.clone(),
                     line: line_of(&self.source, statement.span.start),
                 })
             })
@@ -125,7 +110,7 @@ impl Opening {
 
     /// The source without the assignments.
     pub fn counted(&self) -> Vec<u8> {
-        self.with_values(&[], Dialect::Python)
+        self.with_values(&[], LiteralSyntax::Python)
     }
 
     /// The assignments as they were written, each on a line of its own.
@@ -134,17 +119,22 @@ impl Opening {
         self.assignments.iter().flat_map(line).collect()
     }
 
+    /// Whether the source starts with no assignment to a value of the task.
     pub fn is_empty(&self) -> bool {
         self.assignments.is_empty()
     }
 
-    pub(crate) fn with_values(&self, values: &[(String, Value)], dialect: Dialect) -> Vec<u8> {
+    pub(crate) fn with_values(
+        &self,
+        values: &[(String, Value)],
+        dialect: LiteralSyntax,
+    ) -> Vec<u8> {
         let mut source = self.source[..self.insert_at].to_vec();
         for (name, value) in values.iter().filter(|(name, _)| !self.kept.contains(name)) {
             // Without the semicolon, JavaScript would read a next line that starts with `[` as an index.
             let (start, end) = match dialect {
-                Dialect::Python => ("", ""),
-                Dialect::Json => ("var ", ";"),
+                LiteralSyntax::Python => ("", ""),
+                LiteralSyntax::Json => ("var ", ";"),
                 _ => ("", ";"),
             };
             source.extend(format!("{start}{name} = {}{end}\n", value.literal(dialect)).bytes());
@@ -159,7 +149,7 @@ impl Opening {
     }
 }
 
-/// A list or string that holds something, and nothing but literals.
+/// Whether `value` is a string or a non-empty list that consists only of literals.
 fn is_sample(value: &[Token]) -> bool {
     let is_item = |token: &Token| matches!(token[0], b'"' | b'\'' | b'0'..=b'9');
     let is_literal = |token: &Token| is_item(token) || b"[](),".contains(&token[0]);
@@ -167,7 +157,7 @@ fn is_sample(value: &[Token]) -> bool {
 }
 
 /// The names that a statement sets to a sample, however it is nested or chained.
-fn given_data<'a>(statement: &Statement<'a>) -> impl Iterator<Item = Token<'a>> {
+fn sample_targets<'a>(statement: &Statement<'a>) -> impl Iterator<Item = Token<'a>> {
     let tokens = &statement.tokens;
     let last_equals = tokens.iter().rposition(|&token| token == b"=");
     let targets = match last_equals.map(|at| tokens.split_at(at + 1)) {
@@ -180,13 +170,13 @@ fn given_data<'a>(statement: &Statement<'a>) -> impl Iterator<Item = Token<'a>> 
         .map(|pair| pair[0])
 }
 
-/// Whether the program adds to `name`, which makes `name = []` the start of its own list.
-fn grows(name: &[u8], statements: &[Statement]) -> bool {
+/// Whether the program appends to `name`, in which case `name = []` starts a list of its own.
+fn is_appended_to(name: &[u8], statements: &[Statement]) -> bool {
     statements
         .iter()
         .flat_map(|statement| statement.tokens.windows(3))
         .any(|tokens| match *tokens {
-            [list, b".", method] => list == name && GROWING_METHODS.contains(&method),
+            [list, b".", method] => list == name && APPENDING_METHODS.contains(&method),
             [list, b"+", b"="] | [b"=", list, b"+"] => list == name,
             [b"[", b"*", list] => list == name,
             _ => false,
@@ -198,8 +188,8 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    fn opening(source: &str) -> Opening {
-        Opening::find(source.as_bytes(), &["rows".into(), "runs".into()], "#")
+    fn opening(source: &str) -> LeadingAssignments {
+        LeadingAssignments::find(source.as_bytes(), &["rows".into(), "runs".into()], "#")
     }
 
     #[test]
@@ -256,8 +246,17 @@ mod tests {
         fn any_source_gets_its_values(source in "(rows|runs|=|[\\[\\]();,:#'\"\\\\ é]|\r|\n){0,24}") {
             let opening = opening(&source);
             prop_assert!(opening.counted().len() <= source.len());
-            let filled = opening.with_values(&[("other".into(), Value::Null)], Dialect::Python);
+            let filled = opening.with_values(&[("other".into(), Value::Null)], LiteralSyntax::Python);
             prop_assert_eq!(filled.len(), opening.counted().len() + "other = None\n".len());
         }
     }
 }
+
+#[cfg(test)]
+#[allow(dead_code)]
+mod old;
+#[cfg(test)]
+proptest::proptest! { #![proptest_config(proptest::test_runner::Config{cases:3000,failure_persistence:None,..Default::default()})] #[test] fn tmp_same(s in "(a|def |=|'''|\"\"\"|/\\*|\\*/|//|--|[\\[\\]();,:#'\"\\\\ é]|\r|\n){0,40}", c in "#|//|--|") {
+let n: Vec<_> = statements(s.as_bytes(), &c).into_iter().map(|x|(x.tokens,x.span,x.indented)).collect();
+let o: Vec<_> = old::statements(s.as_bytes(), c.as_bytes()).into_iter().map(|x|(x.tokens,x.span,x.indented)).collect();
+assert_eq!(n,o); } }

@@ -1,8 +1,12 @@
-//! Splits a script into statements, knowing only its brackets, strings and comments.
+//! Splits a script into statements, using only its brackets, strings and comments.
+//!
+//! The same code serves every language that has the `variables` form. Unlike the lexers of `shrink`, it keeps byte
+//! positions and never fails, because the score counts exactly the bytes outside these statements.
 
 use std::ops::Range;
 
 use golf_model::text::BOM;
+use regex::bytes::Regex;
 
 const DECLARATIONS: [&[u8]; 4] = [b"let", b"const", b"var", b"local"];
 
@@ -17,8 +21,8 @@ pub(crate) struct Statement<'a> {
 }
 
 impl<'a> Statement<'a> {
-    /// The names before `=` and the tokens after it, for `a = 1`, `a: int = 1`, `a, b = 1, 2` and `let a = 1`.
-    /// Not for `a = b = 1`, where replacing one name would lose the other.
+    /// Returns the names before `=` and the tokens after it, for `a = 1`, `a: int = 1`, `a, b = 1, 2` and `let a = 1`.
+    /// Returns `None` for `a = b = 1`, where replacing one name would lose the other.
     pub(crate) fn as_assignment(&self) -> Option<(Vec<Token<'a>>, &[Token<'a>])> {
         let declared = self.tokens.len() > 1
             && DECLARATIONS.contains(&self.tokens[0])
@@ -75,49 +79,46 @@ fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
-/// Splits at the line ends and semicolons that are outside brackets, strings and comments.
-pub(crate) fn statements<'a>(source: &'a [u8], comment: &[u8]) -> Vec<Statement<'a>> {
+/// Matches one token, comment or white space character, or the empty text at the end of the source.
+fn token_pattern(comment: &str) -> Regex {
+    let mut patterns = vec![r"\\?\r?\n".to_owned()];
+    for quote in ['"', '\''] {
+        patterns.push(format!(
+            r"{quote}{{3}}(?:\\.|[^\\])*?(?:{quote}{{3}}|\\?\z)"
+        ));
+        // A string that is never closed ends with its line.
+        patterns.push(format!(r"{quote}(?:\\.?|[^{quote}\\\n])*{quote}?"));
+    }
+    patterns.push(r"[\w\x80-\xff]+".to_owned());
+    if comment == "//" {
+        patterns.push(r"/\*.*?(?:\*/|\z)".to_owned());
+    }
+    if !comment.is_empty() {
+        patterns.push(format!(r"(?u:{})[^\r\n]*", regex::escape(comment)));
+    }
+    Regex::new(&format!("(?s-u){}|.?", patterns.join("|"))).expect("the comment marker is escaped")
+}
+
+/// Splits `source` at the line ends and semicolons that are outside brackets, strings and comments.
+pub(crate) fn statements<'a>(source: &'a [u8], comment: &str) -> Vec<Statement<'a>> {
+    let pattern = token_pattern(comment);
     let mut statements = Vec::new();
-    let mut at = if source.starts_with(BOM) {
-        BOM.len()
-    } else {
-        0
-    };
+    let mut at = source.strip_prefix(BOM).map_or(0, |_| BOM.len());
     let (mut tokens, mut start, mut depth) = (Vec::new(), at, 0usize);
     let (mut line_start, mut indented, mut first_on_line) = (at, false, true);
     loop {
         let rest = &source[at..];
-        let run =
-            |belongs: &dyn Fn(u8) -> bool| rest.iter().take_while(|&&byte| belongs(byte)).count();
-        let length = match rest {
-            [b'\\', b'\r', b'\n', ..] => 3,
-            [b'\\', b'\n', ..] | [b'\r', b'\n', ..] => 2,
-            [b'"' | b'\'', ..] => string_length(rest),
-            [byte, ..] if is_word(*byte) => run(&is_word),
-            [b'/', b'*', inside @ ..] if comment == b"//" => inside
-                .windows(2)
-                .position(|pair| pair == b"*/")
-                .map_or(rest.len(), |end| end + 4),
-            _ if !comment.is_empty() && rest.starts_with(comment) => {
-                run(&|byte| !b"\r\n".contains(&byte))
-            }
-            _ => rest.len().min(1),
-        };
+        let length = pattern.find(rest).map_or(0, |found| found.len());
         let token = &rest[..length];
-        let is_comment =
-            !comment.is_empty() && token.starts_with(comment) || token.starts_with(b"/*");
+        let is_comment = !comment.is_empty() && token.starts_with(comment.as_bytes())
+            || token.starts_with(b"/*");
         let ends_line = matches!(token, b"\n" | b"\r\n" | b"\r");
         let ends_statement =
             token.is_empty() || depth == 0 && (ends_line || token == b";" || is_comment);
         if ends_statement && !tokens.is_empty() {
-            let spaces = rest
-                .iter()
-                .skip(1)
-                .take_while(|&&byte| byte == b' ')
-                .count();
             let end = match token {
                 _ if is_comment => at,
-                b";" => at + 1 + spaces,
+                b";" => at + 1 + rest[1..].iter().take_while(|&&byte| byte == b' ').count(),
                 _ => at + length,
             };
             // A one-line block, such as `if a: b; c`, goes on after the semicolon.
@@ -153,22 +154,4 @@ pub(crate) fn statements<'a>(source: &'a [u8], comment: &[u8]) -> Vec<Statement<
         }
         at += length;
     }
-}
-
-/// The length of the string that `text` starts with. One that is never closed ends with its line.
-fn string_length(text: &[u8]) -> usize {
-    let triple = [text[0]; 3];
-    let quote = if text.starts_with(&triple) {
-        &triple[..]
-    } else {
-        &triple[..1]
-    };
-    let mut at = quote.len();
-    while at < text.len() && !text[at..].starts_with(quote) {
-        if text[at] == b'\n' && quote.len() == 1 {
-            return at;
-        }
-        at += if text[at] == b'\\' { 2 } else { 1 };
-    }
-    text.len().min(at + quote.len())
 }

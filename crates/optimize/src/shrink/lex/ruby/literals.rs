@@ -1,8 +1,8 @@
-//! Ruby's strings, regexes, percent literals, characters, symbols and heredocs.
+//! Reads Ruby's strings, regexes, percent literals, characters, symbols and heredocs.
 
-use super::words::{has_mark, variable};
+use super::words::{has_suffix, variable};
 use crate::shrink::lex::cursor::{Cursor, code_length};
-use crate::shrink::token::{Kind, Token, is_word_byte};
+use crate::shrink::token::{Token, TokenKind, is_word_byte};
 
 const OPERATOR_SYMBOLS: &str =
     "[]= [] <=> === == =~ != ** << >> <= >= +@ -@ + - * / % & | ^ < > ~ !";
@@ -31,15 +31,15 @@ pub(crate) struct Literals<'a, 'source> {
     pub cursor: &'a mut Cursor<'source>,
     /// Where the heredocs that began on this line end.
     pub next_line: &'a mut Option<usize>,
-    /// Reads the code inside a string. Without it, that stays text.
+    /// Lexes interpolated code. If it is `None`, that code stays part of the string.
     pub lex: Option<Lex<'a>>,
 }
 
 impl Literals<'_, '_> {
-    /// Reads a literal and says so, if one starts here.
+    /// Reads a literal if one starts here, and returns whether one did. Returns `None` if it is never closed.
     pub(crate) fn read(&mut self, wants_value: bool) -> Option<bool> {
         let (start, cursor) = (self.cursor.at, &mut self.cursor);
-        let sort = match cursor.peek(0) {
+        let kind = match cursor.peek(0) {
             b'"' | b'`' => b'Q',
             b'\'' => b'q',
             _ if !wants_value => return Some(false),
@@ -60,18 +60,17 @@ impl Literals<'_, '_> {
             _ => {
                 let length = character_length(cursor.rest()).or(symbol_length(cursor.rest()));
                 if let Some(length) = length {
-                    cursor.at += length;
-                    cursor.push_from(start, Kind::Text);
+                    cursor.push_next(length, TokenKind::Str);
                 }
                 return Some(length.is_some());
             }
         };
-        let interpolates = b"QWIrx".contains(&sort);
+        let interpolates = b"QWIrx".contains(&kind);
         cursor.delimited(|rest| match rest[0] {
             b'#' if !interpolates => Some(1),
             _ => unit_length(rest),
         })?;
-        if sort == b'r' {
+        if kind == b'r' {
             cursor.take_while(|byte| b"imxounes".contains(&byte));
         }
         let mut literal = cursor.source[start..cursor.at].to_vec();
@@ -84,29 +83,29 @@ impl Literals<'_, '_> {
     }
 
     fn push(&mut self, literal: &[u8], interpolates: bool) -> Option<()> {
-        let (mut holes, mut at) = (Vec::new(), 1);
+        let (mut fields, mut at) = (Vec::new(), 1);
         while interpolates && at < literal.len() {
             match literal[at..] {
                 [b'\\', ..] => at += 2,
                 [b'#', b'{', ..] if self.lex.is_some() => {
                     let code = at + 2..at + 2 + code_inside(&literal[at..])?;
                     at = code.end;
-                    holes.push((code.clone(), self.lex?(&literal[code])?));
+                    fields.push((code.clone(), self.lex?(&literal[code])?));
                 }
                 [b'#', b'$' | b'@', first, ..] if first.is_ascii_alphabetic() => {
                     let mut name = Cursor::new(&literal[at + 1..]);
                     variable(&mut name);
-                    holes.push((at + 1..at + 1 + name.at, name.tokens));
+                    fields.push((at + 1..at + 1 + name.at, name.tokens));
                     at += 1 + name.at;
                 }
                 _ => at += 1,
             }
         }
-        self.cursor.push_literal(literal, holes);
+        self.cursor.push_literal(literal, fields);
         Some(())
     }
 
-    /// Reads a heredoc as the quoted string that means the same, which can stand anywhere in a line.
+    /// Reads a heredoc as an equivalent quoted string, which can be moved anywhere in a line.
     fn heredoc(&mut self) -> Option<()> {
         let cursor = &mut self.cursor;
         cursor.at += 2;
@@ -163,7 +162,7 @@ fn code_inside(rest: &[u8]) -> Option<usize> {
     code_length(&rest[2..], |rest| rest[0] == b'}')
 }
 
-/// How much of a string belongs together: an escape, some code, or one byte.
+/// The length of the next indivisible part of a string: an escape, interpolated code, or one byte.
 fn unit_length(rest: &[u8]) -> Option<usize> {
     match rest {
         [b'\\', _, ..] => Some(2),
@@ -179,7 +178,7 @@ fn symbol_length(rest: &[u8]) -> Option<usize> {
         0 => (OPERATOR_SYMBOLS.split(' '))
             .find(|operator| name.starts_with(operator.as_bytes()))?
             .len(),
-        length => length + usize::from(has_mark(&name[length..])),
+        length => length + usize::from(has_suffix(&name[length..])),
     };
     Some(1 + length)
 }

@@ -1,5 +1,6 @@
-//! Ruby, where what a sign means depends on the spaces around it and on which names are variables. The lexer settles
-//! that once: a call without brackets gets a `GAP` before its arguments, and every statement ends with `;`.
+//! The lexer for Ruby. The meaning of an operator depends on the spaces around it and on which names are variables. The
+//! lexer resolves that once: a call without brackets gets a `BARE_CALL` token before its arguments, and every statement
+//! ends with `;`.
 
 mod blocks;
 mod literals;
@@ -11,20 +12,20 @@ use std::rc::Rc;
 use super::cursor::Cursor;
 use crate::shrink::dialect::Dialect::Ruby;
 use crate::shrink::dialect::is_assignment;
-use crate::shrink::token::{GAP, Kind, Token, is_word_byte, widen};
-use blocks::{Blocks, Place};
+use crate::shrink::token::{BARE_CALL, Token, TokenKind, is_word_byte};
+use blocks::{Blocks, Context};
 use literals::Literals;
-use words::{has_mark, variable};
+use words::{has_suffix, variable};
 
-/// Strings inside the code inside strings may go this deep.
+/// The deepest nesting of string interpolation that is lexed.
 const MAX_DEPTH: usize = 8;
-/// After these a word names a method, whatever its spelling.
+/// After these tokens, any word is a method name, even a keyword.
 pub(crate) const BEFORE_METHOD: &[&str] = &[".", "&.", "&:", "::"];
 /// Keywords that need nothing after them.
 const JUMPS: &[&str] = &["return", "break", "next", "redo", "retry"];
 
 #[derive(Clone, Copy, PartialEq)]
-enum After {
+enum Previous {
     Operator,
     Value,
     /// A method, which an operator or an argument may follow.
@@ -46,7 +47,7 @@ pub(crate) fn lex(source: &[u8]) -> Option<Vec<Token>> {
     Lexer::new(source, HashSet::new(), 0).run()
 }
 
-/// The places of the names that `tokens` ends with, as before the `=` of `a, (b, *c) =`.
+/// The positions of the names that `tokens` ends with, such as those before the `=` of `a, (b, *c) =`.
 pub(crate) fn targets(tokens: &[Token]) -> impl Iterator<Item = usize> {
     let is_name = |at: usize| tokens[at].is_name() && !tokens[at].is_keyword(Ruby);
     let is_part = move |&at: &usize| match at.checked_sub(1) {
@@ -70,11 +71,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn run(mut self) -> Option<Vec<Token>> {
-        // Ruby obeys the switches on this line, and nothing else on it.
-        if self.cursor.sees("#!")
-            && let Some((_, switches)) = widen(self.cursor.take_line()).split_once(" -")
-        {
-            let line = Token::new(Kind::Line, &format!("#!ruby -{switches}\n"));
+        if let Some(switches) = self.cursor.shebang_switches() {
+            let line = Token::new(TokenKind::Directive, &format!("#!ruby -{switches}\n"));
             self.cursor.tokens.push(line);
         }
         while !self.cursor.done() {
@@ -91,14 +89,14 @@ impl<'a> Lexer<'a> {
             b'\\' if cursor.peek(1) == b'\n' => cursor.at += 2,
             byte if byte.is_ascii_whitespace() => cursor.at += 1,
             b'#' => _ = cursor.take_line(),
-            b'=' if starts_line && cursor.sees("=begin") => {
+            b'=' if starts_line && cursor.looking_at("=begin") => {
                 cursor.take_until(b"\n=end", false)?;
                 cursor.take_line();
             }
-            b'_' if starts_line && cursor.sees("__END__") => {
+            b'_' if starts_line && cursor.looking_at("__END__") => {
                 let start = cursor.at.saturating_sub(1);
                 cursor.at = cursor.source.len();
-                cursor.push_from(start, Kind::Line);
+                cursor.push_from(start, TokenKind::Directive);
             }
             b';' => {
                 cursor.at += 1;
@@ -112,17 +110,17 @@ impl<'a> Lexer<'a> {
     fn line_break(&mut self) {
         self.cursor.at = self.next_line.take().unwrap_or(self.cursor.at + 1);
         let next = self.cursor.rest().trim_ascii_start();
-        let goes_on = next.starts_with(b".") || next.starts_with(b"&.");
-        let is_whole = self.after() != After::Operator
+        let continues = next.starts_with(b".") || next.starts_with(b"&.");
+        let is_whole = self.after() != Previous::Operator
             || self.follows(JUMPS)
             || self.follows(&["rescue", ".."]);
-        if is_whole && !goes_on {
+        if is_whole && !continues {
             self.end_statement();
         }
     }
 
     fn end_statement(&mut self) {
-        if self.blocks.place() == Place::BareParameters {
+        if self.blocks.context() == Context::BareParameters {
             self.declare();
         }
         self.blocks.end_statement(&mut self.cursor.tokens);
@@ -132,19 +130,21 @@ impl<'a> Lexer<'a> {
         (self.cursor.tokens.last()).is_some_and(|last| last.is_any(texts))
     }
 
-    fn after(&self) -> After {
+    fn after(&self) -> Previous {
         match &self.cursor.tokens[..] {
-            [.., dot, last] if last.kind == Kind::Word && dot.is_any(BEFORE_METHOD) => {
-                After::Method
+            [.., dot, last] if last.kind == TokenKind::Word && dot.is_any(BEFORE_METHOD) => {
+                Previous::Method
             }
-            _ if !self.cursor.after_value(Ruby) => After::Operator,
-            [.., last] if last.kind == Kind::Word => match &*last.text {
-                "self" | "nil" | "true" | "false" => After::Value,
-                name if name.starts_with(['$', '@']) || self.locals.contains(name) => After::Value,
-                name if name.starts_with(char::is_uppercase) => After::Constant,
-                _ => After::Method,
+            _ if !self.cursor.after_value(Ruby) => Previous::Operator,
+            [.., last] if last.kind == TokenKind::Word => match &*last.text {
+                "self" | "nil" | "true" | "false" => Previous::Value,
+                name if name.starts_with(['$', '@']) || self.locals.contains(name) => {
+                    Previous::Value
+                }
+                name if name.starts_with(char::is_uppercase) => Previous::Constant,
+                _ => Previous::Method,
             },
-            _ => After::Value,
+            _ => Previous::Value,
         }
     }
 
@@ -155,44 +155,44 @@ impl<'a> Lexer<'a> {
             .extend(names.filter(|name| !name.starts_with(char::is_uppercase)));
     }
 
-    fn starts_argument(&self, after: After) -> bool {
+    fn starts_argument(&self, after: Previous) -> bool {
         let cursor = &self.cursor;
         let is_spaced = cursor.at > 0 && cursor.source[cursor.at - 1].is_ascii_whitespace();
-        let is_glued = !cursor.peek(1).is_ascii_whitespace() && cursor.peek(1) != b'=';
+        let touches_next = !cursor.peek(1).is_ascii_whitespace() && cursor.peek(1) != b'=';
         let word = cursor.rest().split(|&byte| !is_word_byte(byte)).next();
-        let word = Token::from_bytes(Kind::Word, word.unwrap_or_default());
+        let word = Token::from_bytes(TokenKind::Word, word.unwrap_or_default());
         match cursor.peek(0) {
-            _ if !matches!(after, After::Method | After::Constant) => false,
-            _ if self.blocks.place() == Place::Parameters => false,
+            _ if !matches!(after, Previous::Method | Previous::Constant) => false,
+            _ if self.blocks.context() == Context::Parameters => false,
             b'"' | b'\'' | b'`' | b'$' | b'@' | b'~' => true,
             byte if is_word_byte(byte) => !word.is_keyword(Ruby) || word.is_any(&["case", "def"]),
             b'(' => is_spaced,
-            _ if after == After::Constant => false,
+            _ if after == Previous::Constant => false,
             b'[' => is_spaced,
             b'?' => literals::character_length(cursor.rest()).is_some(),
-            b':' => is_glued && !cursor.sees("::"),
-            b'-' if cursor.sees("->") => true,
-            b'&' if cursor.sees("&&") || cursor.sees("&.") => false,
-            b'*' if cursor.sees("**") => false,
+            b':' => touches_next && !cursor.looking_at("::"),
+            b'-' if cursor.looking_at("->") => true,
+            b'&' if cursor.looking_at("&&") || cursor.looking_at("&.") => false,
+            b'*' if cursor.looking_at("**") => false,
             b'<' => is_spaced && literals::starts_heredoc(cursor.rest()),
-            b'!' => is_glued && cursor.peek(1) != b'~',
-            b'-' | b'+' | b'*' | b'&' | b'/' | b'%' => is_spaced && is_glued,
+            b'!' => touches_next && cursor.peek(1) != b'~',
+            b'-' | b'+' | b'*' | b'&' | b'/' | b'%' => is_spaced && touches_next,
             _ => false,
         }
     }
 
     fn token(&mut self) -> Option<()> {
         if self.starts_argument(self.after()) {
-            self.cursor.tokens.push(Token::of(GAP));
+            self.cursor.tokens.push(Token::of(BARE_CALL));
         }
         let is_method = self.follows(BEFORE_METHOD);
-        let wants_value = self.after() == After::Operator && !is_method;
+        let wants_value = self.after() == Previous::Operator && !is_method;
         match self.cursor.peek(0) {
             b'0'..=b'9' => self.cursor.number(Ruby),
             b'$' | b'@' => variable(&mut self.cursor),
             byte if is_word_byte(byte) => self.word(wants_value, is_method),
             _ if self.literal(wants_value)? => {}
-            _ => self.sign(wants_value),
+            _ => self.operator(wants_value),
         }
         Some(())
     }
@@ -211,12 +211,16 @@ impl<'a> Lexer<'a> {
         let may_open = wants_value && !self.follows(JUMPS);
         let (start, cursor) = (self.cursor.at, &mut self.cursor);
         let is_constant = cursor.take_while(is_word_byte)[0].is_ascii_uppercase();
-        cursor.at += usize::from(!is_constant && has_mark(cursor.rest()));
-        if cursor.sees(":") && !cursor.sees("::") && !is_method && !self.blocks.is_in_ternary() {
+        cursor.at += usize::from(!is_constant && has_suffix(cursor.rest()));
+        if cursor.looking_at(":")
+            && !cursor.looking_at("::")
+            && !is_method
+            && !self.blocks.is_in_ternary()
+        {
             cursor.at += 1;
-            return cursor.push_from(start, Kind::Punct);
+            return cursor.push_from(start, TokenKind::Punct);
         }
-        let word = Token::from_bytes(Kind::Word, &cursor.source[start..cursor.at]);
+        let word = Token::from_bytes(TokenKind::Word, &cursor.source[start..cursor.at]);
         if is_method {
             return cursor.tokens.push(word);
         }
@@ -226,24 +230,22 @@ impl<'a> Lexer<'a> {
         self.blocks.word(word, may_open, &mut self.cursor);
     }
 
-    fn sign(&mut self, wants_value: bool) {
+    fn operator(&mut self, wants_value: bool) {
         let cursor = &mut self.cursor;
         match cursor.peek(0) {
-            b'&' if wants_value && cursor.sees("&:") && is_word_byte(cursor.peek(2)) => {
-                cursor.at += 2;
-                cursor.push_from(cursor.at - 2, Kind::Punct);
+            b'&' if wants_value && cursor.looking_at("&:") && is_word_byte(cursor.peek(2)) => {
+                cursor.push_next(2, TokenKind::Punct);
             }
-            b'|' if self.blocks.place() == Place::Parameters => {
-                cursor.at += 1;
-                cursor.push_from(cursor.at - 1, Kind::Punct);
+            b'|' if self.blocks.context() == Context::Parameters => {
+                cursor.push_next(1, TokenKind::Punct)
             }
             _ => cursor.operator(Ruby),
         }
-        if let Some(sign) = cursor.tokens.pop() {
-            if is_assignment(&sign) || self.blocks.names_variables(&sign) {
+        if let Some(operator) = cursor.tokens.pop() {
+            if is_assignment(&operator) || self.blocks.names_variables(&operator) {
                 self.declare();
             }
-            self.blocks.sign(sign, &mut self.cursor);
+            self.blocks.operator(operator, &mut self.cursor);
         }
     }
 }

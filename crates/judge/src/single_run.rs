@@ -1,0 +1,210 @@
+//! Runs a submission or a reference once, on the user's own input.
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use super::case::{Case, Origin};
+use super::entry::Entry;
+use super::io_detection;
+use super::judge::Judge;
+use super::record::{Failure, Judgement, Record};
+use crate::policy::RunMode;
+use crate::reference::{Role, TaskReference};
+use golf_model::convention_parts::SequenceTerms;
+use golf_model::submission::Form;
+use golf_model::task::{InputKind, Task};
+use golf_model::text;
+use golf_model::value::{LiteralSyntax, Value};
+use golf_runner::describe_ending;
+use golf_runner::event::Event;
+use golf_runner::language::convention;
+use golf_sandbox::Ending;
+
+const CASES_CHECKED_FOR_STDERR: u64 = 5;
+
+/// The result of `golf run`.
+#[derive(Serialize)]
+pub struct Run {
+    /// It has no verdict if the right output is unknown and the run kept to its limits.
+    #[serde(flatten)]
+    pub record: Record,
+    /// The program's output, or the function's result.
+    pub got: String,
+    /// The right output, if it is known.
+    pub expected: Option<String>,
+    /// The program's standard error.
+    pub stderr: String,
+}
+
+/// Makes a case from the user's input. The expected output is the reference's, or else that of a published case with
+/// the same input.
+pub fn users_case(task: &Task, reference: &dyn TaskReference, input: Vec<u8>) -> Result<Case> {
+    let invalid = |why| anyhow!("the input is not valid for {}: {why}", task.name);
+    let input = reference.validate(input)?.map_err(invalid)?;
+    let expected = match reference.has_role(Role::Solve) {
+        true => Some(reference.solve(&input)?),
+        false => task.published_cases()?.iter().find_map(|case| {
+            let (known, answer) = case.read().ok()?;
+            let known = reference.normalize(known).ok()?;
+            let values = |input| reference.values(input).ok();
+            let is_respelled = || {
+                task.spec.input == InputKind::Json
+                    && values(&known).is_some_and(|it| Some(it) == values(&input))
+            };
+            (known == input || is_respelled()).then_some(answer)
+        }),
+    };
+    Ok(Case::new(input, expected, Origin::User))
+}
+
+/// Converts the n that the program is to receive into the input of a sequence's case.
+fn sequence_input(input: &[u8], terms: SequenceTerms, base: u8) -> Result<Vec<u8>> {
+    let n = String::from_utf8_lossy(input)
+        .replace(['[', ']'], "")
+        .trim()
+        .parse::<u32>();
+    let n = u64::from(n.map_err(|_| anyhow!("the input for a sequence is a whole number"))?);
+    let count = n + u64::from(terms == SequenceTerms::Nth && base == 0);
+    Ok(format!("[{count}]\n").into())
+}
+
+/// The input that these command-line arguments stand for, if the task's inputs are arguments or JSON values.
+pub fn input_of(task: &Task, arguments: &[String]) -> Option<Vec<u8>> {
+    let value = |word: &String| Value::parse(word).unwrap_or_else(|_| Value::Text(word.clone()));
+    let lines = match task.spec.input {
+        InputKind::Arguments if !arguments.iter().any(|word| word.contains(['\n', '\r'])) => {
+            arguments.join("\n")
+        }
+        InputKind::Json => {
+            Value::List(arguments.iter().map(value).collect()).literal(LiteralSyntax::Json)
+        }
+        _ => return None,
+    };
+    Some((lines + "\n").into())
+}
+
+/// A copy of the entry that takes any arguments. It keeps its task's limits, but has no expected output.
+pub fn taking_arguments(entry: Entry) -> Entry {
+    let (mut task, mut submission) = (Task::placeholder(), entry.submission);
+    let (spec, own, settings) = (&mut task.spec, &entry.task.spec, &mut submission.settings);
+    (spec.time_limit, spec.memory_limit) = (own.time_limit, own.memory_limit);
+    (settings.takes, settings.join, settings.base) = (None, None, None);
+    (settings.passed, settings.terms, settings.result) = (None, None, None);
+    (settings.result_as, settings.yes, settings.no) = (None, None, None);
+    spec.input = match convention::form_of(&submission, Some(&entry.task)) {
+        Form::Function => InputKind::Json,
+        _ => InputKind::Arguments,
+    };
+    submission.settings.form = None;
+    spec.entry.clone_from(&own.entry);
+    Entry {
+        task: task.into(),
+        submission,
+        ..entry
+    }
+}
+
+/// Runs the entry once, and adds the verdict to its `record`. If there are `arguments`, `input` is only the standard
+/// input.
+pub fn run(
+    judge: &Judge,
+    entry: &Entry,
+    record: Record,
+    input: Vec<u8>,
+    arguments: &[String],
+) -> Result<Run> {
+    let mut run = Run {
+        record,
+        got: String::new(),
+        expected: None,
+        stderr: String::new(),
+    };
+    let (settled, convention) = io_detection::detect_from_probes(judge, entry)?;
+    let mut tester = match judge.tester(&settled)? {
+        Ok(tester) => tester,
+        Err(error) => {
+            run.record.judgement = Some(error.into());
+            return Ok(run);
+        }
+    };
+    let input = match tester.assessor.convention.terms {
+        Some(terms) => sequence_input(&input, terms, tester.assessor.convention.base)?,
+        None => input,
+    };
+    let case = users_case(&entry.task, &*tester.assessor.reference, input)?;
+    let trial = match arguments {
+        [] => tester.test(&case, RunMode::Cold)?,
+        words => {
+            let values = words
+                .iter()
+                .map(|word| (String::new(), Value::Text(word.clone())));
+            let mut call = tester
+                .assessor
+                .convention
+                .run_input(&[], values.collect())?;
+            call.stdin.extend(&case.input);
+            tester.test_with(&call, &case, RunMode::Cold)?
+        }
+    };
+    let shown = trial.to_failure(&case);
+    run.got = text::escape_invalid(&trial.outcome.stdout);
+    (run.expected, run.stderr) = (
+        case.expected.as_ref().and(Some(shown.expected)),
+        shown.stderr,
+    );
+    if case.expected.is_some() || !trial.is_accepted() {
+        run.record.judgement = Some(Judgement {
+            convention,
+            ..trial.judgement(&case, 1)
+        });
+    } else if trial.outcome.ending != Ending::Exited(0) {
+        let ending = describe_ending(&trial.outcome, tester.limits());
+        (judge.host.events)(Event::warning(format!("it {ending}")));
+    }
+    Ok(run)
+}
+
+/// Runs the first few cases, and returns the first run that writes to standard error.
+pub fn first_stderr(judge: &Judge, entry: &Entry) -> Result<Option<Failure>> {
+    let suite = judge.suite(&entry.task, Some(&entry.language))?;
+    let Ok(mut tester) = judge.tester(entry)? else {
+        return Ok(None);
+    };
+    for index in 0..suite.len().min(CASES_CHECKED_FOR_STDERR) {
+        let case = suite.case(index)?;
+        let trial = tester.test(&case, RunMode::Cold)?;
+        if !trial.outcome.stderr.is_empty() {
+            return Ok(Some(trial.to_failure(&case)));
+        }
+    }
+    Ok(None)
+}
+
+/// The reference's answer to `input`, by the approach with this name if one is given.
+pub fn solve(
+    task: &Task,
+    reference: &dyn TaskReference,
+    approach: Option<&str>,
+    input: impl FnOnce() -> Result<Vec<u8>>,
+) -> Result<Vec<u8>> {
+    let name = &task.name;
+    anyhow::ensure!(
+        reference.has_role(Role::Solve),
+        "task {name} has no {}",
+        reference.name_of(Role::Solve)
+    );
+    let solver = approach.map(|_| {
+        let solver = reference
+            .solvers()
+            .into_iter()
+            .find(|solver| solver.approach == approach);
+        solver.ok_or_else(|| anyhow!("task {name} has one reference, so --approach does not apply"))
+    });
+    let solver = solver.transpose()?;
+    let invalid = |why| anyhow!("standard input is not valid for {name}: {why}");
+    let input = reference.validate(input()?)?.map_err(invalid)?;
+    solver.map_or_else(
+        || reference.solve(&input),
+        |solver| Ok(reference.time_solver(&solver, &input)?.output),
+    )
+}

@@ -1,0 +1,184 @@
+//! Runs each candidate on a few cases with a tight time limit, so that most wrong ones never reach the judge.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::shared_server::SharedServer;
+use super::subject::RewriteTarget;
+use golf_engine::case::Case;
+use golf_engine::entry::Entry;
+use golf_engine::parallel_search::Order;
+use golf_engine::policy::RunMode;
+use golf_engine::suite::Suite;
+use golf_engine::tester::Tester;
+use golf_engine::{Judge, Trial};
+use golf_model::shared::lock;
+use golf_sandbox::{Ending, Limit};
+
+/// The filter starts with as many cases as the original runs in this time, within the two bounds below.
+const TARGET_TIME: Duration = Duration::from_millis(40);
+const MIN_CASES: usize = 6;
+const MAX_CASES: usize = 60;
+/// The filter does not start with any case that takes the original longer than this.
+const MAX_CASE_TIME: Duration = Duration::from_millis(250);
+/// A candidate may take this many times as long as the original, plus `GRACE`.
+const SLOWDOWN: u32 = 4;
+const GRACE: Duration = Duration::from_millis(40);
+/// A shared server has to parse each candidate, so it gets this much extra time for each byte.
+const PARSE_TIME: Duration = Duration::from_micros(5);
+const RETRIES: usize = 2;
+
+pub(super) struct Filter<'a> {
+    judge: &'a Judge,
+    shared_server: Option<SharedServer>,
+    /// The original's mean time for a case, in a warm server if it has one.
+    pub warm_time: Duration,
+    /// The original's time for a case in a new process.
+    pub cold_time: Duration,
+    /// The fast cases, then the slow ones. Each tier has its own time limit, so that endless loops fail quickly.
+    tiers: [Mutex<Tier>; 2],
+}
+
+#[derive(Default)]
+struct Tier {
+    /// The case that last rejected a candidate comes first.
+    cases: Vec<Arc<Case>>,
+    limit: Duration,
+    idle_servers: Vec<Tester>,
+}
+
+/// Returns a suite's cases in an order in which any prefix is spread over the whole suite.
+pub(super) fn scattered_cases(suite: &Suite) -> impl Iterator<Item = Result<Case>> {
+    let order = Order::Spread { skipped: 0 };
+    (0..suite.len()).map(move |turn| suite.case(order.index(turn, &(0..suite.len()))))
+}
+
+impl<'a> Filter<'a> {
+    /// Times the original on a sample of `suite`, and starts with the cases of that sample that are fast enough.
+    pub(super) fn new(
+        judge: &'a Judge,
+        subject: &RewriteTarget,
+        original: &Tester,
+        suite: &Suite,
+    ) -> Result<Self> {
+        let mut tester = original.clone();
+        let first = suite.case(0)?;
+        let mut filter = Self {
+            judge,
+            shared_server: SharedServer::new(judge, subject, original, &first)?,
+            warm_time: Duration::ZERO,
+            cold_time: tester.test(&first, RunMode::Cold)?.outcome.wall_time,
+            tiers: Default::default(),
+        };
+        let mut times = Vec::new();
+        let (mut sampled_time, mut added_time) = (Duration::ZERO, Duration::ZERO);
+        for case in scattered_cases(suite).take(MAX_CASES) {
+            let is_required = times.len() < MIN_CASES;
+            if !is_required && sampled_time > TARGET_TIME * 5 {
+                break;
+            }
+            let case = case?;
+            let outcome = tester.test(&case, RunMode::WarmOnly)?.outcome;
+            let time = outcome.load_adjusted_time;
+            times.push(outcome.wall_time);
+            sampled_time += time;
+            if is_required && time <= MAX_CASE_TIME || added_time + time <= TARGET_TIME {
+                added_time += time;
+                filter.add(case, time);
+            }
+        }
+        filter.warm_time = times.iter().sum::<Duration>() / times.len() as u32;
+        Ok(filter)
+    }
+
+    /// Adds a case on which the original took `time`.
+    pub(super) fn add(&self, case: Case, time: Duration) {
+        let limit = GRACE + time * SLOWDOWN;
+        let mut tier = lock(&self.tiers[usize::from(limit > GRACE * 2)]);
+        tier.cases.insert(0, Arc::new(case));
+        if limit > tier.limit {
+            tier.limit = limit;
+            tier.idle_servers.clear();
+        }
+    }
+
+    /// Returns the fast cases, starting with those that have rejected candidates.
+    pub(super) fn fast_cases(&self) -> Vec<Arc<Case>> {
+        lock(&self.tiers[0]).cases.clone()
+    }
+
+    pub(super) fn passes(&self, candidate: &Entry) -> Result<bool> {
+        if candidate.broken_rule()?.is_some() {
+            return Ok(false);
+        }
+        if let Some(passed) = self.passes_in_shared_server(candidate)? {
+            return Ok(passed);
+        }
+        let Ok(built) = self.judge.tester(candidate)? else {
+            return Ok(false);
+        };
+        for tier in &self.tiers {
+            let mut tester = built.with_time_limit(lock(tier).limit + self.cold_time * 2);
+            if run_tier(tier, |case| tester.test(case, RunMode::WarmOnly).map(Some))? != Some(true)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Returns `None` if no shared server can run this candidate.
+    fn passes_in_shared_server(&self, candidate: &Entry) -> Result<Option<bool>> {
+        let Some(shared) = &self.shared_server else {
+            return Ok(None);
+        };
+        let convention = self.judge.convention(candidate)?;
+        let parse_time = PARSE_TIME * candidate.submission.source.len() as u32;
+        for tier in &self.tiers {
+            let idle = lock(tier).idle_servers.pop();
+            let mut server = idle
+                .unwrap_or_else(|| shared.start(lock(tier).limit + parse_time, self.cold_time * 2));
+            let passed = run_tier(tier, |case| shared.test(&mut server, &convention, case))?;
+            if server.why_cold().is_none() {
+                lock(tier).idle_servers.push(server);
+            }
+            if passed != Some(true) {
+                return Ok(passed);
+            }
+        }
+        Ok(Some(true))
+    }
+}
+
+/// Returns whether every case of the tier passes, or `None` if `run` cannot run one.
+fn run_tier(
+    tier: &Mutex<Tier>,
+    mut run: impl FnMut(&Case) -> Result<Option<Trial>>,
+) -> Result<Option<bool>> {
+    let cases = lock(tier).cases.clone();
+    for case in &cases {
+        let mut trial = run(case)?;
+        for _ in 0..RETRIES {
+            if trial.as_ref().is_some_and(timed_out_while_idle) {
+                trial = run(case)?;
+            }
+        }
+        let Some(trial) = trial else {
+            return Ok(None);
+        };
+        if !trial.is_accepted() {
+            lock(tier)
+                .cases
+                .sort_by_key(|other| !Arc::ptr_eq(other, case));
+            return Ok(Some(false));
+        }
+    }
+    Ok(Some(true))
+}
+
+/// With so short a limit, a busy machine can cause a timeout although the program used almost no CPU time.
+fn timed_out_while_idle(trial: &Trial) -> bool {
+    trial.outcome.ending == Ending::Exceeded(Limit::Time) && trial.outcome.cpu_time < GRACE
+}

@@ -1,0 +1,178 @@
+//! Sets up and runs one `golf shrink`: it loads the rules, runs the search and builds the result's record.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::judge_oracle::{Evidence, JudgeOracle, RewriteTarget};
+use super::oracle::Oracle;
+use super::rules::{self, Rule};
+use super::search::{self, SearchSettings, ShrinkEvent, StopReason};
+use golf_engine::Judge;
+use golf_engine::entry::Entry;
+use golf_engine::record::{Judgement, Record};
+use golf_model::node::{DOCUMENT_LIMIT, FileNode};
+use golf_model::score::Measure;
+
+use golf_model::{Course, text, toml_file};
+use golf_runner::language::Languages;
+
+/// On a larger source, the passes alone would use up the budget.
+const MAX_SOURCE: usize = 64 << 10;
+
+/// One search for a shorter version of an accepted entry.
+pub struct Shrinker<'a> {
+    subject: RewriteTarget<'a>,
+    rules: Vec<Rule>,
+}
+
+/// The result of a search, as `--format json` prints it.
+#[derive(Serialize)]
+pub struct ShrinkResult {
+    /// The size of the result, and the judgement that accepted it.
+    #[serde(flatten)]
+    pub record: Record,
+    /// What the scores count.
+    pub by: Measure,
+    /// The score before shrinking.
+    pub original_score: usize,
+    /// The packer's name, if the result is self-extracting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) packer: Option<&'static str>,
+    pub(crate) source: String,
+    /// The exact source of the result.
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+    /// How many candidates were tested.
+    pub candidates: usize,
+    /// Why the search stopped.
+    pub ending: StopReason,
+    /// The cases that the result has passed.
+    pub evidence: Evidence,
+    #[serde(skip)]
+    is_thorough: bool,
+}
+
+impl ShrinkResult {
+    /// Whether the program was changed although the task has too few cases to catch a wrong edit.
+    pub fn may_overfit(&self) -> bool {
+        !self.is_thorough && self.by.of(&self.record.size) < self.original_score
+    }
+}
+
+impl<'a> Shrinker<'a> {
+    /// Loads the built-in rules, then the course's, then those in each of `rule_files`.
+    pub fn new(
+        entry: &'a Entry,
+        course: &Course,
+        languages: &Languages,
+        rule_files: &[PathBuf],
+    ) -> Result<Shrinker<'a>> {
+        #[derive(Deserialize)]
+        struct RulesFile {
+            shrink: toml::Table,
+        }
+        let file = &entry.submission.file;
+        ensure!(
+            entry.submission.source.len() <= MAX_SOURCE,
+            "{file}: shrink takes sources of up to {} KiB",
+            MAX_SOURCE >> 10
+        );
+        let subject = RewriteTarget::new(entry).with_context(|| file.to_string())?;
+        let mut tables = vec![(
+            FileNode::Disk(course.config.file()),
+            course.config.shrink.clone(),
+        )];
+        for file in rule_files.iter().cloned().map(FileNode::Disk) {
+            let RulesFile { shrink } = toml_file::read(&file)?;
+            tables.push((file, shrink));
+        }
+        let dialect = subject.dialect();
+        let mut rules = rules::built_in(dialect);
+        for (file, table) in &tables {
+            for key in table.keys() {
+                let named = languages
+                    .named(key)
+                    .with_context(|| format!("{file}: [[shrink.{key}]]"))?;
+                if named.name == entry.language.name || named.name == dialect.name() {
+                    rules.extend(
+                        rules::read(table, key, dialect)
+                            .map_err(|error| with_location(file, error))?,
+                    );
+                }
+            }
+        }
+        Ok(Shrinker { subject, rules })
+    }
+
+    /// Sets what the scores count.
+    pub fn by(mut self, measure: Measure) -> Self {
+        self.subject.by = measure;
+        self
+    }
+
+    /// Runs the search. `judgement` is the one that accepted the original. With `exhaustive`, the result is confirmed
+    /// on every exhaustive case, however long that takes.
+    pub fn run(
+        self,
+        judge: &Judge,
+        judgement: Judgement,
+        budget: Duration,
+        exhaustive: bool,
+        stop: &golf_sandbox::CancelToken,
+        on_event: &(dyn Fn(ShrinkEvent) + Sync),
+    ) -> Result<ShrinkResult> {
+        let start = Instant::now();
+        let subject = &self.subject;
+        let search_judge = judge.for_search(judge.options.clone());
+        let original = judge
+            .tester(subject.original)?
+            .map_err(|error| anyhow!(error.message))?;
+        let oracle = JudgeOracle::new(
+            &search_judge,
+            subject,
+            original,
+            judgement,
+            exhaustive,
+            stop,
+        )?;
+        let settings = SearchSettings {
+            dialect: subject.dialect(),
+            reserved: subject.reserved_names(),
+            budget: budget.saturating_sub(start.elapsed()),
+            rules: self.rules,
+        };
+        let original_score = subject.by.of(&subject.original.scorer().size()?);
+        let outcome = search::shrink(&subject.code, original_score, &oracle, &settings, on_event)?;
+        let result = subject.with_code(&outcome.source);
+        let (judgement, evidence) = oracle.result(&outcome.source)?;
+        Ok(ShrinkResult {
+            record: Record {
+                judgement: Some(judgement),
+                ..result.scorer().record()?
+            },
+            source: text::escape_invalid(&result.submission.source),
+            bytes: result.submission.source,
+            candidates: outcome.tried,
+            ending: outcome.ending,
+            by: subject.by,
+            packer: None,
+            original_score,
+            evidence,
+            is_thorough: oracle.is_thorough(),
+        })
+    }
+}
+
+fn with_location(file: &FileNode, error: rules::RuleError) -> anyhow::Error {
+    let line = text::read(file, DOCUMENT_LIMIT)
+        .ok()
+        .and_then(|text| error.line_in(&text));
+    anyhow!(
+        "{file}: {}{error}",
+        line.map(|line| format!("line {line}: "))
+            .unwrap_or_default()
+    )
+}
