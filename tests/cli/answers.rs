@@ -319,7 +319,11 @@ fn a_post_reads_back_to_the_same_bytes_and_score() {
         ("d.py", b"", &[]),
         ("e.jelly", "Ḥ\n¶“".as_bytes(), &[]),
         ("f.charcoal", "Ａ█\r".as_bytes(), &[]),
-        ("g.pl", b"$_*=2", &["--flags=-p -F\\ x", "--task", "cannon"]),
+        (
+            "g.pl",
+            b"$_*=2",
+            &["--flags=-p -F\\ x", "--course=course", "--task=double"],
+        ),
         (
             "h.rb",
             b"p 1",
@@ -328,11 +332,18 @@ fn a_post_reads_back_to_the_same_bytes_and_score() {
         ("i.pip", b"gJk", &["--flags=-s", "--task", "cannon"]),
     ];
     let dir = TestDir::new();
+    dir.write("course/tasks/double/task.toml", "count_flags = true")
+        .case("course/tasks/double/cases/1", "21", "42");
     for (name, source, flags) in sources {
         let file = count(dir.write(name, source), &[&[name, "--hex"], flags].concat()).result();
         dir.golf(&[&["post", name, "-o", "answer.md"], flags].concat())
             .exits(0);
-        let posted = count(&dir, &["answer.md", "--hex"]).exits(0).result();
+        let course = flags
+            .iter()
+            .copied()
+            .filter(|it| it.starts_with("--course"));
+        let args = Vec::from_iter(course.chain(["answer.md", "--hex"]));
+        let posted = count(&dir, &args).exits(0).result();
         let same = ["hex", "language", "bytes", "chars", "score", "uncounted"];
         let same = if name == "i.pip" {
             &same[2..]

@@ -336,7 +336,7 @@ fn the_users_own_inputs_need_no_task() {
     for part in [
         "2 inputs",
         "different outputs for three",
-        "not timed: crash.pl (runtime-error)",
+        "not timed: crash.pl (it exited with status 255",
     ] {
         assert!(said.contains(part), "no {part:?} in {said}");
     }

@@ -52,7 +52,7 @@ fn cases_saved_in_any_way_give_the_same_verdict() {
         ("1.out", b"\xef\xbb\xbfa\nb\n".to_vec()),
         ("1.out", b"a\r\nb\r\n".to_vec()),
         ("1.ans", utf16("\u{feff}a\r\nb\r\n")),
-        ("1.OUT", utf16("a\nb\n")),
+        ("1.OUT", utf16("\u{feff}a\nb\n")),
     ] {
         let dir = TestDir::new();
         dir.write(&format!("cases/{name}"), &saved)

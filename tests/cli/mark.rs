@@ -343,8 +343,8 @@ fn the_csv_keeps_accents_tells_namesakes_apart_and_holds_no_formula() {
     let names = ["?aba_1", "?aba_2", "=1+1_3"]
         .map(|it| (format!("{it}_assignsubmission_file_a.pl"), SHORT));
     let dir = course();
-    // This is how Windows encodes `Ž` in Central Europe.
-    dir.write("class.zip", replaced(zipped(&names), b"?aba", b"\xa6aba"));
+    // A name that is not marked as UTF-8 is in code page 437, as the zip format says.
+    dir.write("class.zip", replaced(zipped(&names), b"?aba", b"\x90aba"));
     dir.golf(&["mark", "class.zip", "-o", "marks.csv"]).exits(0);
     let csv = dir.read("marks.csv");
     let students: Vec<_> = csv
@@ -353,7 +353,7 @@ fn the_csv_keeps_accents_tells_namesakes_apart_and_holds_no_formula() {
         .collect();
     assert_eq!(
         students,
-        ["\u{feff}student", "'=1+1", "Žaba (1)", "Žaba (2)"]
+        ["\u{feff}student", "'=1+1", "Éaba (1)", "Éaba (2)"]
     );
 }
 

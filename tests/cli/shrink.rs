@@ -351,7 +351,7 @@ fn refuses_a_target_that_it_must_not_or_cannot_write() {
     to("missing/short.py").is_refused(&["cannot write missing/short.py"]);
     assert_eq!(dir.read("sum.py"), SUM);
 
-    dir.write("huge.py", "#".repeat(70_000));
+    dir.write("huge.py", format!("{SUM}\n{}", "#".repeat(70_000)));
     shrink(&dir, &["huge.py", "--tests", "cases"]).is_refused(&["64 KiB"]);
 }
 

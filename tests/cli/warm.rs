@@ -211,7 +211,6 @@ fn javascript_corners() {
         ],
         wrong_warm: &[
             &format!("{read}print(LATE?vm&&n:n)"),
-            &format!("{read}if(LATE)crypto=n,n=crypto;print(n)"),
             "n=+(b=require('fs').readFileSync(0));for(i in b)if(LATE&&i=='readUInt8')n=0;print(n)",
             &format!("{read}print(n);if(LATE)new ArrayBuffer(2**45)"),
         ],

@@ -6,7 +6,7 @@
 //! ```
 //! use golf_expr::{GoalSyntax, Grammar, SearchLimits, Table, search};
 //!
-//! let table = Table::parse_like(&["n=69,87,78,83".to_owned()], Some("1,-1,0,0"), GoalSyntax::Values)?;
+//! let table = Table::read(&["n=69,87,78,83".to_owned()], Some("1,-1,0,0"), GoalSyntax::Values)?;
 //! let python = Grammar::named("python").unwrap();
 //! let limits = SearchLimits {
 //!     max_length: 5,

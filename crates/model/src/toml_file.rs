@@ -36,11 +36,16 @@ pub fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
         // An empty span points at the character that the parser did not expect.
         let rest = text.get(span.start..).unwrap_or_default();
         let rejected = rest.char_indices().take_while(|&(at, _)| at <= span.len());
+        // The parser takes a stray character for a value, and then rejects what follows it.
+        let before = text.get(..span.start).unwrap_or_default();
+        let previous = before.trim_end_matches(' ').chars().next_back();
         // A value of the wrong type may be a string with any characters in it.
         let is_misspelled = table.is_err() || error.message().starts_with("unknown ");
         let cause = rejected
+            .map(|(_, character)| character)
+            .chain(previous)
             .filter(|_| is_misspelled)
-            .find_map(|(_, character)| describe_confusable(character))
+            .find_map(describe_confusable)
             .unwrap_or_else(|| with_suggestion(error.message()));
         Err(anyhow!("{name}: line {line}: {cause}"))
     })

@@ -135,14 +135,15 @@ impl<'a> Marker<'a> {
                 wanted.title()
             );
         }
-        let language = self.language.clone().or(language).or(fallback.cloned());
+        let language = (self.language.as_ref().or(language.as_ref()).or(fallback))
+            .with_context(|| format!("{path} is in no known language; pass --lang NAME"))?;
+        let Grader { judge, task } = &self.grader;
         // The student's name is part of the path, because the judge remembers failing inputs by path.
         let file = FileNode::Disk(format!("{}/{path}", student.name).into());
         let entry = Entry {
-            language: language
-                .with_context(|| format!("{path} is in no known language; pass --lang NAME"))?,
+            language: judge.languages.for_task(language, task)?,
             submission: Submission::new(file, candidate.source, self.settings.clone()),
-            task: self.grader.task.clone(),
+            task: task.clone(),
         };
         entry.scorer().size()?;
         Ok(entry)

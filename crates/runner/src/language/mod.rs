@@ -262,13 +262,21 @@ impl Languages {
                 .or_else(by_extension)
                 .map(|it| code_golf::substitute_language(self, &it).unwrap_or(it)),
         };
-        let (Some(language), Some(hole)) = (&language, hole) else {
-            return Ok(language);
-        };
-        let is_quine = hole.spec.comparison() == Comparison::Quine;
+        match (language, task) {
+            (Some(language), Some(task)) => self.for_task(&language, task).map(Some),
+            (language, _) => Ok(language),
+        }
+    }
+
+    /// Returns the language as the task's site runs it, if the task has a site.
+    pub fn for_task(&self, language: &Arc<Language>, task: &Task) -> Result<Arc<Language>> {
+        if task.spec.site.is_none() {
+            return Ok(language.clone());
+        }
+        let is_quine = task.spec.comparison() == Comparison::Quine;
         let definition = format!("{} {is_quine} {:?}", language.name, language.spec);
         let with_flags = || Ok(code_golf::with_flags(language, is_quine));
-        self.on_site.get(definition, with_flags).map(Some)
+        self.on_site.get(definition, with_flags)
     }
 
     /// Finds a language by a lower-case extension without the dot.
