@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::context::Context;
 
 use golf_app::discovery::DiscoveryOptions;
-use golf_engine::{Judge, Options};
+use golf_engine::{Disclosure, Judge, Options};
 use golf_model::submission::Settings;
 use golf_model::task::Comparison;
 use golf_model::toml_file::LimitValue;
@@ -93,6 +93,20 @@ pub(crate) struct JudgeArgs {
     pub exhaustive: bool,
     #[command(flatten)]
     pub running: RunArgs,
+    #[arg(skip)]
+    pub purpose: Purpose,
+}
+
+/// What a command does with its verdicts.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Purpose {
+    /// It shows them to the person who has the task's files, with any case.
+    Inspect,
+    /// It reports them without secret cases.
+    #[default]
+    Report,
+    /// It publishes or grades them, so the published cases also run in fresh processes.
+    Publish,
 }
 
 #[derive(Clone, Default, clap::Args)]
@@ -116,6 +130,13 @@ pub(crate) struct RunArgs {
 }
 
 impl JudgeArgs {
+    pub(crate) fn to(&self, purpose: Purpose) -> JudgeArgs {
+        JudgeArgs {
+            purpose,
+            ..self.clone()
+        }
+    }
+
     /// Returns a judge, after checking that the sandbox works.
     pub(crate) fn judge(&self, context: &Context, selection: &TaskArgs) -> Result<Judge> {
         let judge = self.lazy_judge(context, selection.tests.as_deref())?;
@@ -138,6 +159,11 @@ impl JudgeArgs {
             time_limit: running.time_limit,
             memory_limit: running.memory_limit,
             cold: running.cold,
+            cold_published: self.purpose == Purpose::Publish,
+            disclosure: match self.purpose {
+                Purpose::Inspect => Disclosure::Everything,
+                _ => Disclosure::NotSecret,
+            },
         };
         let mut engine = context.engine().sandbox(!running.no_sandbox).hide(hidden);
         if let Some(jobs) = running.jobs {

@@ -1,7 +1,11 @@
 //! Opens the course and its languages, which nearly every command needs.
 
+use anyhow::bail;
+use golf_app::report::escape;
+use golf_model::{access, relative_to_working_folder};
+use golf_runner::language::trust;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -41,19 +45,13 @@ impl Context {
     /// Opens the course. If there is neither a course nor a `golf.toml`, it uses the `golf.toml` above the `named`
     /// files.
     pub(crate) fn open(globals: &Globals, named: &[PathBuf]) -> Result<Context> {
+        let working = named.is_empty().then_some(Path::new("."));
+        let paths = named.iter().map(PathBuf::as_path).chain(working);
+        paths.for_each(access::add_named_path);
         let mut course = Course::open(globals.course.as_deref(), &crate::embedded::COURSE)?;
+        course.notes.iter().for_each(|note| output::warning(note));
         if course.root.is_none() && !course.config.file().is_file() {
-            let shared = Config::find_above(named);
-            let nearest: BTreeSet<_> = named.chunks(1).filter_map(Config::find_above).collect();
-            for file in nearest.iter().filter(|&it| Some(it) != shared.as_ref()) {
-                let file = file.display();
-                output::warning(&format!(
-                    "{file} is not used, as it is not above every file"
-                ));
-            }
-            if let Some(file) = shared {
-                course.config = Config::load(&file)?;
-            }
+            course.config = config_above(named, &course.notes)?.unwrap_or_default();
         }
         Context::of(course, globals)
     }
@@ -65,6 +63,9 @@ impl Context {
     }
 
     pub(crate) fn of(course: Course, globals: &Globals) -> Result<Context> {
+        if let Some(why) = need_for_trust(&course.config)? {
+            bail!("{} is not trusted: {why}", course.config.file().display());
+        }
         Ok(Context {
             languages: Languages::load(&course.config)?.into(),
             course: course.into(),
@@ -98,6 +99,9 @@ impl Context {
     }
 
     pub(crate) fn discovery(&self, choices: DiscoveryOptions) -> Result<Discovery<'_>> {
+        if let Some(tests) = &choices.tests {
+            access::add_named_path(tests);
+        }
         Discovery::new(&self.course, &self.languages, choices, &self.listener)
     }
 
@@ -107,4 +111,48 @@ impl Context {
         (self.course.warnings().iter()).for_each(|warning| output::warning(warning));
         result
     }
+}
+
+/// Loads the `golf.toml` above the named files. Such files may be someone else's, such as a student's, so one that
+/// would need the user's trust is ignored. `shown` are the warnings that were already given.
+fn config_above(named: &[PathBuf], shown: &[String]) -> Result<Option<Config>> {
+    let ignore = |file: &Path, why: &str| {
+        let warning = format!("{} is ignored, as {why}", file.display());
+        if !shown.contains(&warning) {
+            output::warning(&warning);
+        }
+    };
+    let shared = Config::find_above(named);
+    let nearest: BTreeSet<_> = named.chunks(1).filter_map(Config::find_above).collect();
+    for file in nearest.iter().filter(|&it| Some(it) != shared.as_ref()) {
+        ignore(file, "it is not above every file");
+    }
+    let Some(file) = shared else { return Ok(None) };
+    if !named
+        .iter()
+        .any(|path| access::has_expected_owner(&file, path))
+    {
+        ignore(&file, "it belongs to another user");
+        return Ok(None);
+    }
+    let config = Config::load(&file)?;
+    let why = need_for_trust(&config)?;
+    why.iter().for_each(|why| ignore(&file, why));
+    Ok(why.is_none().then_some(config))
+}
+
+/// Explains what the file does that the user has not allowed, and how to allow it.
+fn need_for_trust(config: &Config) -> Result<Option<String>> {
+    let requests = trust::ungranted_requests(config)?;
+    let folder = relative_to_working_folder(&config.folder);
+    let command = format!(
+        "golf trust {}",
+        escape::shell_word(folder.as_os_str().as_encoded_bytes())
+    );
+    Ok((!requests.is_empty()).then(|| {
+        format!(
+            "it {}; if that is what you want, run `{command}`",
+            requests.join(" and ")
+        )
+    }))
 }

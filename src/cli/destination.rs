@@ -14,6 +14,12 @@ use golf_app::report::guard::{OutputGuard, OutputKind};
 use golf_app::report::records::Report;
 use golf_model::save;
 
+use anyhow::ensure;
+use golf_model::node::FileNode;
+
+/// No format of golf's belongs in a file of these types, whatever `--format` says.
+const DOCUMENT_EXTENSIONS: [&str; 8] = ["xlsx", "xls", "ods", "pdf", "docx", "doc", "odt", "zip"];
+
 /// Lists the formats that a command offers.
 pub(crate) trait HasFormats {
     const FORMATS: &[Format];
@@ -69,7 +75,18 @@ impl Destination {
             content,
         };
         if let Some(guard) = destination.guard() {
+            golf_model::access::add_named_path(guard.target);
             guard.check(&context.course, &context.languages)?;
+            let extension = FileNode::Disk(guard.target.into()).extension();
+            let is_text = ["", "txt", "text", "log", "out", "1", "man"].contains(&extension.trim());
+            let is_document = DOCUMENT_EXTENSIONS.contains(&extension.trim());
+            ensure!(
+                matches!(guard.content, OutputKind::Program(..))
+                    || !is_document && (is_text || format.is_some()),
+                "-o {}: golf cannot write .{extension} files; use .{}",
+                guard.target.display(),
+                Vec::from_iter(offered.iter().map(|it| it.extension())).join(", .")
+            );
             if let Some(format) = format.filter(|it| chosen.is_none() && !offered.contains(it)) {
                 let (file, format) = (guard.target.display(), format.names()[0]);
                 let names: Vec<_> = offered.iter().map(|it| it.names()[0]).collect();
@@ -111,8 +128,11 @@ impl Destination {
     }
 
     pub(crate) fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
-        match &self.file {
-            Some(file) => save::replace(file, bytes),
+        match self.guard() {
+            Some(guard) => {
+                guard.check_replacement(bytes)?;
+                save::replace(guard.target, bytes)
+            }
             None => output::emit_bytes(bytes),
         }
     }

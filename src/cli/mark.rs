@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 
-use super::args::{JudgeArgs, TaskArgs};
+use super::args::{JudgeArgs, Purpose, TaskArgs};
 use super::context::Context;
 use super::destination::{HasFormats, OutputArgs};
 use super::output;
@@ -57,7 +57,10 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     pages.map(save::make_folder).transpose()?;
     class.warnings.iter().for_each(|it| output::warning(it));
     let hidden = [Some(&*args.path), tests, pages].into_iter().flatten();
-    let judge = args.judging.lazy_judge(context, hidden)?;
+    let judge = args
+        .judging
+        .to(Purpose::Publish)
+        .lazy_judge(context, hidden)?;
     judge.host.sandbox()?;
     let mut faults = Faults::default();
     let rows = Marker::new(&judge, task.clone(), settings.clone())?.mark(class, &mut faults);

@@ -31,6 +31,7 @@ mod shrink;
 mod signals;
 mod solve;
 mod status;
+mod trust;
 mod verify;
 mod watch;
 
@@ -98,6 +99,8 @@ enum Command {
     Doctor(doctor::Args),
     /// Put a language's toolchain in your own data folder, with no root
     Install(install::Args),
+    /// Allow a golf.toml to redefine a built-in language or to grant paths outside its folder
+    Trust(trust::Args),
     /// Print a script that completes commands and flags in your shell
     Completions(completions::Args),
     /// Print the manual page
@@ -148,6 +151,7 @@ fn dispatch(Cli { globals, command }: Cli) -> Result<Status> {
         Command::Merge(args) => merge::run(&open_leniently()?, args),
         Command::Doctor(args) => doctor::run(&open(&[])?, args),
         Command::Install(args) => install::run(&open(&[])?, args),
+        Command::Trust(args) => trust::run(args),
         Command::Completions(args) => completions::run(Cli::command(), args),
         Command::Man(args) => man::run(&open_leniently()?, Cli::command(), args),
     }

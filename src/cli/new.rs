@@ -27,7 +27,9 @@ pub(crate) fn run(course: Option<PathBuf>, args: &Args) -> Result<Status> {
             course.root.as_deref().map(relative_to_working_folder)
         }
     };
-    for path in starter::write(&root.unwrap_or_default(), &args.task, args.input)? {
+    let root = root.unwrap_or_default();
+    golf_model::access::add_named_path(&root.join("."));
+    for path in starter::write(&root, &args.task, args.input)? {
         output::emit(&(escape::visible(&format!("wrote {}", path.display())) + "\n"))?;
     }
     output::emit(

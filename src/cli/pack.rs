@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
-use super::args::{JudgeArgs, TaskArgs};
+use super::args::{JudgeArgs, Purpose, TaskArgs};
 use super::context::Context;
 use super::destination::format_parser;
 use super::output;
@@ -57,8 +57,11 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let found = discovery.load(&FileNode::Disk(args.file.clone()))?;
     let read = args.selection.tests.iter().chain([&args.file]);
     let (output, language) = (args.output.as_deref(), found.language()?);
-    let delivery = ProgramOutput::open(context, output, args.format, &language, read)?;
-    let judge = (args.judging).lazy_judge(context, args.selection.tests.as_deref())?;
+    let delivery = ProgramOutput::open(context, output, args.format, &language, args.by, read)?;
+    let judge = args
+        .judging
+        .to(Purpose::Publish)
+        .lazy_judge(context, args.selection.tests.as_deref())?;
     super::args::size_search_pool(&judge)?;
     if args.unpack {
         return show_contents(&judge, &found, &delivery);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{JudgeArgs, RunArgs};
+use super::args::{JudgeArgs, Purpose, RunArgs};
 use super::context::Context;
 use super::destination::Destination;
 use super::output;
@@ -46,7 +46,9 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     };
     let file = FileNode::Disk(args.file.clone());
     let mut found = context.discovery(choices)?.load(&file)?;
-    let judge = JudgeArgs::from(&args.running).lazy_judge(context, None)?;
+    let judge = JudgeArgs::from(&args.running)
+        .to(Purpose::Publish)
+        .lazy_judge(context, None)?;
     if found.task.is_some() && found.language.is_some() {
         let record;
         (found, record) = found.resolved(&judge)?;

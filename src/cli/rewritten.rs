@@ -14,6 +14,7 @@ use golf_app::report::format::Format;
 use golf_app::report::guard::OutputKind;
 use golf_app::report::{escape, json};
 use golf_engine::record::Record;
+use golf_model::score::Measure;
 use golf_model::submission::Verdict;
 use golf_model::text;
 use golf_runner::language::Language;
@@ -31,9 +32,10 @@ impl ProgramOutput {
         file: Option<&Path>,
         format: Format,
         language: &Language,
+        by: Measure,
         read: impl Iterator<Item = &'a PathBuf>,
     ) -> Result<ProgramOutput> {
-        let content = OutputKind::Program(language.extensions().to_vec());
+        let content = OutputKind::Program(language.extensions().to_vec(), by);
         let destination = Destination::open(context, file, content, &[], None)?;
         destination.refuse_if_input(read.map(PathBuf::as_path))?;
         Ok(ProgramOutput {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::args::{JudgeArgs, RunArgs, TaskArgs};
+use super::args::{JudgeArgs, Purpose, RunArgs, TaskArgs};
 use super::context::Context;
 use super::destination::format_parser;
 use super::output;
@@ -42,7 +42,9 @@ pub(crate) struct Args {
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let discovery = context.discovery(args.selection.options())?;
     let found = discovery.load_for_run(&FileNode::Disk(args.file.clone()))?;
-    let judge = JudgeArgs::from(&args.running).judge(context, &args.selection)?;
+    let judge = JudgeArgs::from(&args.running)
+        .to(Purpose::Inspect)
+        .judge(context, &args.selection)?;
     let mut entry = found.entry()?;
     let toolchain = entry.language.toolchain(&judge.host.cache);
     toolchain.map_err(|missing| anyhow!(missing))?;

@@ -60,7 +60,8 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let (entry, file) = (found.entry()?, &found.submission.file);
     let read = args.rules.iter().chain(&args.selection.tests);
     let (output, read) = (args.output.as_deref(), read.chain([&args.file]));
-    let delivery = ProgramOutput::open(context, output, args.format, &entry.language, read)?;
+    let delivery =
+        ProgramOutput::open(context, output, args.format, &entry.language, args.by, read)?;
     let judge = JudgeArgs {
         exhaustive: false,
         ..args.judging.clone()

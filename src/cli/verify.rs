@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
-use super::args::{JudgeArgs, PostArgs, TaskArgs};
+use super::args::{JudgeArgs, PostArgs, Purpose, TaskArgs};
 use super::context::Context;
 use super::destination::{Destination, HasFormats, OutputArgs};
 use super::status::Status;
@@ -72,7 +72,10 @@ pub(crate) fn report(
         ..Report::default()
     };
     let all = discovery.load_all(&files, &mut report.faults);
-    let judge = args.judging.judge(context, &args.selection)?;
+    let judge = args
+        .judging
+        .to(Purpose::Inspect)
+        .judge(context, &args.selection)?;
     let judged = judge_all(&judge, all, &mut report.faults);
     fail_if_skipped(&judged, &args.paths, &mut report.faults);
     let mut submissions = Vec::new();

@@ -142,7 +142,7 @@ impl TestDir {
             .env("GOLF_CACHE_DIR", self.root().join("cache"))
             .env("XDG_DATA_HOME", self.root().join("data"))
             .env("TMPDIR", self.root().join("tmp"));
-        command.env_remove("CLICOLOR_FORCE");
+        command.env_remove("CLICOLOR_FORCE").env("GOLF_TRUST", "1");
         command
     }
 

@@ -79,14 +79,17 @@ fn link(judge: &Judge, entry: &Entry) -> Result<DemoLink> {
     let mut link = link_without_cases(entry, convention)?;
     let published = match entry.task.has_only_cases() {
         true => 0,
-        false => entry.task.published_cases()?.len(),
+        false => (entry.task.published_cases()?.iter())
+            .filter(|case| !entry.task.is_secret(case))
+            .count(),
     };
     let suite = (published > 0)
         .then(|| judge.planned_suite(&entry.task, Some(&entry.language)))
         .transpose()?;
     let cases = suite
         .iter()
-        .flat_map(|suite| (0..suite.published()).map(|index| suite.case(index)));
+        .flat_map(|suite| (0..suite.published()).map(|index| suite.case(index)))
+        .filter(|case| !case.as_ref().is_ok_and(|it| it.is_secret));
     let mut count = 0;
     if let (Form::Function, Some(calls)) = (convention.form, &entry.language.spec.calls) {
         let (syntax, name) = name_function(entry, calls, &mut link)?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::case::{Case, Origin};
+use super::engine::Disclosure;
 use super::error::InSubmission;
 use super::record::{Failure, Judgement};
 use super::{endless, output_parts};
@@ -27,6 +28,8 @@ pub(crate) const MAX_RECORDED_TEXT: usize = 128 << 10;
 /// A record holds a wrong output up to this many bytes past the length of the expected one.
 const MAX_RECORDED_EXCESS: usize = 4 << 10;
 
+const SECRET_CASE: &str = "a secret case";
+
 /// One run and its verdict.
 #[derive(Clone, Debug)]
 pub struct Trial {
@@ -40,6 +43,8 @@ pub struct Trial {
     pub warm_differed: bool,
     /// The case as the submission received it, if that differs from the task's own form of it.
     pub(crate) adapted_case: Option<Case>,
+    /// Whether reports must leave out the case and the program's output on it.
+    pub is_hidden: bool,
 }
 
 /// Everything that is needed to give one submission a verdict on one case.
@@ -54,6 +59,9 @@ pub struct Assessor {
     pub convention: Convention,
     /// The task's output limit in bytes. Without one, the limit depends on the expected output.
     pub output_limit: Option<usize>,
+    /// The job's seed, from which the hash seeds follow.
+    pub(crate) seed: u64,
+    pub(crate) disclosure: Disclosure,
 }
 
 /// Returns why `output` is wrong, if it is. Coordinates in the output count from `base`.
@@ -83,6 +91,9 @@ impl Assessor {
         let values = values.transpose().with_context(|| self.place_of(case))?;
         let mut call = (convention.run_input(&case.input, values.unwrap_or_default()))
             .with_context(|| InSubmission(self.file.clone()))?;
+        if case.has_added_newline && convention.takes_exact_input() {
+            call.stdin.pop();
+        }
         if let Some(quine) = &convention.quine {
             quine.deliver(&mut call.args, &mut call.stdin);
         }
@@ -201,13 +212,19 @@ impl Assessor {
         if let Some(reading) = &self.convention.result_reader {
             outcome.stdout = reading.display_text(&outcome.stdout).into();
         }
-        Ok(Trial {
+        let is_hidden = case.is_hidden(self.disclosure);
+        let mut trial = Trial {
             verdict: verdict.unwrap_or(Verdict::Accepted),
             message,
             outcome,
             warm_differed: false,
             adapted_case: adapted,
-        })
+            is_hidden: false,
+        };
+        if is_hidden {
+            trial.hide();
+        }
+        Ok(trial)
     }
 
     /// Checks an endless sequence. The program must still be running when it is stopped, or else printing the known
@@ -257,7 +274,7 @@ impl Assessor {
         Ok(second.map(|why| format!("a function must be reusable, but on a second call {why}")))
     }
 
-    fn check_answer(&self, case: &Case, answer: &[u8]) -> Result<Option<String>> {
+    pub(crate) fn check_answer(&self, case: &Case, answer: &[u8]) -> Result<Option<String>> {
         let Some(reading) = &self.convention.result_reader else {
             return self.check_result(case, answer);
         };
@@ -315,6 +332,12 @@ impl Trial {
         self.verdict == Verdict::Accepted
     }
 
+    /// Removes what the message says about the case and the output.
+    pub(crate) fn hide(&mut self) {
+        self.is_hidden = true;
+        self.message = (!self.is_accepted()).then(|| format!("it fails {SECRET_CASE}"));
+    }
+
     /// Whether the run was stopped at a limit of time, memory, output or disk.
     pub fn exceeded_limit(&self) -> bool {
         matches!(self.outcome.ending, Ending::Exceeded(_))
@@ -330,6 +353,13 @@ impl Trial {
 
     /// The run in the form that a report shows.
     pub fn to_failure(&self, case: &Case) -> Failure {
+        if self.is_hidden {
+            return Failure {
+                case: SECRET_CASE.to_owned(),
+                secret: true,
+                ..Failure::default()
+            };
+        }
         let truncate = |bytes: &[u8], most: usize| match bytes.split_at_checked(most) {
             Some((start, rest)) if !rest.is_empty() => {
                 format!(
@@ -350,6 +380,7 @@ impl Trial {
             ),
             stderr: text::escape_invalid(&self.outcome.stderr),
             case: case.origin.to_string(),
+            secret: false,
             repeat: None,
             raw_input: (case.input.len() <= MAX_RECORDED_TEXT).then(|| case.input.clone()),
         }

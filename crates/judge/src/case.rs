@@ -4,6 +4,7 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 
+use crate::engine::Disclosure;
 use golf_model::value::Value;
 
 /// One input with its expected output.
@@ -17,6 +18,10 @@ pub struct Case {
     pub origin: Origin,
     /// An index into the task's groups.
     pub(crate) group: Option<usize>,
+    /// Whether it is under `cases/secret/`.
+    pub is_secret: bool,
+    /// Whether the newline at the end of `input` was added, because its file has none.
+    pub(crate) has_added_newline: bool,
 }
 
 /// Where an input came from.
@@ -51,6 +56,17 @@ impl Case {
             expected,
             origin,
             group: None,
+            is_secret: false,
+            has_added_newline: false,
+        }
+    }
+
+    /// Whether the case, and everything that a program prints on it, must be left out of reports.
+    pub fn is_hidden(&self, disclosure: Disclosure) -> bool {
+        match (disclosure, &self.origin) {
+            (Disclosure::Everything, _) => false,
+            (Disclosure::NotSecret, _) | (_, Origin::Published(_) | Origin::User) => self.is_secret,
+            (Disclosure::Samples, _) => true,
         }
     }
 

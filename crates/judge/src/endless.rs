@@ -52,6 +52,8 @@ impl Executor for RunOnce {
         Some("endless output needs only one run")
     }
 
+    fn set_hash_seed(&mut self, _: std::num::NonZeroU32) {}
+
     fn limits(&self) -> Limits {
         self.inner.limits()
     }

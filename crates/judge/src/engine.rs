@@ -39,7 +39,7 @@ pub struct EngineBuilder {
     is_unconfined: bool,
 }
 
-/// The choices that can change a verdict. The default is what `golf verify` does without flags.
+/// The choices that can change a judgement.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// How many cases to generate, in place of the default of the task and the language.
@@ -54,6 +54,22 @@ pub struct Options {
     pub memory_limit: Option<LimitValue>,
     /// Whether every case gets a fresh process.
     pub cold: bool,
+    /// Whether each published case gets a fresh process, as it must for a verdict that is published or graded.
+    pub cold_published: bool,
+    /// Which cases a judgement may show.
+    pub disclosure: Disclosure,
+}
+
+/// The cases whose input and output, and the program's output on them, may be shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Disclosure {
+    /// Only the published cases that are not secret, as in a contest.
+    Samples,
+    /// Every case but those under `cases/secret/`.
+    #[default]
+    NotSecret,
+    /// Every case. This is for the person who has the task's files.
+    Everything,
 }
 
 /// One request to an engine.
@@ -152,8 +168,9 @@ impl EngineBuilder {
         };
         let mut hidden = self.hidden;
         if let Some(root) = &course.root {
-            hidden.extend(["tasks", "reference", "golfed"].map(|folder| root.join(folder)));
+            hidden.extend(["tasks", "reference", "golfed", ".git"].map(|folder| root.join(folder)));
         }
+        hidden.push(course.config.folder.join(".git"));
         hidden.extend(Cache::folder().into_iter().chain(self.cache.clone()));
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let jobs = self.jobs.unwrap_or_else(cores).clamp(1, MAX_JOBS);

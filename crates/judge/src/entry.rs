@@ -56,12 +56,39 @@ impl Entry {
         if self.task.spec.site.is_some() && self.submission.source.contains(&0) {
             return Ok(Some("code.golf refuses a NUL byte".to_owned()));
         }
+        let (settings, task) = (&self.submission.settings, Some(&*self.task));
+        let keeps_form =
+            convention::form_of(&self.submission, task) == convention::default_form(task);
+        if let Some(why) = self.task.spec.forbidden_setting(settings, keeps_form) {
+            return Ok(Some(why));
+        }
         let counted = self.scorer().without_opening()?;
         Ok(self
             .task
             .spec
             .source
             .broken_by(counted.as_ref().unwrap_or(&self.submission.source)))
+    }
+
+    /// Whether two runs on one input may differ.
+    pub(crate) fn may_vary(&self) -> bool {
+        self.language.may_vary(&self.all_text())
+    }
+
+    pub(crate) fn may_load_library(&self) -> bool {
+        self.language.may_load_library(&self.all_text())
+    }
+
+    /// The source, followed by the uncounted text that runs with it.
+    fn all_text(&self) -> Vec<u8> {
+        let Settings {
+            header,
+            footer,
+            flags,
+            ..
+        } = &self.submission.settings;
+        let others = [header, footer, flags].map(|text| text.as_deref().unwrap_or_default());
+        [&self.submission.source[..], others.join("\n").as_bytes()].join(&b'\n')
     }
 
     /// A copy in which these settings override the entry's own.

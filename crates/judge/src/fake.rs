@@ -71,6 +71,8 @@ impl Executor for Fake {
         None
     }
 
+    fn set_hash_seed(&mut self, _: std::num::NonZeroU32) {}
+
     fn limits(&self) -> Limits {
         LIMITS
     }

@@ -1,5 +1,7 @@
 //! Hints that are added to a verdict's message.
 
+use unicode_normalization::is_nfc;
+
 use super::case::Case;
 use super::entry::Entry;
 use super::judge::Judge;
@@ -18,7 +20,11 @@ pub(crate) fn likely_cause(
         language,
     }: &Entry,
     case: &Case,
+    output: &[u8],
 ) -> String {
+    if let Some(cause) = encoding_cause(case, output) {
+        return format!("; {cause}");
+    }
     let opening = || convention::opening_of(submission, Some(task), language).ok();
     let form = convention::form_of(submission, Some(task));
     if form == Form::Variables
@@ -42,6 +48,33 @@ pub(crate) fn likely_cause(
         true => "; note that this input ends with a blank line".into(),
         false => String::new(),
     }
+}
+
+/// Explains how the way in which a case was saved can fail a right program.
+fn encoding_cause(case: &Case, output: &[u8]) -> Option<String> {
+    for (text, name) in [
+        (&case.input[..], "input"),
+        (case.expected(), "expected output"),
+    ] {
+        let nuls = text.iter().filter(|&&byte| byte == 0).count();
+        let cause = match str::from_utf8(text) {
+            _ if nuls > 0 && nuls >= text.len() / 3 => {
+                "has NUL bytes; if its file is in UTF-16, save it as UTF-8"
+            }
+            Err(_) => {
+                "is not UTF-8; if its file is in another encoding, such as Windows-1252, save it as UTF-8"
+            }
+            Ok(text) if !is_nfc(text) => {
+                "has decomposed accents (Unicode NFD), which look the same as composed ones; save its file in NFC"
+            }
+            Ok(_) => continue,
+        };
+        return Some(format!("the case's {name} {cause}"));
+    }
+    let is_decomposed = str::from_utf8(output).is_ok_and(|text| !is_nfc(text));
+    is_decomposed.then(|| {
+        "the output has decomposed accents (Unicode NFD), and the case has composed ones".into()
+    })
 }
 
 /// A clause for a kind of failure that most challenges allow, such as an overflow, after other cases passed.

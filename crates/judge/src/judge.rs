@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::assess::Assessor;
 use super::endless::RunOnce;
-use super::engine::Options;
+use super::engine::{Disclosure, Options};
 use super::entry::Entry;
 use super::error::InSubmission;
 use super::suite::Suite;
@@ -66,7 +66,9 @@ impl Judge {
 
     /// A judge for the trial versions of a search, with these options. It stores nothing in the cache, where
     /// thousands of candidates would push out everything useful, and it sends no events.
-    pub fn for_search(&self, options: Options) -> Judge {
+    pub fn for_search(&self, mut options: Options) -> Judge {
+        // A search learns from the cases that fail, and reports none of them.
+        options.disclosure = Disclosure::Everything;
         let mut host = RunContext::clone(&self.host);
         host.cache = host.cache.read_only();
         host.events = Arc::new(drop);
@@ -184,6 +186,8 @@ impl Judge {
             reference: self.reference(task)?,
             convention: self.convention(entry)?,
             output_limit: output_limit.map(|limit| mebibytes(limit.0) as usize),
+            seed: self.options.seed,
+            disclosure: self.options.disclosure,
         })
     }
 
@@ -201,7 +205,8 @@ impl Judge {
             Some(_) => Arc::new(quine::language_for(&entry.language)),
             None => entry.language.clone(),
         };
-        let built = Program::build(&self.host, &language, &convention.files, &convention.flags);
+        let host = Arc::new(self.host.hiding(entry.task.case_paths()));
+        let built = Program::build(&host, &language, &convention.files, &convention.flags);
         let built = built.with_context(|| InSubmission(entry.submission.file.to_string()))?;
         Ok(built.map(|program| {
             let executor = Box::new(SandboxExecutor::new(

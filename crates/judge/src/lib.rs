@@ -34,7 +34,7 @@
 //! 4. It builds the program into a [`Tester`](tester::Tester), which runs one case and checks the output.
 //! 5. `suite_runner` runs the cases in parallel, and finds the first failure. Most runs take a fast path: a warm
 //!    interpreter, or a batch of function calls. A failure there is always checked again in a fresh process.
-//! 6. [`minimize`] looks for a smaller input that fails in the same way.
+//! 6. `failure_analysis` checks that the failure repeats, and [`minimize`] looks for a smaller input that fails alike.
 
 mod assess;
 mod batches;
@@ -45,6 +45,7 @@ mod endless;
 mod engine;
 pub mod entry;
 mod error;
+mod failure_analysis;
 #[cfg(test)]
 mod fake;
 mod generated;
@@ -59,15 +60,17 @@ pub mod policy;
 pub mod posted;
 pub mod record;
 pub mod reference;
+mod schedule;
 pub mod single_run;
 mod site;
 pub mod suite;
-pub mod suite_runner;
+mod suite_runner;
 pub mod tester;
+mod verdict_cache;
 mod verify;
 
 pub use assess::{Trial, check_output};
-pub use engine::{Engine, EngineBuilder, Job, Options};
+pub use engine::{Disclosure, Engine, EngineBuilder, Job, Options};
 pub use error::JudgeError;
 pub use golf_runner::event::{Event, EventSink, Step};
 pub use golf_sandbox::CancelToken;

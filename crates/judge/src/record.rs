@@ -77,12 +77,24 @@ pub struct Judgement {
     /// The case that failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<Failure>,
-    /// On a task with free input and output, the convention that fits, or else the closest one.
+    /// Present if the failing case passed when it was run again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flaky: Option<PassRate>,
+    /// The convention that fits, or else the closest one, if the judge had to choose.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub convention: Option<DetectedConvention>,
     /// Whether the verdict came from the cache.
     #[serde(default)]
     pub cached: bool,
+}
+
+/// How often a program passed one case.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct PassRate {
+    /// The runs that passed.
+    pub passed: u64,
+    /// All runs of the case.
+    pub runs: u64,
 }
 
 /// The way of taking input and giving output that the judge detected.
@@ -98,7 +110,7 @@ pub struct DetectedConvention {
 }
 
 /// One run on one case. In these texts, a byte that is not UTF-8 is written `\xNN`, and a very long text is cut.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Failure {
     /// The case's input.
     pub input: String,
@@ -110,6 +122,9 @@ pub struct Failure {
     pub stderr: String,
     /// Where the input came from.
     pub case: String,
+    /// Whether the case may not be shown, so that the texts above are empty.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
     /// A command that gives this failure again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeat: Option<String>,
@@ -147,6 +162,7 @@ impl Judgement {
             points: None,
             max_points: None,
             failure: None,
+            flaky: None,
             convention: None,
             cached: false,
         }

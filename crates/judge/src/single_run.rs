@@ -1,6 +1,10 @@
 //! Runs a submission or a reference once, on the user's own input.
 
+use std::sync::Arc;
+
+use crate::engine::Disclosure;
 use anyhow::{Result, anyhow};
+use golf_model::cases::PublishedCase;
 use serde::Serialize;
 
 use super::case::{Case, Origin};
@@ -38,23 +42,34 @@ pub struct Run {
 
 /// Makes a case from the user's input. The expected output is the reference's, or else that of a published case with
 /// the same input.
-pub fn users_case(task: &Task, reference: &dyn TaskReference, input: Vec<u8>) -> Result<Case> {
+pub fn users_case(judge: &Judge, task: &Arc<Task>, input: Vec<u8>) -> Result<Case> {
+    let (reference, lacks_newline) = (judge.reference(task)?, !input.ends_with(b"\n"));
     let invalid = |why| anyhow!("the input is not valid for {}: {why}", task.name);
     let input = reference.validate(input)?.map_err(invalid)?;
+    let may_show = |case: &&PublishedCase| {
+        judge.options.disclosure == Disclosure::Everything || !task.is_secret(case)
+    };
     let expected = match reference.has_role(Role::Solve) {
         true => Some(reference.solve(&input)?),
-        false => task.published_cases()?.iter().find_map(|case| {
-            let (known, answer) = case.read().ok()?;
-            let known = reference.normalize(known).ok()?;
-            let values = |input| reference.values(input).ok();
-            let is_respelled = || {
-                task.spec.input == InputKind::Json
-                    && values(&known).is_some_and(|it| Some(it) == values(&input))
-            };
-            (known == input || is_respelled()).then_some(answer)
-        }),
+        false => task
+            .published_cases()?
+            .iter()
+            .filter(may_show)
+            .find_map(|case| {
+                let (known, answer) = case.read().ok()?;
+                let known = reference.normalize(known).ok()?;
+                let values = |input| reference.values(input).ok();
+                let is_respelled = || {
+                    task.spec.input == InputKind::Json
+                        && values(&known).is_some_and(|it| Some(it) == values(&input))
+                };
+                (known == input || is_respelled()).then_some(answer)
+            }),
     };
-    Ok(Case::new(input, expected, Origin::User))
+    Ok(Case {
+        has_added_newline: lacks_newline && input.ends_with(b"\n"),
+        ..Case::new(input, expected, Origin::User)
+    })
 }
 
 /// Converts the n that the program is to receive into the input of a sequence's case.
@@ -131,8 +146,8 @@ pub fn run(
         Some(terms) => sequence_input(&input, terms, tester.assessor.convention.base)?,
         None => input,
     };
-    let case = users_case(&entry.task, &*tester.assessor.reference, input)?;
-    let trial = match arguments {
+    let mut case = users_case(judge, &entry.task, input)?;
+    let mut trial = match arguments {
         [] => tester.test(&case, RunMode::Cold)?,
         words => {
             let values = words
@@ -146,6 +161,20 @@ pub fn run(
             tester.test_with(&call, &case, RunMode::Cold)?
         }
     };
+    if !trial.is_accepted()
+        && arguments.is_empty()
+        && case.has_added_newline
+        && tester.assessor.convention.takes_exact_input()
+    {
+        case.has_added_newline = false;
+        let with_newline = tester.test(&case, RunMode::Cold)?;
+        if with_newline.is_accepted() {
+            (judge.host.events)(Event::warning(
+                "it passes only with a final newline added to the input",
+            ));
+            trial = with_newline;
+        }
+    }
     let shown = trial.to_failure(&case);
     run.got = text::escape_invalid(&trial.outcome.stdout);
     (run.expected, run.stderr) = (

@@ -20,6 +20,10 @@ use golf_runner::language::convention::Example;
 
 /// How many published cases a course's own reference must get right before it is trusted.
 const AUDITED_CASES: u64 = 20;
+/// How many cases are generated twice, to check that the generator is deterministic.
+const REPEATED_CASES: u64 = 8;
+/// A generator is reported as constant only if this many seeds give the same input.
+const MIN_SEEDS_COMPARED: u64 = 30;
 
 /// The cases that a submission must pass. Each is read or generated when it is asked for.
 pub struct Suite {
@@ -39,6 +43,7 @@ pub struct Suite {
     store: Generated,
     digest: Shared<String>,
     audited: Shared<()>,
+    generator_checked: Shared<()>,
 }
 
 impl Suite {
@@ -67,6 +72,7 @@ impl Suite {
             store: Generated::default(),
             digest: Shared::default(),
             audited: Shared::default(),
+            generator_checked: Shared::default(),
             reference,
             seed,
         };
@@ -128,19 +134,74 @@ impl Suite {
         let key = key("cases")?.with_fields(self.seed);
         self.store
             .fill(host, &key, self.generated, &|index| self.generate(index))?;
-        let is_empty = |index| {
-            self.case(self.published() + index)
-                .is_ok_and(|case| case.input.is_empty())
-        };
-        let is_silent = self.generated > 1
-            && self.task.spec.input != InputKind::None
-            && (0..self.generated).all(is_empty);
-        ensure!(
-            !is_silent,
-            "{} is broken: it prints nothing",
-            self.reference.name_of(Role::Generate)
-        );
+        self.generator_checked.get(|| {
+            let key = key.with("checked");
+            if host.cache.get(&key).is_none() {
+                self.check_generator()?;
+                host.cache.put(&key, b"");
+            }
+            Ok(())
+        })?;
         Ok(())
+    }
+
+    /// Fails unless the generator's output depends on its seed, and on nothing else.
+    fn check_generator(&self) -> Result<()> {
+        let name = self.reference.name_of(Role::Generate);
+        let generate = |index| self.reference.generate(self.seed, index);
+        let stored = |index| anyhow::Ok(self.case(self.published() + index)?.input);
+        for index in 0..self.generated.min(REPEATED_CASES) {
+            ensure!(
+                generate(index)? == stored(index)?,
+                "{name} is broken: it made two different inputs from one seed, so a failure could not be repeated; \
+                 seed its random numbers with its first argument"
+            );
+        }
+        let first = stored(0)?;
+        let others = (1..self.generated)
+            .map(stored)
+            .chain((self.generated..MIN_SEEDS_COMPARED).map(generate));
+        for other in others {
+            if other? != first || self.task.spec.input == InputKind::None {
+                return Ok(());
+            }
+        }
+        ensure!(!first.is_empty(), "{name} is broken: it prints nothing");
+        bail!(
+            "{name} is broken: it ignores its seed, which is its first argument, and always makes the same input"
+        )
+    }
+
+    /// A suite of only the first few published cases, or of as many generated ones if none is published.
+    pub(crate) fn first(&self, count: u64) -> Suite {
+        let published = self.published.iter().take(count as usize).cloned();
+        Suite {
+            published: Arc::new(published.collect()),
+            generated: if self.published.is_empty() {
+                self.generated.min(count)
+            } else {
+                0
+            },
+            exhaustive: if self.len() == self.exhaustive {
+                self.exhaustive.min(count)
+            } else {
+                0
+            },
+            uses_reference: false,
+            task: self.task.clone(),
+            reference: self.reference.clone(),
+            seed: self.seed,
+            store: Generated::default(),
+            digest: Shared::default(),
+            audited: Shared::default(),
+            generator_checked: Shared::default(),
+        }
+    }
+
+    /// Whether some published input has no final newline in its file.
+    pub(crate) fn has_input_without_newline(&self) -> bool {
+        let mut inputs = self.published.iter().flat_map(PublishedCase::read);
+        inputs.any(|(input, _)| input.last().is_some_and(|&last| last != b'\n'))
     }
 
     /// The case with this index.
@@ -201,6 +262,7 @@ impl Suite {
     fn published_case(&self, files: &PublishedCase) -> Result<Case> {
         let (input, answer) = files.read()?;
         let place = || files.location();
+        let lacks_newline = !input.ends_with(b"\n");
         let input = self.reference.normalize(input).with_context(place)?;
         let names = self.task.spec.groups.iter().map(|group| &group.name);
         let folder = names
@@ -210,10 +272,14 @@ impl Suite {
             .group_of(&input)
             .with_context(place)?
             .or(folder.cloned());
-        Ok(self.case_from_parts(
-            [input, answer, group.unwrap_or_default().into()],
-            Origin::Published(files.name.clone()),
-        ))
+        Ok(Case {
+            is_secret: self.task.is_secret(files),
+            has_added_newline: lacks_newline && input.ends_with(b"\n"),
+            ..self.case_from_parts(
+                [input, answer, group.unwrap_or_default().into()],
+                Origin::Published(files.name.clone()),
+            )
+        })
     }
 
     fn generate(&self, index: u64) -> Result<Parts> {
@@ -250,10 +316,8 @@ impl Suite {
     fn case_from_parts(&self, [input, answer, group]: Parts, origin: Origin) -> Case {
         let group = (self.task.spec.groups.iter()).position(|known| known.name.as_bytes() == group);
         Case {
-            input,
-            expected: Some(answer),
-            origin,
             group,
+            ..Case::new(input, Some(answer), origin)
         }
     }
 

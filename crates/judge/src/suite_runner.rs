@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -9,6 +10,7 @@ use super::assess::Trial;
 use super::batches::{self, Batches};
 use super::case::Case;
 use super::parallel_search::ParallelSearch;
+use super::schedule::{HASH_SEEDS, Schedule};
 use super::suite::Suite;
 use super::tester::Tester;
 use crate::policy::RunMode;
@@ -19,119 +21,183 @@ use golf_runner::WorkerPool;
 const COLD_SAMPLE: u64 = 4;
 /// With no more cases than this, starting a warm server costs more than it saves.
 const FEW_CASES: u64 = 8;
+/// The CPU time above which a case is too slow to run in every round.
+const SLOW_CASE: Duration = Duration::from_millis(100);
 
 /// A case that failed, and the run that failed it.
-pub struct CaseFailure {
+pub(crate) struct CaseFailure {
     /// The number of cases up to and including this one.
-    pub(crate) cases: u64,
+    pub cases: u64,
     /// The case that failed.
     pub case: Case,
-    pub(crate) trial: Trial,
+    pub trial: Trial,
+    /// Which of the hash seeds the run had.
+    pub seed_index: u64,
     /// Whether the case fails by itself, and not only after others.
-    pub(crate) fails_alone: bool,
+    pub fails_alone: bool,
 }
 
 /// What a run of the suite found.
 #[derive(Default)]
-pub struct SuiteResult {
+pub(crate) struct SuiteResult {
     /// At most one failure for each group, and one for the cases that are in no group.
     pub failures: Vec<CaseFailure>,
     /// The groups that have cases, all of which passed.
-    pub(crate) groups_passed: BTreeSet<usize>,
+    pub groups_passed: BTreeSet<usize>,
     /// A case failed warm but passed cold, so the whole suite ran again cold.
-    pub(crate) warm_differed: bool,
-    pub(crate) why_cold: Option<String>,
+    pub warm_differed: bool,
+    pub why_cold: Option<String>,
 }
 
-/// Runs the suite. `known` is a failure that was found before. With `is_cold`, every case gets a fresh process.
-/// `on_case` receives the index of each case as it starts.
-pub fn run_suite(
+/// How a suite is run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SuiteOptions {
+    /// Whether every case gets a fresh process.
+    pub is_cold: bool,
+    /// Whether each published case gets a fresh process.
+    pub cold_published: bool,
+    /// Whether two runs on one input may differ.
+    pub may_vary: bool,
+    /// Whether the language has a hash seed.
+    pub has_hash_seed: bool,
+}
+
+/// Runs the suite. `known` is a failure that was found before. `on_case` receives the index of each case as it starts.
+pub(crate) fn run_suite(
     pool: &WorkerPool,
     tester: &Tester,
     suite: &Suite,
     known: Option<CaseFailure>,
-    is_cold: bool,
+    options: SuiteOptions,
     on_case: &(dyn Fn(u64) + Sync),
 ) -> Result<SuiteResult> {
+    let groups = suite.task.spec.groups.len();
+    let schedule = Schedule::new(suite.len(), options.may_vary);
     let is_small = suite.len() <= FEW_CASES;
-    let is_sampled =
-        |index| (0..COLD_SAMPLE).any(|part| part * (suite.len() - 1) / (COLD_SAMPLE - 1) == index);
-    let is_decided = known.is_some() && suite.task.spec.groups.is_empty();
-    let batches = if is_decided {
-        Batches::default()
-    } else {
-        Batches::run(pool, tester, suite)?
+    let is_all_published = options.cold_published && suite.published() == schedule.runs;
+    let batches = match known.is_some() && groups == 0 {
+        true => Batches::default(),
+        false => Batches::run(
+            pool,
+            tester,
+            suite,
+            schedule,
+            options.is_cold || is_small || is_all_published,
+        )?,
     };
-    let has_passed_in_batch = |index| !(is_small || is_cold) && batches.has_passed(index);
-    let (tried, why_cold) = (Mutex::new(BTreeSet::new()), OnceLock::new());
-    let (mut failures, mut warm_differed, mut start) = (Vec::from_iter(known), false, 0);
-    let has_failed = |failures: &[CaseFailure], group| {
-        failures.iter().any(|failure| failure.case.group == group)
+    let mut runner = Runner {
+        suite,
+        schedule,
+        options,
+        batches,
+        failures: Vec::from_iter(known),
+        is_cold: is_small,
+        groups_tried: Mutex::default(),
+        slow_cases: Mutex::default(),
+        why_cold: OnceLock::new(),
     };
-    while failures.is_empty()
-        || (0..suite.task.spec.groups.len()).any(|group| !has_failed(&failures, Some(group)))
-    {
+    let (mut warm_differed, mut start) = (false, 0);
+    while runner.failures.is_empty() || (0..groups).any(|group| !runner.has_failed(Some(group))) {
         let searched =
-            ParallelSearch::over(start..suite.len()).run(pool, tester, |tester, index| {
-                on_case(index);
-                if has_passed_in_batch(index) && suite.task.spec.groups.is_empty() {
-                    return Ok(None);
-                }
-                let case = suite.case(index)?;
-                lock(&tried).extend(case.group);
-                if has_passed_in_batch(index) || has_failed(&failures, case.group) {
-                    return Ok(None);
-                }
-                let suspect = batches
-                    .suspect
-                    .clone()
-                    .filter(|cases| cases.end == index + 1);
-                let mode = match is_sampled(index) {
-                    _ if is_small || warm_differed || suspect.is_some() => RunMode::Cold,
-                    true => RunMode::Both,
-                    false => RunMode::WarmFirst,
-                };
-                let alone = tester.test(&case, mode)?;
-                let leak = suspect
-                    .filter(|_| alone.is_accepted())
-                    .map(|cases| batches::find_state_leak(tester, suite, cases));
-                let leak = leak.transpose()?.flatten();
-                let (fails_alone, trial) = (leak.is_none(), leak.unwrap_or(alone));
-                tester
-                    .why_cold()
-                    .map(|why| why_cold.get_or_init(|| why.to_owned()));
-                Ok(
-                    (!trial.is_accepted() || trial.warm_differed).then_some(CaseFailure {
-                        cases: index + 1,
-                        fails_alone,
-                        case,
-                        trial,
-                    }),
-                )
+            ParallelSearch::over(start..schedule.runs).run(pool, tester, |tester, run| {
+                on_case(run.min(suite.len() - 1));
+                runner.run(tester, run)
             })?;
         match searched.found {
             None => break,
-            Some(failure) if failure.trial.warm_differed => (warm_differed, start) = (true, 0),
+            Some(failure) if failure.trial.warm_differed => {
+                (warm_differed, runner.is_cold, start) = (true, true, 0)
+            }
             Some(failure) => {
-                start = failure.cases;
-                failures.push(failure);
+                start += searched.passed + 1;
+                runner.failures.push(failure);
             }
         }
     }
-    let mut groups_passed = std::mem::take(&mut *lock(&tried));
-    groups_passed.retain(|&group| !has_failed(&failures, Some(group)));
+    let mut groups_passed = std::mem::take(&mut *lock(&runner.groups_tried));
+    groups_passed.retain(|&group| !runner.has_failed(Some(group)));
     let by_suite = match (warm_differed, is_small) {
         (true, _) => Some("a case failed warm but passed cold"),
         (_, true) => Some("its cases are too few for a warm server to pay"),
         _ => None,
     };
-    let why_cold = why_cold.into_inner().or(by_suite.map(str::to_owned));
     Ok(SuiteResult {
-        failures,
+        failures: runner.failures,
         groups_passed,
         warm_differed,
-        why_cold,
+        why_cold: runner.why_cold.into_inner().or(by_suite.map(str::to_owned)),
     })
+}
+
+/// The state that the threads share while they run one suite.
+struct Runner<'a> {
+    suite: &'a Suite,
+    schedule: Schedule,
+    options: SuiteOptions,
+    batches: Batches,
+    failures: Vec<CaseFailure>,
+    /// Whether the warm server is no longer used.
+    is_cold: bool,
+    groups_tried: Mutex<BTreeSet<usize>>,
+    slow_cases: Mutex<BTreeSet<u64>>,
+    why_cold: OnceLock<String>,
+}
+
+impl Runner<'_> {
+    fn has_failed(&self, group: Option<usize>) -> bool {
+        self.failures.iter().any(|it| it.case.group == group)
+    }
+
+    /// A slow case is not run in every round. It gets one more run if that brings another hash seed.
+    fn is_skipped(&self, run: u64) -> bool {
+        let (index, round) = (self.schedule.case(run), self.schedule.round(run));
+        let is_its_round = self.options.has_hash_seed && round == 1 + index % (HASH_SEEDS - 1);
+        round > 0 && !is_its_round && lock(&self.slow_cases).contains(&index)
+    }
+
+    /// Does one run of the schedule. Returns it if it failed, or if a warm run of it differed from a cold one.
+    fn run(&self, tester: &mut Tester, run: u64) -> Result<Option<CaseFailure>> {
+        let (suite, index) = (self.suite, self.schedule.case(run));
+        let needs_process = self.options.cold_published && run < suite.published();
+        let suspect = self.batches.suspect.clone().filter(|it| it.end == run + 1);
+        let has_passed = self.batches.has_passed(run) && !needs_process && suspect.is_none();
+        if has_passed && suite.task.spec.groups.is_empty() || self.is_skipped(run) {
+            return Ok(None);
+        }
+        let case = suite.case(index)?;
+        lock(&self.groups_tried).extend(case.group);
+        if has_passed || self.has_failed(case.group) {
+            return Ok(None);
+        }
+        let last = self.schedule.runs - 1;
+        let mode = match (0..COLD_SAMPLE).any(|part| part * last / (COLD_SAMPLE - 1) == run) {
+            _ if self.is_cold || needs_process || suspect.is_some() => RunMode::Cold,
+            true => RunMode::Both,
+            false => RunMode::WarmFirst,
+        };
+        let seed_index = self.schedule.seed_index(run);
+        tester.use_hash_seed(seed_index);
+        let alone = tester.test(&case, mode)?;
+        if alone.outcome.cpu_time > SLOW_CASE && self.schedule.runs > suite.len() {
+            lock(&self.slow_cases).insert(index);
+        }
+        let leak = match suspect.filter(|_| alone.is_accepted()) {
+            Some(cases) => batches::find_state_leak(tester, suite, cases)?,
+            None => None,
+        };
+        if let Some(why) = tester.why_cold() {
+            self.why_cold.get_or_init(|| why.to_owned());
+        }
+        let (fails_alone, trial) = (leak.is_none(), leak.unwrap_or(alone));
+        let is_finding = !trial.is_accepted() || trial.warm_differed;
+        Ok(is_finding.then_some(CaseFailure {
+            cases: index + 1,
+            seed_index,
+            fails_alone,
+            case,
+            trial,
+        }))
+    }
 }
 
 #[cfg(test)]
@@ -194,13 +260,15 @@ mod tests {
             reference,
             convention,
             output_limit: None,
+            seed: 0,
+            disclosure: Default::default(),
         };
         let found = run_suite(
             &WorkerPool::new(2),
             &Tester::new(assessor, Box::new(fake.clone())),
             &suite,
             None,
-            false,
+            SuiteOptions::default(),
             &|_| {},
         );
         (found.unwrap(), fake.runs())

@@ -1,5 +1,6 @@
 //! A built submission, which runs one case at a time and checks the output.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,10 +39,10 @@ impl Clone for Tester {
 
 impl Tester {
     pub(crate) fn new(assessor: Assessor, executor: Box<dyn Executor>) -> Tester {
-        Tester {
-            assessor: Arc::new(assessor),
-            executor,
-        }
+        let assessor = Arc::new(assessor);
+        let mut tester = Tester { assessor, executor };
+        tester.use_hash_seed(0);
+        tester
     }
 
     /// A clone with at most this much time for a case.
@@ -50,6 +51,18 @@ impl Tester {
             assessor: self.assessor.clone(),
             executor: self.executor.with_time_limit(time.min(self.limits().time)),
         }
+    }
+
+    /// Makes later runs use the hash seed with this index, among those that follow from the job's seed.
+    pub(crate) fn use_hash_seed(&mut self, index: u64) {
+        let seed = self
+            .assessor
+            .seed
+            .wrapping_mul(1_000_003)
+            .wrapping_add(index)
+            % u64::from(u32::MAX);
+        self.executor
+            .set_hash_seed(NonZeroU32::MIN.saturating_add(seed as u32));
     }
 
     /// The limits for each case.
@@ -91,12 +104,14 @@ impl Tester {
     }
 
     /// Calls a function on each case in one new process.
-    pub(crate) fn test_batch(&mut self, cases: &[Case]) -> Result<BatchResult> {
+    pub(crate) fn test_batch(&mut self, cases: &[Case], is_strict: bool) -> Result<BatchResult> {
         let (assessor, limits) = (&self.assessor, self.limits());
         let (mut call, first) = (
             RunInput::default(),
             cases.first().context("a batch is empty")?,
         );
+        call.args
+            .extend(is_strict.then(|| returned::STRICT_BATCH.into()));
         for case in cases {
             call.stdin.extend(returned::BATCH.as_bytes());
             call.stdin

@@ -2,28 +2,24 @@
 
 use anyhow::Result;
 
-use super::assess::MAX_RECORDED_TEXT;
-use super::case::Origin;
+use super::engine::Disclosure;
 use super::entry::Entry;
 use super::error::JudgeError;
-use super::io_detection::ConventionDetector;
+use super::io_detection::{self, ConventionDetector};
 use super::judge::Judge;
-use super::minimize::smallest_case;
-use super::record::Judgement;
+use super::record::{DetectedConvention, Judgement};
 use super::suite::Suite;
-use super::suite_runner::{self, CaseFailure, SuiteResult};
+use super::suite_runner::{self, SuiteOptions, SuiteResult};
 use super::tester::Tester;
-use super::{hints, site};
-use crate::policy::RunMode;
-use crate::reference::Role;
+use super::verdict_cache::VerdictCache;
+use super::{failure_analysis, hints, site};
 use golf_model::submission::{Settings, Verdict};
 use golf_runner::CompileError;
-use golf_runner::cache::CacheKey;
 use golf_runner::event::Step;
 use golf_runner::version;
 
-/// How many of a file's failing inputs are tried first on its next run.
-const REMEMBERED_INPUTS: usize = 4;
+/// A cached acceptance of a program whose runs may differ is checked again on this many cases.
+const RECHECKED_CASES: u64 = 8;
 
 impl Judge {
     /// Gives an entry its verdict. Every command and server gets its verdicts from this function.
@@ -36,9 +32,10 @@ impl Judge {
         Ok(site::add_remarks(self, entry, judgement))
     }
 
-    /// The entry with the settings that fix the convention under which it is judged, if its task leaves that free.
+    /// The entry with the settings that fix the convention under which it is judged, if the judge has a choice.
     pub fn with_convention(&self, entry: &Entry) -> Result<Entry> {
-        match entry.task.spec.free {
+        let suite = || self.planned_suite(&entry.task, Some(&entry.language));
+        match entry.task.spec.free || suite().is_ok_and(|it| it.has_input_without_newline()) {
             true => entry.as_judged(&self.verify(entry)?),
             false => Ok(entry.clone()),
         }
@@ -51,7 +48,6 @@ fn judge_with_cache(judge: &Judge, entry: &Entry) -> Result<Judgement> {
         task,
         language,
     } = entry;
-    let cache = &judge.host.cache;
     judge.host.report(
         &submission.file,
         Step::Judging {
@@ -67,93 +63,121 @@ fn judge_with_cache(judge: &Judge, entry: &Entry) -> Result<Judgement> {
         Err(missing) => return Ok(Judgement::new(Verdict::Skipped, 0, Some(missing))),
     };
     let suite = judge.planned_suite(task, Some(language))?;
-    let judge_uncached = |remembered: &mut Vec<String>| {
-        let result = judge_with_detection(judge, entry, &suite, remembered);
+    let judge_on = |entry: &Entry, suite: &Suite, remembered: &mut Vec<String>| {
+        let result = match task.spec.free {
+            true => judge_with_detection(judge, entry, suite, remembered),
+            false => judge_with_either_newline(judge, entry, suite, remembered),
+        };
         // A killed run may have been mistaken for a failure, so nothing that followed it can be trusted.
         anyhow::ensure!(!judge.host.cancel.is_cancelled(), JudgeError::Cancelled);
         result
     };
-    if !cache.is_enabled() {
-        return Ok(judge_uncached(&mut Vec::new())?.0);
+    if !judge.host.cache.is_enabled() {
+        return judge_on(entry, &suite, &mut Vec::new());
     }
-    let key = |kind| anyhow::Ok(CacheKey::new(kind).with(&*suite.digest()?));
-    let file = std::path::absolute(submission.file.path())?;
-    let inputs_key = key("failing inputs")?.with(file.as_os_str().as_encoded_bytes());
-    let known: Vec<String> = cache
-        .get_json(&inputs_key)
-        .filter(|_| suite.uses_reference)
-        .unwrap_or_default();
-    let settings = Settings {
-        expect: None,
-        task: None,
-        lang: None,
-        ..submission.settings.clone()
-    };
-    let verdict = key("verdict")?
-        .with(&toolchain.identity)
-        .with(&submission.source)
-        .with_fields((
-            settings,
-            &judge.options,
-            judge.host.is_confined,
-            &judge.course.config.limits,
-        ));
-    if let Some((mut judgement, input)) =
-        cache.get_json::<(Judgement, Option<Vec<u8>>)>(&verdict.clone().with_fields(&known))
-    {
-        judgement
-            .failure
-            .iter_mut()
-            .for_each(|failure| failure.raw_input.clone_from(&input));
-        judge.host.report(&submission.file, Step::Cached);
-        return Ok(Judgement {
-            cached: true,
-            ..judgement
-        });
+    let cache = VerdictCache::open(judge, entry, &suite, &toolchain.identity)?;
+    let mut failed_recheck = None;
+    if let Some(accepted) = cache.acceptance() {
+        failed_recheck = recheck(judge, &entry.as_judged(&accepted)?, &suite)?;
+        if failed_recheck.is_none() {
+            judge.host.report(&submission.file, Step::Cached);
+            return Ok(Judgement {
+                cached: true,
+                ..accepted
+            });
+        }
     }
-    let mut remembered = known.clone();
-    let (judgement, is_cacheable) = judge_uncached(&mut remembered)?;
-    if remembered != known {
-        cache.put_json(&inputs_key, &remembered);
-    }
-    if is_cacheable {
-        // The key includes the inputs that the next run will remember, so that the next run finds this entry.
-        let input = judgement
-            .failure
-            .as_ref()
-            .and_then(|failure| failure.raw_input.as_ref());
-        cache.put_json(&verdict.with_fields(&remembered), &(&judgement, input));
-    }
+    let mut remembered = cache.failing_inputs.clone();
+    let judgement = judge_on(entry, &suite, &mut remembered)?;
+    // One failure is enough, even if the program is lucky afterwards.
+    let judgement =
+        (failed_recheck.filter(|_| judgement.verdict == Verdict::Accepted)).unwrap_or(judgement);
+    cache.store(&judgement, &remembered);
     Ok(judgement)
 }
 
-/// Judges the entry, after detecting its convention if the task leaves that free. Detection uses only a few cases, so a
-/// case that fails later is added to them and detection runs again.
+/// Runs a few cases of an entry that was accepted before, if that may have been luck or may depend on a library.
+/// Returns the rejection, if there is one.
+fn recheck(judge: &Judge, entry: &Entry, suite: &Suite) -> Result<Option<Judgement>> {
+    let sample = match (entry.may_vary(), entry.may_load_library()) {
+        (true, _) => suite.first(RECHECKED_CASES),
+        (_, true) => suite.first(1),
+        _ => return Ok(None),
+    };
+    let (judgement, _) = run_cases(judge, entry, &sample, &mut Vec::new())?;
+    Ok(Some(judgement).filter(|it| it.verdict != Verdict::Accepted))
+}
+
+/// Judges the entry after detecting its convention. Detection uses only a few cases, so a case that fails later is
+/// added to them and detection runs again.
 fn judge_with_detection(
     judge: &Judge,
     entry: &Entry,
     suite: &Suite,
     remembered: &mut Vec<String>,
-) -> Result<(Judgement, bool)> {
-    if !entry.task.spec.free {
-        return judge_uncached(judge, entry, suite, remembered);
-    }
+) -> Result<Judgement> {
     suite.prepare(&judge.host)?;
-    let mut finder = ConventionDetector::new(judge, entry, suite)?;
-    let mut found = finder.best()?;
+    let mut detector = ConventionDetector::new(judge, entry, suite)?;
+    let mut found = detector.best()?;
     loop {
-        let (mut judgement, is_cacheable) = judge_uncached(judge, &found.entry, suite, remembered)?;
-        if let Some(other) = finder.retry_after_failure(&found, &judgement)? {
+        let (mut judgement, _) = run_cases(judge, &found.entry, suite, remembered)?;
+        if let Some(other) = detector.retry_after_failure(&found, &judgement)? {
             found = other;
             continue;
         }
+        if judgement.verdict == Verdict::Accepted
+            && io_detection::solves_task(&judge.assessor(&found.entry)?, detector.cases())?
+        {
+            let why = "in this format the input itself passes, so the format does the work; give the result in another";
+            let rejected = Judgement::new(Verdict::WrongAnswer, judgement.cases, Some(why.into()));
+            judgement = with_points(rejected, suite, &SuiteResult::default());
+        }
         let is_accepted = judgement.verdict == Verdict::Accepted;
-        judgement.convention = Some(finder.describe(&found, is_accepted)?);
-        return Ok((
-            judgement,
-            is_cacheable && (is_accepted || !finder.ran_out_of_time()),
-        ));
+        // A fixed value is learned from the program's output, which may be that on a hidden case.
+        let Settings { yes, no, .. } = &found.entry.submission.settings;
+        let may_leak = yes.is_some() || no.is_some();
+        let has_hidden = judge.options.disclosure != Disclosure::Everything
+            && detector
+                .cases()
+                .iter()
+                .any(|it| it.is_hidden(judge.options.disclosure));
+        if is_accepted || !(may_leak && has_hidden) {
+            judgement.convention = Some(detector.describe(&found, is_accepted)?);
+        }
+        return Ok(judgement);
     }
+}
+
+/// Judges the entry on the inputs as their files have them. If it fails one that lacks a final newline, it is judged
+/// again with that newline on every input, and the better result counts.
+fn judge_with_either_newline(
+    judge: &Judge,
+    entry: &Entry,
+    suite: &Suite,
+    remembered: &mut Vec<String>,
+) -> Result<Judgement> {
+    let (exact, lacked_newline) = run_cases(judge, entry, suite, remembered)?;
+    if !lacked_newline {
+        return Ok(exact);
+    }
+    let settings = Settings {
+        final_newline: Some(true),
+        ..Settings::default()
+    };
+    let (mut added, _) = run_cases(
+        judge,
+        &entry.with_settings(settings.clone()),
+        suite,
+        remembered,
+    )?;
+    added.convention = Some(DetectedConvention {
+        words: "a program that gets a final newline added to each input that lacks one".into(),
+        settings: settings.selected(&["final_newline"]),
+        warning: None,
+    });
+    let progress = |it: &Judgement| (it.verdict == Verdict::Accepted, it.points, it.cases);
+    let is_better = progress(&added) > progress(&exact) && exact.flaky.is_none();
+    Ok(if is_better { added } else { exact })
 }
 
 /// Builds the entry. A compiler uses one core, so another thread meanwhile asks for the toolchain's version.
@@ -169,8 +193,8 @@ fn build(judge: &Judge, entry: &Entry) -> Result<Result<Tester, CompileError>> {
     })
 }
 
-/// Also returns whether the judgement may be cached. A timeout may not, because a faster machine might finish.
-fn judge_uncached(
+/// Builds the entry and runs the suite. Also returns whether it failed an input that it got without a final newline.
+fn run_cases(
     judge: &Judge,
     entry: &Entry,
     suite: &Suite,
@@ -182,122 +206,60 @@ fn judge_uncached(
     let tester = match build(judge, entry)? {
         Ok(tester) => tester,
         Err(error) => {
-            let is_cacheable = !error.timed_out;
-            let judgement = Judgement::from(error);
             return Ok((
-                with_points(judgement, suite, &SuiteResult::default()),
-                is_cacheable,
+                with_points(error.into(), suite, &SuiteResult::default()),
+                false,
             ));
         }
     };
     report(Step::Running(suite.len()));
-    let known = first_remembered_failure(tester.clone(), suite, remembered)?;
-    let findings = suite_runner::run_suite(
-        &judge.host.pool,
-        &tester,
-        suite,
-        known,
-        judge.options.cold,
-        &|index| report(Step::Case(index)),
-    )?;
-    findings
-        .why_cold
-        .iter()
-        .for_each(|why| report(Step::Cold(why.clone())));
-    let judgement = match findings.failures.iter().min_by_key(|failure| failure.cases) {
-        None => Judgement::new(
-            Verdict::Accepted,
-            suite.len(),
-            hints::remarks(judge, entry, suite, findings.warm_differed),
-        ),
-        Some(failure)
-            if failure.fails_alone
-                && suite.uses_reference
-                && suite.reference.has_role(Role::Solve) =>
-        {
-            report(Step::Reducing);
-            let smaller = reduce_failure(tester, failure)?;
-            let failure = smaller.as_ref().unwrap_or(failure);
-            remember(&failure.case.input, remembered);
-            rejection(entry, failure)
-        }
-        Some(failure) => rejection(entry, failure),
+    let known = failure_analysis::first_remembered_failure(tester.clone(), suite, remembered)?;
+    let options = SuiteOptions {
+        is_cold: judge.options.cold,
+        cold_published: judge.options.cold_published,
+        may_vary: entry.may_vary(),
+        has_hash_seed: entry.language.spec.hash_seed.is_some(),
     };
-    let is_cacheable = findings
+    let on_case = &|index| report(Step::Case(index));
+    let result =
+        suite_runner::run_suite(&judge.host.pool, &tester, suite, known, options, on_case)?;
+    if let Some(why) = &result.why_cold {
+        report(Step::Cold(why.clone()));
+    }
+    let lacked_newline = tester.assessor.convention.takes_exact_input()
+        && result.failures.iter().any(|it| it.case.has_added_newline);
+    // A failure that can be shown is more useful than an earlier one that cannot.
+    let first = result
         .failures
         .iter()
-        .all(|failure| failure.trial.verdict != Verdict::TimeLimit);
-    Ok((with_points(judgement, suite, &findings), is_cacheable))
-}
-
-fn first_remembered_failure(
-    mut tester: Tester,
-    suite: &Suite,
-    remembered: &[String],
-) -> Result<Option<CaseFailure>> {
-    for input in remembered {
-        let case = suite.case_for(input.clone().into(), Origin::Remembered)?;
-        let trial = tester.test(&case, RunMode::Cold)?;
-        if !trial.is_accepted() {
-            return Ok(Some(CaseFailure {
-                cases: 1,
-                fails_alone: true,
-                case,
-                trial,
-            }));
+        .min_by_key(|it| (it.trial.is_hidden, it.cases));
+    let judgement = match first {
+        Some(failure) => {
+            failure_analysis::explain(judge, entry, suite, tester, failure, remembered)?
         }
-    }
-    Ok(None)
+        None => {
+            let remarks = hints::remarks(judge, entry, suite, result.warm_differed);
+            Judgement::new(Verdict::Accepted, suite.len(), remarks)
+        }
+    };
+    Ok((with_points(judgement, suite, &result), lacked_newline))
 }
 
-fn remember(input: &[u8], remembered: &mut Vec<String>) {
-    if let Some(input) = str::from_utf8(input)
-        .ok()
-        .filter(|input| input.len() <= MAX_RECORDED_TEXT)
-    {
-        remembered.retain(|known| known != input);
-        remembered.insert(0, input.to_owned());
-        remembered.truncate(REMEMBERED_INPUTS);
-    }
-}
-
-fn reduce_failure(mut tester: Tester, failure: &CaseFailure) -> Result<Option<CaseFailure>> {
-    // Every attempt to reduce such an input would run up to the limit again.
-    if failure.trial.exceeded_limit() {
-        return Ok(None);
-    }
-    let reference = tester.assessor.reference.clone();
-    let smallest = smallest_case(&*reference, &failure.case, |case, mode| {
-        Ok(Some(tester.test(case, mode)?).filter(|trial| trial.verdict == failure.trial.verdict))
-    })?;
-    Ok(smallest.map(|(case, trial)| CaseFailure {
-        case,
-        trial,
-        ..*failure
-    }))
-}
-
-fn rejection(
-    entry: &Entry,
-    CaseFailure {
-        cases, case, trial, ..
-    }: &CaseFailure,
-) -> Judgement {
-    let judgement = trial.judgement(case, *cases);
-    let excuse = hints::usual_exemption(entry, case, trial.verdict, cases.saturating_sub(1));
-    Judgement {
-        message: judgement
-            .message
-            .map(|why| why + &hints::likely_cause(entry, case) + excuse),
-        ..judgement
-    }
-}
-
-fn with_points(judgement: Judgement, suite: &Suite, findings: &SuiteResult) -> Judgement {
+fn with_points(judgement: Judgement, suite: &Suite, result: &SuiteResult) -> Judgement {
     let spec = &suite.task.spec;
+    let has_passed = |group| result.groups_passed.contains(&group);
+    let (mut points, max_points) = (spec.points(&has_passed), spec.points(&|_| true));
+    // The failure may be in no group, or in one that decides nothing. It then costs the fewest points that it can.
+    if judgement.verdict != Verdict::Accepted && points == max_points {
+        let without = |lost| spec.points(&|group| group != lost && has_passed(group));
+        let lower = (0..spec.groups.len())
+            .map(without)
+            .filter(|it| *it < max_points);
+        points = lower.max().unwrap_or(max_points.and(Some(0)));
+    }
     Judgement {
-        points: spec.points(&|group| findings.groups_passed.contains(&group)),
-        max_points: spec.points(&|_| true),
+        points,
+        max_points,
         ..judgement
     }
 }

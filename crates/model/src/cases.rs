@@ -1,10 +1,11 @@
 //! Finds and reads the cases in a folder, such as `NAME.in` with `NAME.out` or `NAME.ans`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::access;
 use super::node::{CASE_LIMIT, FileNode, natural_order};
 use super::{naming, text};
 
@@ -58,7 +59,20 @@ impl PublishedCase {
 
     fn in_files(name: String, input: Option<FileNode>, answer: FileNode) -> PublishedCase {
         let storage = Storage::InFiles { input, answer };
-        PublishedCase { name, storage }
+        let case = PublishedCase { name, storage };
+        // A run that stops at a failure never reads the later cases, and those must not be overwritten either.
+        case.files().for_each(|file| access::add_input(file.path()));
+        case
+    }
+
+    /// The files of the case, if it has any of its own.
+    pub fn files(&self) -> impl Iterator<Item = &FileNode> {
+        match &self.storage {
+            Storage::InFiles { input, answer } => [input.as_ref(), Some(answer)],
+            Storage::InMemory { .. } => [None, None],
+        }
+        .into_iter()
+        .flatten()
     }
 
     /// Returns the input and the expected output, with BOMs and line endings normalised.
@@ -94,6 +108,10 @@ pub fn read_clean(file: &FileNode) -> Result<Vec<u8>> {
 /// Pairs the files in `folder`. Answers may stand alone if `no_input` is set or no input exists at all.
 pub(crate) fn list(folder: &FileNode, no_input: bool) -> Result<Vec<PublishedCase>> {
     let files = folder.files()?;
+    files
+        .iter()
+        .filter(|it| it.is_dir())
+        .try_for_each(FileNode::check_links)?;
     let no_input = no_input || files.iter().all(|file| file.extension().trim() != "in");
     let Pairing { cases, unpaired } = pair(folder, files, no_input)?;
     match unpaired.first() {
@@ -112,14 +130,58 @@ pub struct Pairing {
 
 /// Matches the inputs among `files` with their answers. With `no_input`, an answer alone is a case.
 pub fn pair(folder: &FileNode, files: Vec<FileNode>, no_input: bool) -> Result<Pairing> {
-    let usual = pair_by_extension(folder, &files, no_input)?;
-    if usual.cases.is_empty() {
-        let other = pair_by_words(folder, &files);
-        if !other.cases.is_empty() {
-            return Ok(other);
+    let mut usual = pair_by_extension(folder, &files, no_input)?;
+    let other = pair_by_words(folder, &unused(&files, &usual.cases));
+    if usual.cases.is_empty() && !other.cases.is_empty() {
+        return Ok(other);
+    }
+    let paired: Vec<String> = other
+        .cases
+        .iter()
+        .flat_map(|it| it.files())
+        .map(|it| format!("{it} has no "))
+        .collect();
+    usual
+        .unpaired
+        .retain(|why| !paired.iter().any(|start| why.starts_with(start)));
+    usual.cases.extend(other.cases);
+    Ok(usual)
+}
+
+fn unused(files: &[FileNode], cases: &[PublishedCase]) -> Vec<FileNode> {
+    let used: HashSet<&Path> = cases
+        .iter()
+        .flat_map(|it| it.files())
+        .map(FileNode::path)
+        .collect();
+    files
+        .iter()
+        .filter(|it| !used.contains(it.path()))
+        .cloned()
+        .collect()
+}
+
+/// The files that are in no case, but look like part of one: by a name such as `in2.txt`, or by sharing a number that
+/// no case has, as `2.inp` and `2.sol` do.
+pub fn strays(files: &[FileNode], cases: &[PublishedCase]) -> Vec<FileNode> {
+    let number = |file: &FileNode| {
+        let digits: String = file.name().matches(|c: char| c.is_ascii_digit()).collect();
+        (!digits.is_empty()).then(|| file.path().with_file_name(digits))
+    };
+    let taken: HashSet<_> = cases
+        .iter()
+        .flat_map(|it| it.files())
+        .filter_map(number)
+        .collect();
+    let mut by_number = BTreeMap::<_, Vec<_>>::new();
+    for file in unused(files, cases) {
+        if let Some(number) = number(&file).filter(|it| !taken.contains(it) && !is_case_file(&file))
+        {
+            by_number.entry(number).or_default().push(file);
         }
     }
-    Ok(usual)
+    let is_stray = |same: &Vec<FileNode>| same.len() > 1 || is_named_as_case(&same[0].name());
+    by_number.into_values().filter(is_stray).flatten().collect()
 }
 
 /// Parses a path such as `input/1.txt` into the case's name and, for an answer, its index in [`ANSWER_WORDS`].

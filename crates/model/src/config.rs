@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize, de::Error};
 
-use super::node::FileNode;
+use super::node::{DOCUMENT_LIMIT, FileNode};
 use super::score::rules::CountingMethod;
+use super::text;
 use super::toml_file::{self, LimitValue, Version};
 use super::toolchain_version::VersionRequirement;
 use super::value::LiteralSyntax;
@@ -30,14 +31,19 @@ pub struct Config {
     /// The folder of `golf.toml`, against which relative paths are resolved.
     #[serde(skip)]
     pub folder: PathBuf,
+    /// The text that was read, to which the user's trust is tied.
+    #[serde(skip)]
+    pub text: String,
 }
 
 impl Config {
     /// Reads a `golf.toml`.
     pub fn load(file: &Path) -> Result<Config> {
-        let config = toml_file::read(&FileNode::Disk(file.to_owned()))?;
+        let text = text::read(&FileNode::Disk(file.to_owned()), DOCUMENT_LIMIT)?;
+        let config = toml_file::parse(&file.display().to_string(), &text)?;
         Ok(Config {
             folder: file.parent().unwrap_or(file).to_owned(),
+            text,
             ..config
         })
     }
@@ -151,6 +157,8 @@ pub struct LanguageSpec {
     pub installation: Option<Vec<String>>,
     /// Additional environment variables.
     pub env: Option<BTreeMap<String, String>>,
+    /// The environment variable that seeds the language's hashes, if it seeds them at random by default.
+    pub hash_seed: Option<String>,
     /// A lower default number of cases, for a language that starts slowly.
     pub cases: Option<u64>,
     /// Like `cases`, but used only without a warm server or with `--cold`.
@@ -303,6 +311,8 @@ pub enum SourceHint {
     Stream,
     /// The function takes pointers, so it may need lengths or an output buffer.
     Pointers,
+    /// Two runs on one input may differ, because of hash order, addresses, random numbers or the clock.
+    Varies,
 }
 
 /// How the footer of a permalink calls one kind of function.
@@ -323,7 +333,8 @@ pub struct CallSpec {
 
 /// Pairs of a key and the command that it depends on. Overriding the command drops the inherited key, which would
 /// bypass or break the new command.
-const DEPENDENT_KEYS: [(&str, &str); 8] = [
+const DEPENDENT_KEYS: [(&str, &str); 9] = [
+    ("hash_seed", "run"),
     ("probe", "run"),
     ("folder_holds", "run"),
     ("preamble", "run"),

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::access;
 use crate::config::Config;
 use crate::naming::{self, NameIndex};
 use crate::node::{self, EmbeddedCourse, FileNode};
@@ -24,6 +25,8 @@ pub struct Course {
     pub embedded: &'static EmbeddedCourse,
     /// Present if code.golf was imported into the course.
     pub site: Option<SiteMetadata>,
+    /// Warnings about what was ignored in the search for the course.
+    pub notes: Vec<String>,
     /// A `golfed/` folder that has no `tasks/` beside it. Its programs are for the built-in tasks.
     lone_golfed: Option<PathBuf>,
     own_tasks: Vec<String>,
@@ -50,13 +53,25 @@ impl Course {
                 .map(Path::to_path_buf)
                 .collect(),
         };
-        let depth = candidates.iter().position(|dir| dir.join("tasks").is_dir());
+        let mut notes = Vec::new();
+        let mut is_usable = |path: &Path| {
+            let is_usable = folder.is_some() || access::has_expected_owner(path, &candidates[0]);
+            if !is_usable {
+                notes.push(format!(
+                    "{} is ignored, as it belongs to another user",
+                    path.display()
+                ));
+            }
+            is_usable
+        };
+        let mut tasks = candidates.iter().map(|dir| dir.join("tasks"));
+        let depth = tasks.position(|it| it.is_dir() && is_usable(&it));
         let config_file = candidates[..depth.map_or(candidates.len(), |depth| depth + 1)]
             .iter()
             .map(|dir| dir.join("golf.toml"))
-            .find(|file| file.is_file());
+            .find(|file| file.is_file() && is_usable(file));
         let mut golfed = candidates.iter().map(|dir| dir.join("golfed"));
-        let lone_golfed = golfed.find(|it| depth.is_none() && it.is_dir());
+        let lone_golfed = golfed.find(|it| depth.is_none() && it.is_dir() && is_usable(it));
         if let (Some(folder), None, None, None) = (folder, depth, &config_file, &lone_golfed) {
             bail!(
                 "{} is not a course: it has neither tasks/ nor golf.toml",
@@ -68,6 +83,7 @@ impl Course {
         Ok(Course {
             config: config.unwrap_or_default(),
             lone_golfed,
+            notes,
             ..Course::at(root, embedded)?
         })
     }
@@ -106,6 +122,7 @@ impl Course {
             embedded,
             site,
             lone_golfed: None,
+            notes: Vec::new(),
             own_tasks,
             task_paths,
             built_in_tasks,

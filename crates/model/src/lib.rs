@@ -11,6 +11,7 @@
 //! Files are read through [`node::FileNode`], so a course on disk and the course in the binary share the same code.
 //! [`text`] and [`toml_file`] decode those files, and [`save`] writes files atomically.
 
+pub mod access;
 pub mod case_file;
 pub mod cases;
 pub mod config;

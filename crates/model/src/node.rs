@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, DirEntry};
 
+use crate::access;
 use crate::reference::Reference;
 
 const MAX_DEPTH: usize = 32;
@@ -177,6 +178,14 @@ impl FileNode {
         }
     }
 
+    /// Fails if the path goes through a link that leaves its project.
+    pub fn check_links(&self) -> Result<()> {
+        match self {
+            FileNode::Disk(path) => access::check_links(path),
+            FileNode::BuiltIn(..) => Ok(()),
+        }
+    }
+
     /// The size of a regular file. Anything else is refused, as reading a pipe or device could block.
     pub fn size(&self) -> Result<u64> {
         match self {
@@ -193,6 +202,8 @@ impl FileNode {
     pub fn read(&self, limit: SizeLimit) -> Result<Vec<u8>> {
         match self {
             FileNode::Disk(path) => {
+                access::check_links(path)?;
+                access::add_input(path);
                 let size = self.size()?;
                 let file = fs::File::open(path).with_context(|| format!("cannot read {self}"))?;
                 limit.read(self, file, size)
@@ -206,6 +217,7 @@ impl FileNode {
 
     /// The entries of a folder, in natural order and without hidden ones.
     pub fn children(&self) -> Result<Vec<FileNode>> {
+        self.check_links()?;
         let mut names: Vec<_> = match self {
             FileNode::Disk(path) => fs::read_dir(path)
                 .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect())
@@ -223,7 +235,8 @@ impl FileNode {
         Ok(names.iter().map(|name| self.join(name)).collect())
     }
 
-    /// Every file below this folder. A folder that is reached through several links is listed once.
+    /// Every file below this folder. A folder that is reached through several links is listed once, and a link
+    /// that leaves the project is listed as a file.
     pub fn files(&self) -> Result<Vec<FileNode>> {
         let mut files = Vec::new();
         self.collect_files(0, &mut HashSet::new(), &mut files)?;
@@ -247,7 +260,7 @@ impl FileNode {
             return Ok(());
         }
         for child in self.children()? {
-            if child.is_dir() {
+            if child.is_dir() && child.check_links().is_ok() {
                 child.collect_files(depth + 1, seen, files)?;
             } else {
                 files.push(child);

@@ -8,8 +8,11 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use tempfile::NamedTempFile;
 
+use crate::access;
+
 /// Replaces the file in one step, so that it is never half written. A device or a pipe is just written to.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    access::check_links(path)?;
     let write = || {
         let existing = path.metadata().ok();
         if existing.as_ref().is_some_and(|it| !it.is_file()) {
@@ -29,12 +32,14 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// Checks that [`replace`] will be able to write beside `path`, so that long work can fail early.
 pub fn check_writable(path: &Path) -> Result<()> {
+    access::check_links(path)?;
     let temp = temp_file_beside(&path.canonicalize().unwrap_or(path.to_owned()));
     temp.map(drop).map_err(|error| cannot_write(path, error))
 }
 
 /// Creates a folder and its parents, with an error that names the folder.
 pub fn make_folder(folder: &Path) -> Result<()> {
+    access::check_links(folder)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
 }
 

@@ -24,6 +24,7 @@ pub fn write(root: &Path, name: &str, input: InputKind) -> Result<Vec<PathBuf>> 
     let place = |path: &str| root.join(path.replace("TASK", name));
     let paths: Vec<PathBuf> = template.keys().map(|path| place(path)).collect();
     for path in [place("tasks/TASK")].iter().chain(&paths) {
+        crate::access::check_links(path)?;
         ensure!(
             path.symlink_metadata().is_err(),
             "{} exists already; nothing was written",

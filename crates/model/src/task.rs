@@ -14,7 +14,7 @@ use super::hand_in::HandIn;
 use super::node::{DOCUMENT_LIMIT, FileNode};
 use super::points::{self, Combination};
 use super::source_rules::SourceRules;
-use super::submission::Form;
+use super::submission::{Form, Settings};
 use super::toml_file::{self, LimitValue, Version};
 use super::{sequence, text};
 use crate::shared::lock;
@@ -53,6 +53,8 @@ pub struct TaskSpec {
     pub prints: Vec<Printing>,
     /// The default form of submissions.
     pub form: Option<Form>,
+    /// The settings that a submission may not use.
+    pub forbid: Vec<Restriction>,
     /// The default name of the function that submissions define.
     pub entry: Option<String>,
     /// The comparison, if one is set. [`TaskSpec::comparison`] applies the default.
@@ -90,6 +92,7 @@ pub struct TaskSpec {
     /// The default number of cases to generate.
     pub cases: Option<u64>,
     /// The score to beat in each language.
+    #[serde(deserialize_with = "pars")]
     pub par: BTreeMap<String, usize>,
     /// The score that was published with the task.
     pub published: Option<PublishedScore>,
@@ -99,6 +102,45 @@ pub struct TaskSpec {
     /// How `golf mark` marks a class.
     pub hand_in: HandIn,
     pub(crate) overrides: Vec<Override>,
+}
+
+/// A part of a submission's settings that a task can forbid.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Restriction {
+    /// Any form but the task's, and any setting that changes the input or the result.
+    OtherForms,
+    /// Uncounted text before the source.
+    Header,
+    /// Uncounted text after the source.
+    Footer,
+    /// Flags for the interpreter or the compiler.
+    Flags,
+}
+
+/// Reads `[par]`. A key that is typed at the end of the file lands in this table, and would pass for a language.
+fn pars<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, usize>, D::Error> {
+    #[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+    #[serde(try_from = "String")]
+    struct Language(String);
+
+    impl TryFrom<String> for Language {
+        type Error = String;
+
+        fn try_from(name: String) -> Result<Language, String> {
+            let as_key = toml::Table::from_iter([(name.clone(), 1.into())]).try_into::<TaskSpec>();
+            match as_key.is_err_and(|error| error.message().starts_with("unknown field")) {
+                true => Ok(Language(name)),
+                false => Err(format!(
+                    "`{name}` is below [par], so it is read as a language; move it above every table"
+                )),
+            }
+        }
+    }
+    let pars = BTreeMap::<Language, usize>::deserialize(deserializer)?;
+    Ok(pars.into_iter().map(|(name, par)| (name.0, par)).collect())
 }
 
 /// How one case, or a folder of cases, is compared. These keys replace the task's as a whole.
@@ -259,6 +301,37 @@ impl TaskSpec {
         })
     }
 
+    /// Explains the first of the `settings` that the task forbids. `keeps_form` is whether they select its form.
+    pub fn forbidden_setting(&self, settings: &Settings, keeps_form: bool) -> Option<String> {
+        let is_given =
+            |text: &Option<String>| text.as_ref().is_some_and(|it| !it.trim().is_empty());
+        let rearranging = [
+            "takes",
+            "join",
+            "passed",
+            "base",
+            "result",
+            "result_as",
+            "yes",
+            "no",
+            "terms",
+        ];
+        let is_rearranged = !self.free && !settings.selected(&rearranging).is_empty();
+        let broken = self
+            .forbid
+            .iter()
+            .find_map(|restriction| match restriction {
+                Restriction::OtherForms if !keeps_form || is_rearranged => {
+                    Some("other way of taking input or giving output")
+                }
+                Restriction::Header if is_given(&settings.header) => Some("header"),
+                Restriction::Footer if is_given(&settings.footer) => Some("footer"),
+                Restriction::Flags if is_given(&settings.flags) => Some("flags"),
+                _ => None,
+            });
+        broken.map(|what| format!("this task allows no {what}"))
+    }
+
     /// The total points, given which group indexes passed. `None` if there are no groups.
     pub fn points(&self, has_passed: &dyn Fn(usize) -> bool) -> Option<u32> {
         let groups = self.groups.iter().enumerate();
@@ -303,6 +376,10 @@ impl TaskSpec {
             !self.free && self.kind.is_none()
                 || self.input == InputKind::Json && self.comparison() == Comparison::Json,
             "`free` and `kind` need `input = \"json\"`, and comparison by `json`"
+        );
+        ensure!(
+            !(self.free && self.forbid.contains(&Restriction::OtherForms)),
+            "a `free` task cannot forbid other forms"
         );
         self.hand_in.check()?;
         ensure!(
@@ -480,6 +557,32 @@ impl Task {
             .transpose()
     }
 
+    /// Whether the case is in a folder named `secret`.
+    pub fn is_secret(&self, case: &PublishedCase) -> bool {
+        let folders = Path::new(&case.name).parent().into_iter().flatten();
+        let mut folders = folders.chain(self.cases_folder.path().file_name());
+        folders.any(|name| name.eq_ignore_ascii_case("secret"))
+    }
+
+    /// The canonical paths that hold the published cases.
+    pub fn case_paths(&self) -> Vec<PathBuf> {
+        let paths = match &self.case_source {
+            CaseSource::Given(cases) => Vec::from_iter(cases.iter().flat_map(PublishedCase::files)),
+            _ => vec![&self.cases_folder],
+        };
+        let on_disk = paths
+            .into_iter()
+            .filter(|it| matches!(it, FileNode::Disk(_)));
+        on_disk
+            .filter_map(|it| it.path().canonicalize().ok())
+            .collect()
+    }
+
+    /// Whether the published cases are all the cases in `cases_folder`.
+    pub fn has_folder_of_cases(&self) -> bool {
+        matches!(self.case_source, CaseSource::Folder) && self.spec.kind != Some(TaskKind::Sequence)
+    }
+
     /// Whether listing the cases loads their contents into memory.
     pub fn has_cases_in_memory(&self) -> bool {
         matches!(self.case_source, CaseSource::CaseFile)
@@ -504,7 +607,12 @@ impl Task {
             CaseSource::Folder if self.spec.kind == Some(TaskKind::Sequence) => {
                 sequence::cases(place)?.into()
             }
-            CaseSource::Folder => cases::list(place, self.spec.input == InputKind::None)?.into(),
+            CaseSource::Folder => {
+                let mut cases = cases::list(place, self.spec.input == InputKind::None)?;
+                // A program is then shown a public case that it fails, if there is one.
+                cases.sort_by_cached_key(|case| self.is_secret(case));
+                cases.into()
+            }
         };
         *in_use = Arc::downgrade(&cases);
         Ok(cases)

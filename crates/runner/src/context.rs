@@ -27,6 +27,8 @@ pub struct RunContext {
     pub is_confined: bool,
     /// Whether warm servers are turned off, so that every run is a fresh process.
     pub is_cold: bool,
+    /// The canonical paths of the cases that programs are judged on.
+    pub(crate) cases: Arc<[PathBuf]>,
     /// The output of each toolchain's version command and probe.
     pub(super) toolchain_outputs: Arc<SharedMap<String, Result<String, String>>>,
     hidden: Arc<[PathBuf]>,
@@ -44,10 +46,19 @@ impl RunContext {
             cancel: CancelToken::new(),
             is_confined,
             is_cold: false,
+            cases: Arc::default(),
             toolchain_outputs: Arc::default(),
             hidden: hidden.into(),
             sandbox: Arc::default(),
             support: Arc::default(),
+        }
+    }
+
+    /// A copy in which no program can read these canonical paths, whatever its language grants.
+    pub fn hiding(&self, cases: Vec<PathBuf>) -> RunContext {
+        RunContext {
+            cases: cases.into(),
+            ..self.clone()
         }
     }
 

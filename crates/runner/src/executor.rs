@@ -1,5 +1,6 @@
 //! The interface through which the judge runs a program, so that its logic can be tested without processes.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -19,6 +20,8 @@ pub trait Executor: Send + Sync {
     /// The reason why the program cannot run warm, once one is known.
     fn why_cold(&self) -> Option<&str>;
 
+    /// Sets the seed of the program's hashes for later runs, if its language has one. The initial seed is 1.
+    fn set_hash_seed(&mut self, seed: NonZeroU32);
     /// The limits on each run.
     fn limits(&self) -> Limits;
 

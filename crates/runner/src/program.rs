@@ -1,6 +1,7 @@
 //! Builds a source into a program that can be run many times, and makes the commands that run it.
 
 use std::ffi::OsString;
+use std::num::NonZeroU32;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -134,7 +135,7 @@ impl Program {
         }
         let mut session = self.host.sandbox()?.cold(&Policy {
             is_compiler: true,
-            ..self.policy(self.folder.path(), BUILD_LIMITS)
+            ..self.policy(self.folder.path(), BUILD_LIMITS, NonZeroU32::MIN)
         })?;
         let [_, support] = self.visible_paths(self.folder.path());
         let mut fast_flags = self.language.spec.fast_flags.as_deref().unwrap_or_default();
@@ -198,7 +199,7 @@ impl Program {
     }
 
     /// The sandbox policy for this program when its files are in `dir`.
-    pub(crate) fn policy(&self, dir: &Path, limits: Limits) -> Policy {
+    pub(crate) fn policy(&self, dir: &Path, limits: Limits, hash_seed: NonZeroU32) -> Policy {
         let mut env = self.toolchain.env.clone();
         for (_, value) in &mut env {
             if let Some(name) = value.to_str().and_then(|it| it.strip_prefix("{support}/")) {
@@ -206,7 +207,12 @@ impl Program {
             }
         }
 
+        if let Some(variable) = &self.language.spec.hash_seed {
+            // It comes first, so that the definition's own `env` can override it.
+            env.insert(0, (variable.into(), hash_seed.to_string().into()));
+        }
         Policy {
+            hidden: self.host.cases.to_vec(),
             own_folders: vec![dir.into(), self.support.path().into()],
             read: self.toolchain.read.clone(),
             env,

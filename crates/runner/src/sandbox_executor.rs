@@ -1,5 +1,6 @@
 //! The executor that runs real processes in the sandbox.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,6 +26,7 @@ pub struct SandboxExecutor {
     why_cold: Option<String>,
     program: Arc<Program>,
     limits: Limits,
+    hash_seed: NonZeroU32,
     /// Holds the source when each call brings its own, as in the `variables` form.
     source_folder: Option<TempFolder>,
 }
@@ -41,6 +43,7 @@ impl SandboxExecutor {
             why_cold,
             program,
             limits,
+            hash_seed: NonZeroU32::MIN,
             source_folder: None,
         }
     }
@@ -103,7 +106,7 @@ impl Executor for SandboxExecutor {
         let session = match &mut self.cold {
             Some(session) => session,
             empty => {
-                let policy = program.policy(&dir, limits);
+                let policy = program.policy(&dir, limits, self.hash_seed);
                 empty.insert(program.host.sandbox()?.cold(&policy)?)
             }
         };
@@ -130,7 +133,7 @@ impl Executor for SandboxExecutor {
             Some(session) => session,
             empty => {
                 let server = program.warm_command(&dir, limits);
-                let policy = program.policy(&dir, limits);
+                let policy = program.policy(&dir, limits, self.hash_seed);
                 empty.insert(program.host.sandbox()?.warm(&policy, server)?)
             }
         };
@@ -150,6 +153,12 @@ impl Executor for SandboxExecutor {
         self.why_cold.as_deref()
     }
 
+    fn set_hash_seed(&mut self, seed: NonZeroU32) {
+        if seed != self.hash_seed && self.program.language.spec.hash_seed.is_some() {
+            (self.cold, self.warm, self.hash_seed) = (None, None, seed);
+        }
+    }
+
     fn limits(&self) -> Limits {
         self.limits
     }
@@ -159,6 +168,9 @@ impl Executor for SandboxExecutor {
             time,
             ..self.limits
         };
-        Box::new(SandboxExecutor::new(self.program.clone(), limits))
+        Box::new(SandboxExecutor {
+            hash_seed: self.hash_seed,
+            ..SandboxExecutor::new(self.program.clone(), limits)
+        })
     }
 }

@@ -107,13 +107,10 @@ fn run(
     words: &[OsString],
 ) -> Result<Result<String, String>> {
     let mut session = host.sandbox()?.cold(&Policy {
-        own_folders: Vec::new(),
         read: toolchain.read.clone(),
         env: toolchain.env.clone(),
-        limits: LIMITS,
-        is_compiler: false,
-        // All jobs share the output, so no single job may cancel the command.
-        cancel: golf_sandbox::CancelToken::new(),
+        // All jobs share the output, so no single job's token may cancel the command.
+        ..Policy::new(LIMITS)
     })?;
     let request = Request {
         words,

@@ -89,6 +89,13 @@ fn serve(mut control: &UnixStream, config: &LauncherConfig) -> io::Result<()> {
         let mut command = Command::new(words.first().cloned().unwrap_or_default());
         command.args(words.iter().skip(1)).env_clear();
         command.envs(config.env.iter().cloned());
+        if let Some(abi) = config.abi.filter(|_| config.reads_own_process) {
+            let config = config.clone();
+            let restrict =
+                move || kernel::restrict_to_own_process(abi, &config).map_err(io::Error::other);
+            // SAFETY: the launcher has one thread, so its child may allocate.
+            unsafe { command.pre_exec(restrict) };
+        }
         command
     };
     if let Some(server) = &config.server {

@@ -74,13 +74,14 @@ use anyhow::{Result, ensure};
 pub use cancel::CancelToken;
 pub use error::SandboxError;
 pub use kernel::CpuPin;
+pub use read_access::SYSTEM_PATHS;
 pub use registry::{TempFolder, shut_down, write_files};
 pub use session::SandboxSession;
 pub use shortages::stack_size;
 pub use stable_paths::stable_path;
 pub use stopwatch::{cpu_allowance, timed};
 pub use streams::STDERR_KEPT;
-pub use types::{Ending, Limit, Limits, MAX_TASKS, Outcome, Policy, Request};
+pub use types::{Ending, Limit, Limits, MAX_TASKS, OWN_PROCESS, Outcome, Policy, Request};
 
 /// The confinement settings that all sessions share.
 pub struct Sandbox {
@@ -126,12 +127,13 @@ impl Sandbox {
     }
 
     fn config(&self, policy: &Policy, server: Option<Vec<OsString>>) -> protocol::LauncherConfig {
-        let read = read_access::readable_paths(
-            &[&policy.own_folders[..], &policy.read].concat(),
-            &self.hidden,
-        )
-        .into_iter()
-        .chain(self.system.iter().cloned());
+        let (own_process, wanted): (Vec<&PathBuf>, Vec<_>) = (policy.own_folders.iter())
+            .chain(&policy.read)
+            .partition(|path| path.as_os_str() == OWN_PROCESS);
+        let hidden = [&self.hidden[..], &policy.hidden].concat();
+        let read = read_access::readable_paths(&wanted, &hidden)
+            .into_iter()
+            .chain(self.system.iter().cloned());
         let stack_limit = if policy.is_compiler {
             0
         } else {
@@ -139,6 +141,7 @@ impl Sandbox {
         };
         protocol::LauncherConfig {
             abi: self.abi,
+            reads_own_process: !own_process.is_empty(),
             read: read.map(PathBuf::into_os_string).collect(),
             own_folders: policy.own_folders.iter().map(OsString::from).collect(),
             env: policy.env.clone(),

@@ -16,9 +16,13 @@ pub(crate) fn landlock_abi() -> Result<u32, String> {
     Err(MISSING.into())
 }
 
+pub(crate) fn restrict_to_own_process(_abi: u32, _config: &LauncherConfig) -> anyhow::Result<()> {
+    anyhow::bail!(MISSING)
+}
+
 pub(crate) fn confine(
     _abi: u32,
-    _plan: &LauncherConfig,
+    _config: &LauncherConfig,
     _control: &UnixStream,
 ) -> anyhow::Result<()> {
     anyhow::bail!(MISSING)

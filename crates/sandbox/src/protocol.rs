@@ -20,10 +20,11 @@ pub(crate) const CONTROL_FD: i32 = 3;
 const LENGTH_DIGITS: usize = 8;
 
 /// The parts of a sandbox and a policy that the launcher needs. `server` is the command of a warm session.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct LauncherConfig {
     pub abi: Option<u32>,
     pub read: Vec<OsString>,
+    pub reads_own_process: bool,
     pub own_folders: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     pub memory: u64,

@@ -1,9 +1,10 @@
 //! Computes the paths that a confined program may read.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The system's programs and libraries, and the few configuration files that they need to start.
-pub(crate) const SYSTEM_PATHS: &[&str] = &[
+pub const SYSTEM_PATHS: &[&str] = &[
     "/bin",
     "/sbin",
     "/lib",
@@ -37,6 +38,7 @@ pub(crate) const SYSTEM_PATHS: &[&str] = &[
 ///
 /// Landlock has no deny rules, so a folder that contains a hidden path is replaced by its other entries.
 pub(crate) fn readable_paths(wanted: &[impl AsRef<Path>], hidden: &[PathBuf]) -> Vec<PathBuf> {
+    let hidden = &hidden.iter().map(PathBuf::as_path).collect();
     let mut granted = Vec::new();
     for path in wanted
         .iter()
@@ -49,12 +51,12 @@ pub(crate) fn readable_paths(wanted: &[impl AsRef<Path>], hidden: &[PathBuf]) ->
     granted
 }
 
-fn add(path: &Path, hidden: &[PathBuf], granted: &mut Vec<PathBuf>) {
-    if !hidden.iter().any(|secret| secret.starts_with(path)) {
-        return granted.push(path.to_owned());
-    }
-    if hidden.iter().any(|secret| secret == path) {
-        return;
+fn add(path: &Path, hidden: &BTreeSet<&Path>, granted: &mut Vec<PathBuf>) {
+    // In sorted order, a path comes directly before the paths inside it.
+    match hidden.range(path..).next() {
+        Some(&secret) if secret == path => return,
+        Some(secret) if secret.starts_with(path) => {}
+        _ => return granted.push(path.to_owned()),
     }
     for entry in path.read_dir().into_iter().flatten().flatten() {
         if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {

@@ -11,6 +11,9 @@ pub const MAX_TASKS: usize = 128;
 /// The most file descriptors that one process may have open.
 pub(crate) const OPEN_FILES: u64 = 256;
 
+/// The entry of [`Policy::read`] that lets a program read about its own process, and about no other.
+pub const OWN_PROCESS: &str = "/proc/self";
+
 /// The resources that one run may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -41,8 +44,11 @@ pub struct Policy {
     /// Readable temporary folders. A confined program finds each at the [`stable_path`](crate::stable_path) of its
     /// index.
     pub own_folders: Vec<PathBuf>,
-    /// Other readable paths, such as the language's installation.
+    /// Other readable paths, such as the language's installation. [`OWN_PROCESS`] stands for the folder of each
+    /// program's own process.
     pub read: Vec<PathBuf>,
+    /// Canonical paths that are not readable, even inside a folder of `read`.
+    pub hidden: Vec<PathBuf>,
     /// The whole environment, apart from `HOME` and `TMPDIR`, which name the scratch folder.
     pub env: Vec<(OsString, OsString)>,
     /// The limits of each run.
@@ -59,6 +65,7 @@ impl Policy {
         Policy {
             own_folders: Vec::new(),
             read: Vec::new(),
+            hidden: Vec::new(),
             env: Vec::new(),
             limits,
             is_compiler: false,

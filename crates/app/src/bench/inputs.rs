@@ -8,7 +8,7 @@ use super::options::{PHASE_BUDGET, TIME_ROUNDS, UserInput, WORK_ROUNDS};
 use super::scheduler::{Scheduler, TimingMode};
 use golf_engine::Judge;
 use golf_engine::case::{Case, Origin};
-use golf_engine::reference::{Role, TaskReference};
+use golf_engine::reference::Role;
 use golf_engine::single_run::users_case;
 use golf_engine::suite::Suite;
 use golf_model::task::Task;
@@ -59,14 +59,15 @@ impl Inputs {
     }
 
     pub(crate) fn from_user(
-        task: &Task,
-        reference: &dyn TaskReference,
+        judge: &Judge,
+        task: &Arc<Task>,
         files: &[UserInput],
     ) -> Result<Inputs> {
+        let reference = judge.reference(task)?;
         let mut inputs = Inputs::default();
         for UserInput { name, input } in files {
             let case = match reference.validate(input.clone())? {
-                Ok(input) => users_case(task, reference, input).context(name.clone())?,
+                Ok(input) => users_case(judge, task, input).context(name.clone())?,
                 // Timing a program beyond the task's limits is useful, so the reference is still asked.
                 Err(why) => {
                     let invalid = format!("{name} is not valid for {} ({why})", task.name);

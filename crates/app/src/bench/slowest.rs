@@ -58,7 +58,10 @@ pub(crate) fn find(
         };
         let slowest = Slowest {
             case: names[index].clone(),
-            input: truncated(&cases[index].input),
+            input: match cases[index].is_secret {
+                true => "(secret)".to_owned(),
+                false => truncated(&cases[index].input),
+            },
             work,
             among,
         };

@@ -32,7 +32,7 @@ pub(crate) fn run(
     scheduler.add_baselines(judge, task)?;
     let inputs = match &options.user_inputs[..] {
         [] => Inputs::from_suite(judge, task, &mut scheduler, options.inputs)?,
-        files => Inputs::from_user(task, &*judge.reference(task)?, files)?,
+        files => Inputs::from_user(judge, task, files)?,
     };
 
     let mut measure = |mode, rounds| {

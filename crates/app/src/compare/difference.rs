@@ -77,7 +77,7 @@ pub(crate) fn find_difference(
     let (task, mut behavior) = (&entries[0].task, BehaviorComparison::default());
     let reference = judge.reference(task)?;
     for input in inputs {
-        if behavior.add(pair.try_case(users_case(task, &*reference, input)?)?) {
+        if behavior.add(pair.try_case(users_case(judge, task, input)?)?) {
             return Ok(Ok(behavior));
         }
     }
@@ -179,19 +179,20 @@ impl Pair {
         };
         let verdicts = |trials: &[Trial; 2]| trials.each_ref().map(|trial| trial.verdict);
         // The user's own input is shown as it was given, and each try at a limit would cost the whole limit.
-        let smaller =
-            match matches!(case.origin, Origin::User) || trials.iter().any(Trial::exceeded_limit) {
-                true => None,
-                false => smallest_case(
-                    &*self.0[0].assessor.reference.clone(),
-                    &case,
-                    |case, care| {
-                        Ok(self
-                            .differing(case, care)?
-                            .filter(|found| verdicts(found) == verdicts(&trials)))
-                    },
-                )?,
-            };
+        let smaller = match matches!(case.origin, Origin::User)
+            || trials.iter().any(|it| it.exceeded_limit() || it.is_hidden)
+        {
+            true => None,
+            false => smallest_case(
+                &*self.0[0].assessor.reference.clone(),
+                &case,
+                |case, care| {
+                    Ok(self
+                        .differing(case, care)?
+                        .filter(|found| verdicts(found) == verdicts(&trials)))
+                },
+            )?,
+        };
         let (case, trials) = smaller.unwrap_or((case, trials));
         Ok(Some(Difference::new(&case, &trials)))
     }

@@ -183,8 +183,8 @@ impl Discovery<'_> {
         // Next to a puzzle's cases, a text file is usually the statement or an input.
         let is_meant = |task: Arc<Task>| self.options.tests.is_some() || !task.has_only_cases();
         let has_task = |text: &FileNode| {
-            self.load(text)
-                .is_ok_and(|it| it.task.is_some_and(is_meant))
+            let task = Settings::saved_for(text).and_then(|it| self.task_for(text, &it));
+            task.is_ok_and(|it| it.is_some_and(is_meant))
         };
         all.filter(|it| file_types::may_be_program(it) && is_new(it) && has_task(it))
             .collect()

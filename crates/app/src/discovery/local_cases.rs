@@ -111,6 +111,9 @@ fn tasks_in(real: &Path, languages: &Languages, listener: &EventSink) -> Result<
     if cases.is_empty() {
         return Ok(Vec::new());
     }
+    if unpaired.is_empty() {
+        warn_about_strays(files_beside(&folder)?, &cases, languages, listener);
+    }
     let name = match folder.path().is_relative() && !folder.to_string().starts_with('.') {
         true => folder.to_string(),
         false => FileNode::Disk(real.to_owned()).name(),
@@ -129,8 +132,28 @@ fn tasks_in(real: &Path, languages: &Languages, listener: &EventSink) -> Result<
     })
 }
 
-/// Pairs the inputs and answers in a folder and in its subfolders of cases.
-fn pairing(folder: &FileNode) -> Result<Pairing> {
+/// Warns about the files that look like cases, but are in none.
+pub(super) fn warn_about_strays(
+    mut files: Vec<FileNode>,
+    cases: &[PublishedCase],
+    languages: &Languages,
+    listener: &EventSink,
+) {
+    files.retain(|it| {
+        !is_program(it, languages) && !["toml", "json", "md"].contains(&&*it.extension())
+    });
+    listener(Event::ListWarning {
+        before: "not a case:".into(),
+        names: cases::strays(&files, cases)
+            .iter()
+            .map(FileNode::to_string)
+            .collect(),
+        after: "; name the files of a case NAME.in and NAME.out".into(),
+    });
+}
+
+/// The files in a folder and in its subfolders of cases.
+fn files_beside(folder: &FileNode) -> Result<Vec<FileNode>> {
     let mut files = Vec::new();
     for child in folder.children()? {
         match child.is_dir() {
@@ -141,6 +164,12 @@ fn pairing(folder: &FileNode) -> Result<Pairing> {
             false => files.push(child),
         }
     }
+    Ok(files)
+}
+
+/// Pairs the inputs and answers in a folder and in its subfolders of cases.
+fn pairing(folder: &FileNode) -> Result<Pairing> {
+    let mut files = files_beside(folder)?;
     // `a.out` is a compiler's output, unless there is an `a.in`.
     let is_compiler_output =
         |file: &FileNode| file.name() == "a.out" && !file.path().with_extension("in").exists();

@@ -1,5 +1,8 @@
 //! Reads a file as a submission, and looks up its task and language.
 
+use super::local_cases;
+use golf_model::shared::SharedMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Once};
 
 use anyhow::{Context, Result};
@@ -29,6 +32,8 @@ pub struct Discovery<'a> {
     /// Set instead of `common_task` if `--tests` names a folder with a file of cases for each task.
     pub(super) case_files: Option<CaseFiles>,
     local_cases: LocalCases,
+    /// The folders of cases that have been checked for stray files.
+    checked_folders: SharedMap<PathBuf, ()>,
     utf_16_warning: Once,
 }
 
@@ -60,6 +65,7 @@ impl<'a> Discovery<'a> {
             common_task,
             case_files,
             local_cases: LocalCases::default(),
+            checked_folders: SharedMap::default(),
             utf_16_warning: Once::new(),
         })
     }
@@ -210,6 +216,20 @@ impl<'a> Discovery<'a> {
         submission: Submission,
         task: Option<Arc<Task>>,
     ) -> Result<Discovered> {
+        if let Some(task) = task.as_ref().filter(|it| it.has_folder_of_cases()) {
+            let folder = &task.cases_folder;
+            // An error in the cases is reported when they are judged.
+            let _ = self.checked_folders.get(folder.path().to_owned(), || {
+                let cases = task.published_cases()?;
+                local_cases::warn_about_strays(
+                    folder.files()?,
+                    &cases,
+                    self.languages,
+                    self.listener,
+                );
+                Ok(())
+            });
+        }
         let hole = task.as_ref().filter(|task| task.spec.site.is_some());
         let submission = match hole {
             Some(_) => self.decode_utf_16(submission)?,

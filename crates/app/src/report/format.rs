@@ -44,6 +44,15 @@ impl Format {
         }
     }
 
+    /// The usual extension of a file in this format.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Text => "txt",
+            Junit | Markdown => self.names()[1],
+            _ => self.names()[0],
+        }
+    }
+
     /// Looks up a name or an extension. It never returns `Text`, because a file of any name may hold text.
     pub fn named(name: &str) -> Option<Format> {
         let formats = [Json, Csv, Junit, Markdown, Html];

@@ -12,6 +12,9 @@ use golf_model::submission::settings_file;
 use golf_model::{Course, save, text};
 use golf_runner::language::Languages;
 
+use golf_model::score::{Measure, Size};
+use golf_model::{access, case_file, cases};
+
 const CASES: [&str; 3] = ["in", "out", "ans"];
 const TASK_FOLDERS: [&str; 2] = ["tasks", "reference"];
 
@@ -21,8 +24,8 @@ pub enum OutputKind {
     Report,
     /// An answer from `golf post`.
     Post,
-    /// A program, with the file extensions of its language.
-    Program(Vec<String>),
+    /// A program, with the file extensions of its language and what its score counts.
+    Program(Vec<String>, Measure),
 }
 
 /// Checks one output file before a command starts its work.
@@ -38,6 +41,7 @@ impl OutputGuard<'_> {
     pub fn check(&self, course: &Course, languages: &Languages) -> Result<()> {
         let (target, name) = (self.target, self.target.display());
         ensure!(!target.is_dir(), "-o {name} is a folder");
+        access::check_links(target)?;
         if target.exists() && !target.is_file() {
             return Ok(());
         }
@@ -57,15 +61,46 @@ impl OutputGuard<'_> {
         }
     }
 
-    /// Refuses a target that is one of the command's inputs. A folder among the inputs stands for the cases in it.
+    /// Refuses to replace a file that the command has read, or a program that is shorter than `contents`.
+    pub fn check_replacement(&self, contents: &[u8]) -> Result<()> {
+        self.refuse_if_input([])?;
+        let existing = self.target.is_file().then(|| std::fs::read(self.target));
+        let existing = existing.transpose()?.unwrap_or_default();
+        let lengths = match self.content {
+            OutputKind::Program(_, by) => {
+                [&existing[..], contents].map(|it| Some(by.of(&Size::of(it, None))))
+            }
+            OutputKind::Post => [&existing[..], contents]
+                .map(|it| Some(posted_answers(self.target, it).first()?.code.len())),
+            OutputKind::Report => [None, None],
+        };
+        if let [Some(old @ 1..), Some(new)] = lengths
+            && old < new
+        {
+            let name = self.target.display();
+            bail!(
+                "-o {name} would overwrite a shorter program ({old} against {new}); choose another name"
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses a target that the command has read, or that is one of these inputs. A folder among them stands for
+    /// the cases in it.
     pub fn refuse_if_input<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
         let target = FileNode::Disk(self.target.to_owned());
         if !self.target.is_file() {
             return Ok(());
         }
+        if let Some(file) = access::as_input(self.target) {
+            bail!(
+                "-o {target} would overwrite the original {}, which is an input",
+                file.display()
+            );
+        }
         // This catches `-o *.apl`, where the shell passes the first program to `-o` and golf does not know the
         // language.
-        let is_source = !matches!(self.content, OutputKind::Program(_))
+        let is_source = !matches!(self.content, OutputKind::Program(..))
             && Format::of(self.target).is_none()
             && !["", "txt"].contains(&&*target.extension());
         for input in inputs
@@ -92,20 +127,34 @@ impl OutputGuard<'_> {
         let extension = extension.trim();
         let has_language = languages.by_extension(extension).is_some();
         let is_program = match self.content {
-            OutputKind::Program(own) if own.iter().any(|own| own == extension) => false,
-            OutputKind::Program(_) => has_language && file.exists(),
+            OutputKind::Program(own, _) if own.iter().any(|own| own == extension) => false,
+            OutputKind::Program(..) => has_language && file.exists(),
             _ => has_language || settings_file(file).exists(),
         };
         let is_read_only = path.metadata().is_ok_and(|it| {
             it.permissions().readonly()
                 || rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err()
         });
+        let is_for_post = matches!(self.content, OutputKind::Post);
+        // This does not go through `FileNode`, which would record the file as an input.
+        let is_small = file
+            .size()
+            .is_ok_and(|size| size <= POST_LIMIT.bytes() as u64);
+        let existing = is_small
+            .then(|| std::fs::read(path).ok())
+            .flatten()
+            .unwrap_or_default();
+        let answers = posted_answers(path, &existing).len();
         Some(match extension {
             _ if is_in_task(path) => "a part of a task",
             _ if is_program => "a program",
             "toml" => "a settings file",
             _ if CASES.contains(&extension) && file.exists() => "a case",
-            _ if !matches!(self.content, OutputKind::Post) && is_post(file) => "a posted answer",
+            _ if file.exists() && is_case(file) => "a case",
+            _ if !is_for_post && answers > 0 => "a posted answer",
+            _ if is_for_post && answers != 1 && !existing.trim_ascii().is_empty() => {
+                "a document that is not one answer"
+            }
             _ if is_read_only => "a read-only file",
             _ => return None,
         })
@@ -146,11 +195,29 @@ fn has_tasks(root: &Path) -> bool {
     (tasks.iter()).any(|task| parts.iter().any(|part| task.join(part).exists()))
 }
 
-/// Whether the file holds an answer that claims a score. HTML is not checked, because the board's page could look like
-/// one.
-fn is_post(file: &FileNode) -> bool {
-    let format = answer::PostFormat::of(file.path()).filter(|&it| it != answer::PostFormat::Html);
-    let read = |format| answer::read(&text::read(file, POST_LIMIT).ok()?, format, None).ok();
-    let answers = format.and_then(read).unwrap_or_default();
-    answers.iter().flatten().any(|it| it.claim.is_some())
+/// Whether the file is a case, or a file of cases, of any task.
+fn is_case(file: &FileNode) -> bool {
+    let has_input_beside = |number: &str| {
+        let siblings = file.with_path(file.path().with_file_name(".")).children();
+        let names = siblings.into_iter().flatten().map(|it| it.name());
+        names
+            .filter(|it| cases::is_named_as_case(it) && it.contains(number))
+            .count()
+            > 1
+    };
+    let number: String = file.name().matches(|c: char| c.is_ascii_digit()).collect();
+    case_file::is_json_case_file(file)
+        || file.extension() == "expected"
+        || !number.is_empty() && cases::is_named_as_case(&file.name()) && has_input_beside(&number)
+}
+
+/// The answers that claim a score. HTML is not checked, because the board's page could look like one.
+fn posted_answers(file: &Path, contents: &[u8]) -> Vec<answer::Answer> {
+    let format = answer::PostFormat::of(file).unwrap_or(answer::PostFormat::Markdown);
+    let text = text::decode(contents.to_vec())
+        .ok()
+        .filter(|_| format != answer::PostFormat::Html);
+    let answers = text.and_then(|text| answer::read(&text, format, None).ok());
+    let answers = answers.into_iter().flatten().flatten();
+    answers.filter(|it| it.claim.is_some()).collect()
 }

@@ -114,10 +114,19 @@ impl Table {
 
     /// Unlike the other formats, CSV includes empty columns, so that scripts can rely on them.
     pub(crate) fn csv(&self) -> Result<String> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut text = Vec::new();
         for row in &self.0 {
+            // Some spreadsheets split at these too, and could find a formula in the rest of an unquoted cell.
+            let style = match row.iter().any(|cell| cell.text.contains([';', '\t'])) {
+                true => csv::QuoteStyle::NonNumeric,
+                false => csv::QuoteStyle::Necessary,
+            };
+            let mut writer = csv::WriterBuilder::new()
+                .quote_style(style)
+                .from_writer(&mut text);
             writer.write_record(row.iter().map(|cell| escape::spreadsheet(&cell.text)))?;
+            writer.flush()?;
         }
-        Ok(String::from_utf8(writer.into_inner()?)?)
+        Ok(String::from_utf8(text)?)
     }
 }

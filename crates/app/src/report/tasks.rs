@@ -53,7 +53,8 @@ pub fn render(course: &Course, task: Option<&str>, format: Format) -> Result<Str
 fn describe(task: &Task, in_full: bool) -> Result<Description> {
     let cases = task.published_cases()?;
     let shown = if in_full { EXAMPLES_SHOWN } else { 0 };
-    let examples = cases.iter().take(shown).map(|case| {
+    let public = cases.iter().filter(|case| !task.is_secret(case));
+    let examples = public.take(shown).map(|case| {
         let (input, expected) = case.read()?;
         Ok(Example {
             name: case.name.clone(),

@@ -6,11 +6,14 @@
 
 mod arguments;
 mod candidates;
+mod echo;
 mod output_formats;
 mod probe_runner;
 mod probes;
 mod pruning;
 mod scoring;
+
+pub(crate) use echo::solves_task;
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -61,6 +64,7 @@ pub(crate) struct ConventionDetector<'a> {
     suite: &'a Suite,
     result_shape: ValueType,
     candidates: Vec<Candidate>,
+    cases: Vec<Case>,
     probes: Vec<Case>,
     min_passes: usize,
     runner: ProbeRunner<'a>,
@@ -118,7 +122,7 @@ impl<'a> ConventionDetector<'a> {
         };
         let warning = probes::too_few_cases_warning(&cases, kind, count > 0);
         let min_passes = probes::min_passes(kind);
-        let mut probes = probes::select(cases, kind);
+        let mut probes = probes::select(cases.clone(), kind);
         if starts_slowly {
             probes.truncate(min_passes);
         }
@@ -128,6 +132,7 @@ impl<'a> ConventionDetector<'a> {
             suite,
             candidates: generator.all(),
             result_shape: generator.result,
+            cases,
             probes,
             min_passes,
             runner: ProbeRunner::new(judge, entry, initial_timeout),
@@ -149,7 +154,7 @@ impl<'a> ConventionDetector<'a> {
         }
         let mut tried = self.search(MAX_TIMEOUTS)?;
         let is_close = |(_, it): &(_, Score)| it.passed >= self.min_passes || self.is_match(it);
-        let needs_time = self.ran_out_of_time() && !tried.iter().any(is_close);
+        let needs_time = self.runner.timeout_count > 0 && !tried.iter().any(is_close);
         let longer_timeout = self.initial_timeout * TIMEOUT_FACTOR;
         if needs_time && self.runner.raise_timeout(longer_timeout) {
             tried.extend(self.search(1)?);
@@ -203,9 +208,9 @@ impl<'a> ConventionDetector<'a> {
         })
     }
 
-    /// Whether a run timed out, so that a faster machine might have found another convention.
-    pub(crate) fn ran_out_of_time(&self) -> bool {
-        self.runner.timeout_count > 0
+    /// The cases from which the probes were chosen.
+    pub(crate) fn cases(&self) -> &[Case] {
+        &self.cases
     }
 
     /// A candidate that passes enough probes and then times out still matches, because the judge allows more time.
@@ -217,10 +222,17 @@ impl<'a> ConventionDetector<'a> {
         let settings = &self.candidates[index].settings;
         let entry = self.entry.with_settings(settings.clone());
         // This fails if the settings contradict each other or the language does not support one.
-        let Ok(assessor) = self.judge.assessor(&entry) else {
+        let Ok(mut assessor) = self.judge.assessor(&entry) else {
             return Ok(None);
         };
-        let formats = output_formats::likely_formats(self.entry, &self.result_shape, settings);
+        let mut formats = output_formats::likely_formats(self.entry, &self.result_shape, settings);
+        if let Some(reader) = assessor.convention.result_reader.clone() {
+            formats.retain(|&format| {
+                assessor.convention.result_reader = Some(reader.with_format(format));
+                !solves_task(&assessor, &self.cases).unwrap_or(false)
+            });
+            assessor.convention.result_reader = Some(reader);
+        }
         let runner = &mut self.runner;
         scoring::score(runner, &self.probes, assessor, &formats, keep_going)
     }

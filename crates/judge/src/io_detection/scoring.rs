@@ -4,14 +4,14 @@ use std::mem::discriminant;
 
 use anyhow::Result;
 
+use super::echo::is_echo;
 use super::probe_runner::{ProbeRunner, is_timeout};
 use super::probes::is_yes;
 use crate::assess::Assessor;
 use crate::case::Case;
 use golf_model::convention_parts::{ResultChannel, ResultFormat};
-use golf_model::submission::Form;
-use golf_model::value::{LiteralSyntax, Value};
-use golf_runner::language::result_reader::{ResultReader, is_same_value};
+use golf_model::value::Value;
+use golf_runner::language::result_reader::ResultReader;
 use golf_sandbox::{Ending, Outcome};
 
 /// The best that any of a candidate's outputs looked like. Later variants are better.
@@ -141,28 +141,4 @@ impl Score {
         });
         Ok(())
     }
-}
-
-/// Whether the answer only repeats the submission's input.
-fn is_echo(assessor: &Assessor, case: &Case, answer: &str) -> Result<bool> {
-    let convention = &assessor.convention;
-    if convention.channel() == ResultChannel::ExitCode {
-        return Ok(false);
-    }
-    let arguments = convention.arguments(&case.input, assessor.reference.values(&case.input)?)?;
-    let mut given: Vec<String> = arguments.iter().map(Value::printed).collect();
-    given.extend(
-        arguments
-            .iter()
-            .map(|value| value.literal(LiteralSyntax::Json)),
-    );
-    given.push(Value::List(arguments).literal(LiteralSyntax::Json));
-    if convention.form != Form::Function {
-        let call = assessor.call(convention, case)?;
-        given.push(String::from_utf8_lossy(&call.stdin).into());
-        for separator in [" ", "\n"] {
-            given.push(call.args.join(separator.as_ref()).to_string_lossy().into());
-        }
-    }
-    Ok(given.iter().any(|given| is_same_value(given, answer)))
 }

@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 use super::job::{Candidate, Candidates, PackJob};
 use super::packers::{ALL, LanguagePackers, Method, NEEDS_CASES, Packer, pattern, split_shebang};
 use super::python::{analysis, deflated};
+use super::script;
 use super::substrings::Compressor;
 use super::unpack;
 use crate::shrink::judge_oracle::RewriteTarget;
@@ -231,6 +232,18 @@ fn all_candidates(job: &PackJob, packers: &[&Packer], code: &[u8]) -> Result<Vec
     }
     texts.dedup();
     texts.reverse();
+    let objection = match &job.packing.unsafe_script {
+        Some(script) if !job.is_judged => {
+            let body = split_shebang(text).1;
+            match script::run(job.host, job.language, script, body, script::TIME)? {
+                Ok(printed) => {
+                    (!printed.is_empty()).then(|| String::from_utf8_lossy(&printed).into_owned())
+                }
+                Err(why) => Some(why),
+            }
+        }
+        _ => None,
+    };
     let mut all = Vec::new();
     for (index, packer) in packers.iter().enumerate() {
         let left = job.until.saturating_duration_since(Instant::now());
@@ -239,6 +252,10 @@ fn all_candidates(job: &PackJob, packers: &[&Packer], code: &[u8]) -> Result<Vec
         all.push(
             match (job.packing.check_safe(packer, text), &packer.method) {
                 (Err(warning), _) if !job.is_judged => Err(warning),
+                _ if objection.is_some() => Err(anyhow::anyhow!(
+                    "it may work differently once packed ({}); {NEEDS_CASES}",
+                    objection.as_deref().unwrap_or_default()
+                )),
                 (_, Method::Deflate) => Ok(deflated::candidates(job, packer, &texts[0])?),
                 (_, &Method::Substrings { ranges }) => {
                     substring_candidates(job, packer, ranges, &texts[0])

@@ -26,6 +26,8 @@ pub(crate) struct LanguagePackers {
     expression_pattern: Option<String>,
     /// Matches code that may behave differently inside a wrapper. Such code is packed only if it can be judged.
     unsafe_pattern: String,
+    /// A script that reads a source on its standard input. If the source is unsafe to wrap, it prints why.
+    pub unsafe_script: Option<String>,
     /// Matches a source that was written for the interpreter of a golfing site, whatever its task.
     pub site_pattern: Option<String>,
     /// Matches a source that looks packed, by golf or by any other tool.

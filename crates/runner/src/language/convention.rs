@@ -66,7 +66,7 @@ pub struct Convention {
     pub(crate) takes: Option<Vec<Take>>,
     /// How the values are passed.
     pub passed: ArgumentStyle,
-    pub(crate) final_newline: bool,
+    pub(crate) final_newline: Option<bool>,
     /// Which terms the program gives, if the task is a sequence.
     pub terms: Option<SequenceTerms>,
     /// Where the result is, if the settings say.
@@ -166,9 +166,10 @@ impl Convention {
             .as_deref()
             .map(|takes| trim_names(takes).iter().map(take).collect());
         let is_sequence = spec.kind == Some(TaskKind::Sequence);
-        let is_arranged = !settings
-            .selected(&["takes", "join", "passed", "final_newline"])
-            .is_empty();
+        let is_arranged = !settings.selected(&["takes", "join", "passed"]).is_empty()
+            || settings
+                .final_newline
+                .is_some_and(|is_wanted| !is_wanted || spec.input != InputKind::Text);
         let base = settings.base.unwrap_or(0);
         let header = settings.header.as_ref().map(|header| format!("{header}\n"));
         let footer = settings.footer.as_ref().map(|footer| format!("\n{footer}"));
@@ -185,7 +186,7 @@ impl Convention {
                 Form::Function => ArgumentStyle::Together,
                 _ => ArgumentStyle::Lines,
             }),
-            final_newline: settings.final_newline != Some(false),
+            final_newline: settings.final_newline,
             terms: is_sequence.then(|| settings.terms.unwrap_or(SequenceTerms::Nth)),
             result: settings.result,
             result_reader: None,
@@ -345,6 +346,11 @@ impl Convention {
         self.takes_values
     }
 
+    /// Whether the program gets the input as its file has it, even without a final newline.
+    pub fn takes_exact_input(&self) -> bool {
+        !self.takes_values && self.final_newline.is_none()
+    }
+
     /// The arguments that a function gets for one case.
     pub fn arguments(&self, input: &[u8], values: Values) -> Result<Vec<Value>> {
         let values = self.select_values(input, values)?;
@@ -390,7 +396,7 @@ impl Convention {
                     _ => String::from_iter(words().map(|line| line + "\n")).into_bytes(),
                 };
                 call.stdin
-                    .pop_if(|last| *last == b'\n' && !self.final_newline);
+                    .pop_if(|last| *last == b'\n' && self.final_newline == Some(false));
             }
             (Form::Args, _) => (call.args, call.stdin) = self.wrapper.pass(words()),
             (_, Some(opening)) => {

@@ -63,7 +63,7 @@ fn input(convention: &Convention) -> Option<String> {
         Form::Function => format!("takes {values}{style}"),
         Form::Args => format!("takes {values} from the command line{style}"),
         Form::Variables => format!("finds {values} in its opening assignments"),
-        Form::Stdin if convention.final_newline => {
+        Form::Stdin if convention.final_newline != Some(false) => {
             format!("reads {values} from standard input{style}")
         }
         Form::Stdin => format!("reads {values} from standard input{style}, with no final newline"),

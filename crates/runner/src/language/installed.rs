@@ -22,16 +22,22 @@ pub struct Installed {
     pub version: Option<String>,
 }
 
-/// The folder that holds all installations. `GOLF_DATA_DIR` overrides its parent.
+/// The folder that holds all installations.
 pub fn root() -> Option<PathBuf> {
-    let data = match std::env::var_os("GOLF_DATA_DIR").filter(|folder| !folder.is_empty()) {
-        Some(folder) => std::path::absolute(folder).ok()?,
-        None => etcetera::choose_base_strategy()
-            .ok()?
-            .data_dir()
-            .join("golf"),
-    };
-    Some(data.join("toolchains"))
+    Some(data_folder()?.join("toolchains"))
+}
+
+/// `GOLF_DATA_DIR`, or else `golf` in the user's data folder.
+pub(crate) fn data_folder() -> Option<PathBuf> {
+    Some(
+        match std::env::var_os("GOLF_DATA_DIR").filter(|folder| !folder.is_empty()) {
+            Some(folder) => std::path::absolute(folder).ok()?,
+            None => etcetera::choose_base_strategy()
+                .ok()?
+                .data_dir()
+                .join("golf"),
+        },
+    )
 }
 
 /// The name of an installation's folder, such as `python` or `python@3.14`.

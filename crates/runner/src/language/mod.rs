@@ -21,6 +21,7 @@ mod source_wrapper;
 pub(crate) mod support;
 mod template;
 pub(crate) mod toolchain;
+pub mod trust;
 mod validation;
 pub mod value_type;
 pub mod variables;
@@ -34,7 +35,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::cache::Cache;
 use delivery::Delivery;
-use golf_model::config::{Config, LanguageSpec};
+use golf_model::config::{Config, LanguageSpec, SourceHint};
 use golf_model::score::code_page::CodePage;
 use golf_model::shared::SharedMap;
 use golf_model::submission::Submission;
@@ -96,6 +97,20 @@ impl Language {
     /// Whether the warm server can run a different source for each case.
     pub fn swaps_source(&self) -> bool {
         self.spec.swaps_source == Some(true)
+    }
+
+    /// Whether two runs of `source` on one input may differ.
+    pub fn may_vary(&self, source: &[u8]) -> bool {
+        const USUAL_WORDS: &str = "(?i-u)rand|shuffle|sample|time|date|clock|hash";
+        let own = source_sections::pattern(&self.spec, SourceHint::Varies);
+        let usual = source_sections::cached_regex(USUAL_WORDS);
+        own.into_iter().chain(usual).any(|it| it.is_match(source))
+    }
+
+    /// Whether `source` may load a library that is not part of the toolchain.
+    pub fn may_load_library(&self, source: &[u8]) -> bool {
+        const USUAL_WORDS: &str = r"(?i-u)(import|require|use|using|library|include)";
+        source_sections::cached_regex(USUAL_WORDS).is_ok_and(|it| it.is_match(source))
     }
 
     /// Locates the compiler and interpreter once. The error explains why the language cannot run here.

@@ -12,6 +12,8 @@ pub const CALLS: usize = 2;
 
 /// The separator between the cases of a batch. It needs no escaping in any language's strings.
 pub const BATCH: &str = "~golf~next~call~";
+/// The argument that asks a harness to run a batch with less stack than a plain run has, and to report state.
+pub const STRICT_BATCH: &str = "strict";
 
 /// The harness's output for one call of the function.
 pub struct CallOutput<'a> {

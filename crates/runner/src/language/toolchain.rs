@@ -167,10 +167,7 @@ fn named_files(
     let (files, folders): (Vec<_>, Vec<_>) = named_paths(spec, course)
         .into_iter()
         .partition(|path| path.is_file());
-    let granted = spec.read.iter().flatten().chain(&spec.folder);
-    let granted = granted.flat_map(|path| expand(path, course));
-    let mut read = [programs, &files].concat();
-    read.extend(granted);
+    let read = [programs, &files, &granted_paths(spec, course)].concat();
     // Only subfolders of the course are fingerprinted, because another named folder may be as large as `/usr`.
     let helpers = folders
         .iter()
@@ -180,6 +177,12 @@ fn named_files(
         .flat_map(|path| stamps_within(path))
         .collect();
     (read, stamps)
+}
+
+/// The paths that `read` and `folder` grant.
+pub(super) fn granted_paths(spec: &LanguageSpec, course: &Path) -> Vec<PathBuf> {
+    let granted = spec.read.iter().flatten().chain(&spec.folder);
+    granted.flat_map(|path| expand(path, course)).collect()
 }
 
 fn arguments(command: &Option<Vec<String>>) -> impl Iterator<Item = &String> {
@@ -197,7 +200,7 @@ fn missing_script(spec: &LanguageSpec, course: &Path) -> Option<PathBuf> {
 }
 
 /// Every path in the commands, the environment and `function`, even inside a word such as `-I{course}/lib`.
-fn named_paths(spec: &LanguageSpec, course: &Path) -> Vec<PathBuf> {
+pub(super) fn named_paths(spec: &LanguageSpec, course: &Path) -> Vec<PathBuf> {
     let commands = [&spec.build, &spec.run, &spec.warm]
         .into_iter()
         .flat_map(arguments);

@@ -14,10 +14,11 @@ use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
+use crate::OWN_PROCESS;
 use anyhow::{Context, Result, ensure};
 use landlock::{ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, RulesetStatus, Scope};
 use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
-use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::fs::{MemfdFlags, Mode, OFlags, memfd_create};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use crate::protocol::LauncherConfig;
@@ -57,11 +58,20 @@ pub(crate) fn confine(abi: u32, config: &LauncherConfig, control: &UnixStream) -
     rustix::thread::set_capabilities(None, capabilities)?;
     supervisor::fork_and_supervise(config.stack, control)?;
     become_subreaper()?;
-    restrict_files(abi, config).context("Landlock")?;
+    // A program's folder in `/proc` does not exist yet, so `restrict_to_own_process` narrows this later.
+    let processes = config.reads_own_process.then_some("/proc");
+    restrict_files(abi, config, processes).context("Landlock")?;
     filter::install(&syscalls::rules(abi, config.compiler)).context("seccomp")
 }
 
-fn restrict_files(abi: u32, config: &LauncherConfig) -> Result<()> {
+/// Takes away the right to read about any other process. A program's process calls it just before `exec`.
+pub(crate) fn restrict_to_own_process(abi: u32, config: &LauncherConfig) -> Result<()> {
+    // The rule names an inode, which Linux would replace if nothing kept the folder open.
+    std::mem::forget(rustix::fs::open(OWN_PROCESS, OFlags::PATH, Mode::empty())?);
+    restrict_files(abi, config, Some(OWN_PROCESS))
+}
+
+fn restrict_files(abi: u32, config: &LauncherConfig, processes: Option<&str>) -> Result<()> {
     let version = ABI::from(abi.min(NEWEST_ABI_USED) as i32);
     let everything = AccessFs::from_all(version);
     let mut ruleset = Ruleset::default()
@@ -80,6 +90,7 @@ fn restrict_files(abi: u32, config: &LauncherConfig) -> Result<()> {
             &config.read,
             AccessFs::from_read(version),
         ))?
+        .add_rules(path_beneath_rules(processes, AccessFs::from_read(version)))?
         .add_rules(path_beneath_rules(["/dev/null"], everything))?
         .add_rules(path_beneath_rules(["."], no_devices))?
         .restrict_self()?;
@@ -109,7 +120,7 @@ pub(crate) unsafe fn close_from(first: i32) {
 /// Creates an in-memory file, and returns a writable and a read-only handle to it.
 pub(crate) fn input_file() -> io::Result<(File, File)> {
     let writer = File::from(memfd_create("input", MemfdFlags::CLOEXEC)?);
-    rustix::fs::fchmod(&writer, rustix::fs::Mode::RUSR)?;
+    rustix::fs::fchmod(&writer, Mode::RUSR)?;
     let reader = File::open(format!("/proc/self/fd/{}", writer.as_raw_fd()))?;
     Ok((writer, reader))
 }

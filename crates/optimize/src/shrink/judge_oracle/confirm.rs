@@ -61,7 +61,22 @@ impl JudgeOracle<'_> {
         evidence: &mut Evidence,
     ) -> Result<bool> {
         match self.run_stages(code, until, evidence) {
-            Err(error) if matches!(error.downcast_ref(), Some(JudgeError::Cancelled)) => Ok(true),
+            // Even after Ctrl-C, the result must have passed the published cases in fresh processes.
+            Err(error) if matches!(error.downcast_ref(), Some(JudgeError::Cancelled)) => {
+                let options = Options {
+                    cases: Some(if self.suite.published() > 0 {
+                        0
+                    } else {
+                        MIN_CASES
+                    }),
+                    cold: true,
+                    ..self.judge.options.clone()
+                };
+                Ok(evidence.cold > 0
+                    || self
+                        .verify_with(&self.judge.for_search(options), code)?
+                        .is_some())
+            }
             result => result.map(|passed| passed.is_some()),
         }
     }
@@ -76,15 +91,12 @@ impl JudgeOracle<'_> {
         let time_left = || until.saturating_duration_since(Instant::now());
         let seed = RandomState::new().hash_one(0) % 1_000_000_000;
         let published = self.suite.published();
-        let published_time = time_on_all_cores(self.filter.cold_time, published);
-        if published <= MIN_CASES || published_time < time_left() / 2 {
-            let Some(fresh) = self.verify_fresh(code, seed, true, time_left() / 5)? else {
-                return Ok(None);
-            };
-            evidence.cold = published + fresh;
-            evidence.fresh = fresh;
-            evidence.fresh_seed = (fresh > 0).then_some(seed);
-        }
+        let Some(fresh) = self.verify_fresh(code, seed, true, time_left() / 5)? else {
+            return Ok(None);
+        };
+        evidence.cold = published + fresh;
+        evidence.fresh = fresh;
+        evidence.fresh_seed = (fresh > 0).then_some(seed);
         if self.exhaustive_total > 0 {
             let Some(count) = self.run_exhaustive(code, time_left().mul_f64(0.8))? else {
                 return Ok(None);

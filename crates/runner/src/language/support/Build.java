@@ -4,6 +4,7 @@ import java.net.*;
 import java.nio.file.*;
 import java.util.*;
 import java.util.jar.*;
+import java.util.regex.*;
 import javax.tools.*;
 
 /** Compiles one source to a runnable jar, whatever its classes are called. */
@@ -23,7 +24,7 @@ class Build {
         Path[] files = Files.walk(classes).filter(Files::isRegularFile).sorted().map(classes::relativize).toArray(Path[]::new);
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, mainClass(classes, files));
+        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, mainClass(classes, files, text));
         try (JarOutputStream jar = new JarOutputStream(new FileOutputStream(args[1]), manifest)) {
             for (Path file : files) {
                 jar.putNextEntry(new JarEntry(file.toString()));
@@ -32,16 +33,28 @@ class Build {
         }
     }
 
-    static String mainClass(Path classes, Path[] files) throws Exception {
+    /** Of the classes that have a main method, prefers a top-level one, then a public one, then Main, then the first. */
+    static String mainClass(Path classes, Path[] files, String text) throws Exception {
         ClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, null);
+        List<Class<?>> runnable = new ArrayList<>();
         for (Path file : files) {
-            String name = file.toString().replaceAll("\\.class$", "").replace('/', '.');
-            for (Method method : Class.forName(name, false, loader).getDeclaredMethods()) {
-                if (method.getName().equals("main") && !Modifier.isPrivate(method.getModifiers())) return name;
+            Class<?> type = Class.forName(file.toString().replaceAll("\\.class$", "").replace('/', '.'), false, loader);
+            for (Method method : type.getDeclaredMethods()) {
+                if (method.getName().equals("main") && !Modifier.isPrivate(method.getModifiers())) runnable.add(type);
             }
         }
-        System.err.println("no class has a main method");
-        System.exit(1);
-        return null;
+        if (runnable.isEmpty()) {
+            System.err.println("no class has a main method");
+            System.exit(1);
+        }
+        return Collections.min(runnable, Comparator.<Class<?>, Boolean>comparing(type -> type.getEnclosingClass() != null)
+            .thenComparing(type -> !Modifier.isPublic(type.getModifiers()))
+            .thenComparing(type -> !type.getSimpleName().equals("Main"))
+            .thenComparing(type -> declaration(type, text))).getName();
+    }
+
+    static int declaration(Class<?> type, String text) {
+        Matcher found = Pattern.compile("(class|interface|enum|record)\\s+" + Pattern.quote(type.getSimpleName()) + "\\b").matcher(text);
+        return found.find() ? found.start() : text.length();
     }
 }

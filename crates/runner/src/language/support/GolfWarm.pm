@@ -44,16 +44,10 @@ sub import {
     open(my $control, '+<&=', 3) or exit;
     my $script = script_handle();
     my $offset = sysseek($script, 0, 1);
-    sysseek($script, 0, 0);
-    sysread($script, my $source, -s $script);
-    # Forks share one hash seed, so a program that could list a hash runs cold. Directly after a value, `%` is the
-    # remainder operator. Code in `eval` cannot be inspected, so it gets a new server, and a new seed, every few cases.
-    exit if $source =~ s/(\$\w+|\b\d+|[)\]])%//gr =~ /%\s*[^\d\s=]|keys|values|each/;
-    my $max_cases = index($source, 'eval') < 0 ? 1000 : 25;
     my $getrusage = getrusage_number();
     # This clears the result of the last `stat`, which the program could read with `-s _`.
     stat '';
-    syswrite($control, "ready $max_cases\n");
+    syswrite($control, "ready 1000\n");
     while (1) {
         my $arguments = receive($control, receive($control, 8));
         # Forks share the offset of the open script, so it is reset before each case.

@@ -20,17 +20,27 @@
       return decline();
     }
   };
-  const restricted = (members, settable) =>
-    new Proxy(members, {
+  // An imitation has only the given members, and can be called if it has a `call`. Anything else declines.
+  const imitations = new WeakSet();
+  const refusals = { __proto__: null };
+  for (const trap of Object.getOwnPropertyNames(Reflect)) refusals[trap] = decline;
+  const imitate = (members, { call, settable } = {}) => {
+    for (const name of Object.keys(members)) {
+      if (typeof members[name] === "function" && !imitations.has(members[name])) members[name] = imitate({}, { call: members[name] });
+    }
+    const imitation = new Proxy(call ?? members, {
+      __proto__: refusals,
       get: (_, name) => (hasOwn(members, name) ? members[name] : decline()),
-      set: (_, name, value) => (name === settable ? Reflect.set(members, name, value) : decline()),
+      set: (_, name, value) => (name === settable ? ((members[name] = value), true) : decline()),
       has: (_, name) => hasOwn(members, name) || decline(),
-      ownKeys: decline,
-      defineProperty: decline,
-      deleteProperty: decline,
-      getOwnPropertyDescriptor: decline,
-      getPrototypeOf: decline,
+      apply,
     });
+    imitations.add(imitation);
+    return imitation;
+  };
+  const forbid = (owner, names) => {
+    for (const name of names) defineProperty(owner, name, { get: decline, set: decline });
+  };
   const setGlobal = (name, value, enumerable = false) =>
     defineProperty(globalThis, name, { value, enumerable, writable: true, configurable: true });
 
@@ -45,6 +55,9 @@
           return start === undefined ? callHost("decode", text, `${encoding}`) : decline();
         }
       };
+      const { toString } = Bytes.prototype;
+      Bytes.prototype.toString = imitate({}, { call: toString });
+      Bytes.prototype.constructor = imitate({ [Symbol.species]: Bytes });
       // In Node a small buffer is a slice of a shared one, so `buffer` and `byteOffset` are not imitated either.
       for (const { name, enumerable = false } of [...environment.bufferMethods, { name: "buffer" }, { name: "byteOffset" }]) {
         defineProperty(Bytes.prototype, name, hasOwn(Bytes.prototype, name) ? { enumerable } : { enumerable, get: decline });
@@ -55,7 +68,7 @@
   const writer = (descriptor) => (text, more) =>
     typeof text === "string" && more === undefined ? callHost("write", descriptor, text) : decline();
   const logger = (descriptor) => (...values) => void callHost("write", descriptor, `${callHost("format", ...values)}\n`);
-  const stream = (descriptor) => restricted({ fd: descriptor, write: (text, more) => writer(descriptor)(text, more) >= 0 });
+  const stream = (descriptor) => imitate({ fd: descriptor, write: (text, more) => writer(descriptor)(text, more) >= 0 });
 
   // Events are delivered after the program's last line has run, as they are in Node.
   let pending;
@@ -69,7 +82,7 @@
       pending = start;
       return self;
     };
-    const self = restricted({ ...members, on });
+    const self = imitate({ ...members, on });
     return self;
   };
   let stdinEncoding;
@@ -95,15 +108,15 @@
   const readable = (name) => name === 0 || name === "/dev/stdin" || `${name}`.startsWith(`${environment.folder}/`);
   const modules = {
     __proto__: null,
-    readline: restricted({ createInterface }),
-    fs: restricted({
+    readline: imitate({ createInterface }),
+    fs: imitate({
       readFileSync: (name, options) => (readable(name) ? contents(callHost("read", name), options) : decline()),
       writeSync: (descriptor, text, more) => (descriptor === 1 || descriptor === 2 ? writer(descriptor)(text, more) : decline()),
     }),
   };
-  const module = restricted({ exports: {} }, "exports");
+  const module = imitate({ exports: {} }, { settable: "exports" });
   const load = (name) => modules[`${name}`.replace(/^node:/, "")] ?? decline();
-  const require = restricted(Object.assign(load, { main: module }));
+  const require = imitate({ main: module }, { call: load });
   const state = { argv: environment.argv, stdin, stdout: stream(1), stderr: stream(2), exitCode: undefined };
   state.exit = (status = state.exitCode ?? 0) => {
     exitStatus ??= Number.isInteger(status) ? status : decline();
@@ -116,11 +129,24 @@
     defineProperty(globalThis, name, { get: decline, set, enumerable, configurable: true });
   }
   // In Node, `RegExp.$1` and the similar properties also show matches made by Node's own code.
-  for (const name of environment.lastMatch) defineProperty(RegExp, name, { get: decline });
+  forbid(RegExp, environment.lastMatch);
+  // Node formats stack traces in its own way, and adds symbols that V8 lacks.
+  forbid(Error, ["prepareStackTrace"]);
+  forbid(Symbol, ["dispose", "asyncDispose"].filter((name) => !Symbol[name]));
   setGlobal("global", globalThis, true);
-  setGlobal("process", restricted(state, "exitCode"));
-  setGlobal("console", restricted({ log: logger(1), info: logger(1), error: logger(2), warn: logger(2) }));
+  setGlobal("process", imitate(state, { settable: "exitCode" }));
+  setGlobal("console", imitate({ log: logger(1), info: logger(1), error: logger(2), warn: logger(2) }));
   addShell(require);
+  // Reflection would show how the global object and the imitations are built.
+  forbid(globalThis, ["Reflect"]);
+  forbid(Object, ["getOwnPropertyDescriptor", "getOwnPropertyDescriptors", "getOwnPropertyNames", "getOwnPropertySymbols", "getPrototypeOf"]);
+  forbid(Object.prototype, ["__lookupGetter__", "__lookupSetter__"]);
+  const { toString } = Function.prototype;
+  Function.prototype.toString = imitate({}, {
+    call() {
+      return imitations.has(this) ? decline() : apply(toString, this, []);
+    },
+  });
 
   // Returns the exit status, or undefined if the case was declined.
   return (program, isScript) => {

@@ -16,7 +16,8 @@
   };
   const name = "{entry}";
   const isBatch = input.startsWith("{batch}");
-  const givenGlobals = new Set(isBatch ? Object.getOwnPropertyNames(globalThis) : []);
+  const isStrict = process.argv[2] === "strict";
+  const givenGlobals = new Set(isStrict ? Object.getOwnPropertyNames(globalThis) : []);
   const callee = evaluate(require, !name && isExpression() ? `(${text}\n)` : `${text}\n;${name}`);
   if (typeof callee !== "function") {
     throw new TypeError("the source gives no function; name the one that it defines with --entry");
@@ -54,7 +55,7 @@
     const functions = [...new Set([callee, ...ownGlobals().map((key) => globalThis[key])])];
     // A source that consists only of functions has no variables of its own in which to keep state.
     const rest = functions.reduce((rest, one) => (typeof one === "function" ? rest.replace(`${one}`, "") : "?"), text);
-    const unsafeNames = /\b(prototype|__proto__|require|process|this|arguments|random|Date|RegExp|Function|glob[a]l\w*)\b/;
+    const unsafeNames = /\b(prototype|__proto__|require|process|this|arguments|random|c[a]tch|fin[a]lly|Date|RegExp|Function|glob[a]l\w*)\b/;
     let isFresh = /^([\s;,()]|(const\s+)?[\w$]+\s*=)*$/.test(rest) && !unsafeNames.test(text);
     const named = isFresh ? [...new Set(text.match(/\w+/g))].filter((word) => givenGlobals.has(word)) : [];
     const owners = [...functions, ...named.map((word) => Object(globalThis[word]))];
@@ -75,18 +76,39 @@
       return isFresh;
     };
   };
-  const isFresh = isBatch ? monitorState() : () => false;
+  const isFresh = isStrict ? monitorState() : () => false;
   const [isCurried, isLeft] = ["{if curried}yes{end}", "{if left}yes{end}"];
   const count = Number("{if endless}{item count}{end}");
   function* first(items) {
     for (let taken = 0, item; taken < count && !(item = items.next()).done; taken++) yield item.value;
   }
-  for (const call of isBatch ? tagged.split("{batch}").slice(1) : [tagged, tagged]) {
+  const callOnce = (call) => {
     process.stdout.write(mark);
     const given = parse(call, revive);
     let value = isCurried ? given.reduce((next, one) => next(one), callee) : callee(...given);
     if (isCurried && typeof value === "function") value = value();
     const result = literal(count && value?.next ? first(value) : (value ?? null));
     process.stdout.write(`${mark}${result}\n${isLeft && `left ${literal(given)}\n`}${isFresh() ? "fresh\n" : ""}`);
-  }
+  };
+  const callAll = () => {
+    for (const call of isBatch ? tagged.split("{batch}").slice(1) : [tagged, tagged]) callOnce(call);
+  };
+  // Earlier calls get a function optimised, which makes its frames several times smaller than in a fresh process.
+  // So a strict batch first fills all but a twelfth of the stack, with calls that have many arguments.
+  const withLittleStack = (action) => {
+    const padding = Array(1000);
+    let depth = 0;
+    const descend = (goal) => (++depth === goal ? action() : Reflect.apply(descend, null, ((padding[0] = goal), padding)));
+    try {
+      descend(Infinity);
+    } catch {
+      const goal = Math.floor((depth * 11) / 12);
+      depth = 0;
+      // The first use of the stream loads modules, which needs more stack than is left below.
+      process.stdout.write("");
+      descend(goal);
+    }
+  };
+  if (isStrict) withLittleStack(callAll);
+  else callAll();
 })();

@@ -21,6 +21,10 @@ MARK = "\x1egolf\x1e"
 BATCH = "{batch}"
 INTEGER_LIST_BYTES = b" ,[]-0123456789"
 MIN_LENGTH_FOR_SCANNER = 200
+# The frames of `main` and `call_function`, which a plain call from the top level does not have.
+HARNESS_FRAMES = 2
+# Earlier calls may have done work, such as compiling a regex, for which a first call needs this many frames.
+STRICT_RECURSION_MARGIN = 100
 PATH = __file__.removesuffix("main.py") + "source.py"
 
 
@@ -44,6 +48,13 @@ def load(namespace: "dict[str, object]") -> object:
     return defined[0] if last is None and len(defined) == 1 else last
 
 
+def may_catch_errors() -> bool:
+    """Whether the function could notice a lower recursion limit and still return."""
+    with open(PATH, "rb") as file:
+        source = file.read()
+    return any(word in source for word in (b"except", b"finally", b"recursionlimit"))
+
+
 def plain(value: object) -> object:
     if PLAIN_RESULTS and type(value) is not int:
         # The contests' checker writes the result with `json.dumps`, and then refuses a minus sign.
@@ -63,6 +74,9 @@ def plain(value: object) -> object:
         return plain(value.tolist())
     if hasattr(value, "__iter__") and not isinstance(value, str):
         return list(map(plain, value))
+    if hasattr(value, "as_integer_ratio"):
+        numerator, denominator = value.as_integer_ratio()
+        return numerator if denominator == 1 else numerator / denominator
     return str(value)
 
 
@@ -176,11 +190,16 @@ def main() -> None:
     stdout, text = sys.stdout, sys.stdin.read()
     calls, scan, monitor = [text, text], None, None
     namespace: dict[str, object] = {"__name__": "source", "__file__": PATH}
+    is_strict = sys.argv[1:] == ["strict"]
+    del sys.argv[1:]
     function = load(namespace)
     if not callable(function):
         sys.exit("the source is not one function; name the one to call with --entry")
     if text.startswith(BATCH):
-        calls, monitor = text.split(BATCH)[1:], StateMonitor(namespace, function)
+        calls = text.split(BATCH)[1:]
+    if is_strict and not may_catch_errors():
+        monitor = StateMonitor(namespace, function)
+    sys.setrecursionlimit(sys.getrecursionlimit() + HARNESS_FRAMES - STRICT_RECURSION_MARGIN * is_strict)
     if len(text) > MIN_LENGTH_FOR_SCANNER:
         from _json import make_scanner
 

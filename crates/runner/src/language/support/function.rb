@@ -9,11 +9,14 @@ lambda do
     case value
     when nil then 'null'
     when true, false, Integer, Float then value.to_s
+    when Complex then quoted[value]
+    when Numeric then (value == value.to_i ? value.to_i : value.to_f).to_s
     when Hash then "{#{value.map { |key, item| "#{literal[key]}:#{literal[item]}" }.join(',')}}"
     when Enumerable then "[#{value.to_a.map { |item| literal[item] }.join(',')}]"
     else quoted[value]
     end
   end
+  ARGV.clear
   input = $stdin.read
   name = '{entry}'
   scope = golf_scope

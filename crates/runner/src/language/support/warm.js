@@ -9,8 +9,6 @@ const { asScript } = require("./script.js");
 
 const CONTROL_FD = 3;
 const MAX_CASES = 400;
-// This is more frames than Node's loader uses, so a program never has more stack here than in a cold run.
-const PADDING_FRAMES = 40;
 const MODULE_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
 
 const file = process.argv[2];
@@ -52,8 +50,6 @@ const host = {
   read: (name) => fs.readFileSync(name, "latin1"),
 };
 
-const withExtraFrames = (frames, action) => (frames > 0 ? withExtraFrames(frames - 1, action) : action());
-
 function runCase(args) {
   const parsingContext = newContext();
   const environment = JSON.stringify({ argv: [process.execPath, file, ...args], folder, nodeGlobals, bufferMethods, lastMatch });
@@ -63,7 +59,7 @@ function runCase(args) {
   const program = script
     ? () => script.runInContext(parsingContext, { displayErrors: false })
     : vm.compileFunction(text, MODULE_PARAMETERS, { filename: file, parsingContext });
-  return withExtraFrames(PADDING_FRAMES, () => run(program, Boolean(script)));
+  return run(program, Boolean(script));
 }
 
 fs.writeSync(CONTROL_FD, `ready ${MAX_CASES}\n`);

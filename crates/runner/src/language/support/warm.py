@@ -8,7 +8,6 @@ import sys
 MODULES_AT_START = set(sys.modules)
 
 import atexit
-import opcode
 import os
 from _thread import _count as thread_count
 from types import CodeType, ModuleType
@@ -18,14 +17,12 @@ from fork_server import freeze_heap, serve
 # Importing these modules has no effect that a program can see, so the server imports the ones that the source names.
 PRELOADED = """re itertools collections math functools string operator json heapq bisect ast copy fractions decimal
     random typing dataclasses enum textwrap statistics"""
-# Forks share one hash seed, so a program that could depend on the seed gets a new server every few cases.
-HASH_DEPENDENT_NAMES = {"set", "frozenset", "hash", "id", "keys", "items", "__hash__"}
-MAX_CASES_IF_HASH_DEPENDENT, MAX_CASES = 8, 1000
+MAX_CASES = 1000
+# A program gets this many frames fewer than in a cold run, which is more than any import that the server has saved it.
+RECURSION_MARGIN = 100
 # If the source has one of these words, the interpreter's shutdown could write output, so the shutdown is not skipped.
 SHUTDOWN_WORDS = b"""stderr excepthook dup yield coding __main__. builtins setattr Wrapper Writer mode fdopen
     'w "w 'a' "a" 'ab' "ab" 'bw "bw open(1 close( stdout" stdout' fd/1"""
-# Stores the greatest recursion depth that a program can reach.
-DEPTH_PROBE = "def f(n):\n try: return f(n + 1)\n except RecursionError: return n\nreached = f(2)"
 
 
 def read_bytes(path: str) -> bytes:
@@ -46,8 +43,7 @@ class Source:
         self.text = read_bytes(path)
         self.codes = code_objects(compile(self.text, path, "exec"))
         self.names = {name for code in self.codes for name in code.co_names}
-        self.constants = [value for code in self.codes for value in code.co_consts if type(value) is not CodeType]
-        self.words = self.names.union(value for value in self.constants if isinstance(value, str))
+        self.words = self.names.union(text for code in self.codes for text in code.co_consts if isinstance(text, str))
 
     def mentions(self, words: bytes) -> bool:
         return any(word in self.text for word in words.split())
@@ -59,12 +55,10 @@ class Source:
         # `os` and `typing` always load all of their submodules.
         return is_named and package not in ("", "os", "typing")
 
-    def may_depend_on_hashes(self) -> bool:
-        builds_set = any(opcode.opmap["BUILD_SET"] in code.co_code[::2] for code in self.codes)
-        quoted_set = any(word in str(value) for value in self.constants for word in ("set", "hash", "{"))
-        hides_set = bool(self.names & {"exec", "eval"}) and (quoted_set or not self.text.isascii())
-        has_frozenset = any(isinstance(value, frozenset) for value in self.constants)
-        return bool(self.names & HASH_DEPENDENT_NAMES) or builds_set or hides_set or has_frozenset
+    def may_catch_deep_recursion(self) -> bool:
+        """Whether the lower recursion limit could change the output without ending the program."""
+        can_recurse = len(self.codes) > 1 or bool(self.names & {"exec", "eval"})
+        return can_recurse and self.mentions(b"except finally suppress __exit__")
 
 
 def new_main_module(path: str) -> ModuleType:
@@ -76,18 +70,18 @@ def new_main_module(path: str) -> ModuleType:
     return module
 
 
-def hide_server_frames(frames: int, source: Source) -> None:
-    """Raises the recursion limit by the server's own frames, so that the program recurses as deep as in a cold run."""
+def lower_recursion_limit(source: Source) -> None:
+    """Makes a program that is near the limit fail here, so that a cold run decides."""
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
-    set_limit(get_limit() + frames)
+    set_limit(get_limit() - RECURSION_MARGIN)
     if source.mentions(b"recursionlimit"):
         vars(sys).update(
-            getrecursionlimit=lambda: get_limit() - frames,
-            setrecursionlimit=lambda limit: set_limit(min(limit + frames, 2**31 - 1)),
+            getrecursionlimit=lambda: get_limit() + RECURSION_MARGIN,
+            setrecursionlimit=lambda limit: set_limit(limit - RECURSION_MARGIN),
         )
 
 
-def run(code: "CodeType | str", namespace: "dict[str, object]", needs_shutdown: bool) -> int:
+def run(code: CodeType, namespace: "dict[str, object]", needs_shutdown: bool) -> int:
     """Runs `code` and returns its exit status. With `needs_shutdown`, the interpreter handles any exception."""
     try:
         exec(code, namespace)
@@ -117,6 +111,9 @@ def main() -> int:
     function_path = os.path.join(folder, "source.py")
     source = Source(function_path if os.path.exists(function_path) else path)
     source_changes = os.path.exists(os.path.join(folder, "changes"))
+    # When the server exits, the judge runs the program cold.
+    if source.may_catch_deep_recursion():
+        return 0
     needs_shutdown = source.mentions(SHUTDOWN_WORDS)
     code = compile(read_bytes(path), path, "exec")
 
@@ -125,18 +122,16 @@ def main() -> int:
     for module in source.words.intersection(PRELOADED.split()):
         __import__(module)
     if any(source.names_submodule(module) for module in set(sys.modules) - MODULES_AT_START):
-        # A cold run might not have that submodule. When the server exits, the judge runs the program cold.
+        # A cold run might not have that submodule.
         return 0
-    probe: dict[str, object] = {}
-    run(DEPTH_PROBE, probe, True)
-    hide_server_frames(sys.getrecursionlimit() - int(str(probe["reached"])), source)
+    lower_recursion_limit(source)
     exit_now = os._exit
     atexit._clear()
     # The program's own module is created afterwards, so that the garbage collector still visits it.
     freeze_heap()
     sys.modules["__main__"], sys.path[0] = new_main_module(path), os.path.realpath(folder)
 
-    sys.argv = [path, *serve(MAX_CASES_IF_HASH_DEPENDENT if source.may_depend_on_hashes() else MAX_CASES)]
+    sys.argv = [path, *serve(MAX_CASES)]
     # Only a child gets here.
     if source_changes:
         code = compile(read_bytes(path), path, "exec")
