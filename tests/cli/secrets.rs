@@ -25,7 +25,14 @@ fn course() -> TestDir {
 #[test]
 fn no_report_but_that_of_verify_shows_a_secret_case() {
     let dir = course();
-    assert!(dir.golf(&["verify"]).exits(1).stdout.contains(MARK));
+    assert!(
+        dir.golf(&["verify", "--cases", "0"])
+            .exits(1)
+            .stdout
+            .contains(MARK)
+    );
+    // This reduces the secret input, which must not be remembered for the other commands.
+    dir.golf(&["verify"]).exits(1);
     for command in [
         "show t",
         "show t --format json",

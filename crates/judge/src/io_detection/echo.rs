@@ -19,7 +19,8 @@ fn echoes(assessor: &Assessor, case: &Case) -> Result<Vec<String>> {
     texts.push(literal(&Value::List(arguments)));
     if convention.form != Form::Function {
         let call = assessor.call(convention, case)?;
-        texts.push(String::from_utf8_lossy(&call.stdin).into());
+        let copied = convention.wrapper.normalize_output(call.stdin);
+        texts.push(String::from_utf8_lossy(&copied).into());
         for separator in [" ", "\n"] {
             texts.push(call.args.join(separator.as_ref()).to_string_lossy().into());
         }

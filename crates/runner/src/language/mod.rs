@@ -109,7 +109,7 @@ impl Language {
 
     /// Whether `source` may load a library that is not part of the toolchain.
     pub fn may_load_library(&self, source: &[u8]) -> bool {
-        const USUAL_WORDS: &str = r"(?i-u)(import|require|use|using|library|include)";
+        const USUAL_WORDS: &str = r"(?i-u)\b(import|require|use|using|library|include)\b";
         source_sections::cached_regex(USUAL_WORDS).is_ok_and(|it| it.is_match(source))
     }
 

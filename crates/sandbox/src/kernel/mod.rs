@@ -86,6 +86,8 @@ fn restrict_files(abi: u32, config: &LauncherConfig, processes: Option<&str>) ->
     let no_devices = everything & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let status = ruleset
         .create()?
+        // `confine` has already set it, and the seccomp filter refuses to set it again.
+        .no_new_privs(false)
         .add_rules(path_beneath_rules(
             &config.read,
             AccessFs::from_read(version),
