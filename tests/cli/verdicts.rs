@@ -86,7 +86,7 @@ fn a_program_that_depends_on_hash_order_fails_under_every_seed() {
         return;
     }
     let words = |at: usize| {
-        if at % 5 == 0 {
+        if at.is_multiple_of(5) {
             json!(["a", "b"])
         } else {
             json!(["a"])

@@ -140,7 +140,7 @@ class StateMonitor:
             is_stateless = value.__name__.lstrip("_") in ["builtins", *self.STATELESS.split()]
             return [] if is_stateless else None
         if type(value) is type(len):
-            is_unsafe = value.__name__ in self.UNSAFE_NAMES.split()  # type: ignore[attr-defined]
+            is_unsafe = value.__name__ in self.UNSAFE_NAMES.split()
             return None if is_unsafe else [value.__self__]  # type: ignore[attr-defined]
         if isinstance(value, (self.Function, type)):
             return [] if value.__module__.lstrip("_") in ["builtins", *self.STATELESS.split()] else None
