@@ -336,6 +336,7 @@ fn a_post_reads_back_to_the_same_bytes_and_score() {
         .case("course/tasks/double/cases/1", "21", "42");
     for (name, source, flags) in sources {
         let file = count(dir.write(name, source), &[&[name, "--hex"], flags].concat()).result();
+        let _ = std::fs::remove_file(dir.path("answer.md"));
         dir.golf(&[&["post", name, "-o", "answer.md"], flags].concat())
             .exits(0);
         let course = flags

@@ -159,12 +159,15 @@ fn odd_names_and_links_in_a_subfolder_of_a_repository() {
         return;
     }
     let dir = TestDir::new();
-    let files = ["my course/golfed/one/-é \"a\"\n.pl", "elsewhere.pl"];
+    let files = [
+        "my course/golfed/one/-é \"a\"\n.pl",
+        "my course/elsewhere.pl",
+    ];
     for (task, file) in ["one", "two"].into_iter().zip(files) {
         add_task(&dir, &format!("my course/tasks/{task}"));
         dir.write(file, SHORT);
     }
-    symlink("../../elsewhere.pl", dir.path("my course/golfed/two.pl")).unwrap();
+    symlink("../elsewhere.pl", dir.path("my course/golfed/two.pl")).unwrap();
     commit(&dir, "Answer");
     dir.write(files[0], LONG).write(files[1], LONG);
     let worse = json!([9, 16, true]);

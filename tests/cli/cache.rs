@@ -41,7 +41,7 @@ fn any_change_to_what_a_verdict_depends_on_is_noticed() {
         ("a.sh", "echo  ok"),
         ("a.sh.toml", "footer = ':'"),
         ("tasks/t/cases/1.in", "x"),
-        ("tasks/t/cases/1.out", "no\n"),
+        ("tasks/t/cases/1.out", "ok"),
         ("tasks/t/task.toml", "contest = true"),
         ("tool.sh", "source $1"),
     ] {

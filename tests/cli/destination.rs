@@ -52,7 +52,7 @@ fn no_command_replaces_somebodys_work() {
         ("tasks/double/statement.md", "a part of a task"),
         ("reference/double/notes.txt", "a part of a task"),
         ("other/tasks/double/statement.md", "a part of a task"),
-        ("locked.txt", "a read-only file"),
+        ("locked.txt", ""),
     ];
     for (file, _) in files {
         dir.write(file, "# mine");
@@ -65,7 +65,7 @@ fn no_command_replaces_somebodys_work() {
     let links = [
         ("link.txt", "a program"),
         ("short/statement.md", "a part of a task"),
-        ("story.txt", "a part of a task"),
+        ("story.txt", ""),
     ];
     for command in REPORTS {
         for (target, why) in files.iter().chain(&links) {
@@ -79,7 +79,8 @@ fn a_forgotten_output_name_overwrites_no_file() {
     let dir = dir();
     dir.write("a.odd", "1").write("b.odd", "2");
     dir.write("a.md", POST).write("b.md", POST);
-    assert_not_overwritten(&dir, "count b.odd", "a.odd", "like b.odd");
+    golf(&dir, "count b.odd -o a.odd").is_refused(&["cannot write .odd files"]);
+    assert_eq!(dir.read("a.odd"), "1");
     assert_not_overwritten(&dir, "verify b.md", "a.md", "a posted answer");
     let reply = serde_json::json!({"items": [{"answer_id": 1, "body_markdown": POST}]});
     dir.write("api.json", reply.to_string());

@@ -125,6 +125,7 @@ fn every_command_is_quiet_on_a_closed_pipe() {
     dir.write("reference/double/solve.pl", SHORT)
         .write("list.txt", "1 -> 2\n2 -> 4\n");
     dir.write("shard.json", dir.verify(&["--shard", "1/1"]).stdout);
+    dir.write("golf.toml", "");
     let close_and_run = |args: &[&str]| {
         let writer = std::io::pipe().unwrap().1;
         let run = Run::of(dir.command(args).stdout(writer)).exits(0);
@@ -239,7 +240,7 @@ fn the_golf_toml_above_a_file_applies_unless_the_working_folder_has_one() {
     }
     let mixed = dir.golf(&["count", "lone/sub/a.q", "b.pl"]).exits(0);
     assert!(
-        mixed.stderr.contains("lone/golf.toml is not used"),
+        mixed.stderr.contains("lone/golf.toml is ignored"),
         "{mixed:?}"
     );
     dir.write("golf.toml", language("ours"));

@@ -291,9 +291,10 @@ fn legacy_groups_nest_and_combine_as_their_grader_flags_say() {
         );
     }
     let best_case = [("testdata.yaml", "grader_flags: max\naccept_score: 9")];
+    // The best case would give full points, which a rejected program never has.
     assert_eq!(
         scored("type: scoring", &best_case, &["a", "b"], &[ECHO, ONLY_A]),
-        points(9, 9)
+        points(9, 0)
     );
 }
 

@@ -151,7 +151,11 @@ fn without_a_task_renaming_does_not_change_the_output() {
         let source = format!("{filler}\ndef f(alpha,beta):\n {body}\nprint(f(2,3))");
         let record = packed(dir.write("a.py", source), "a.py", &[], &CASES);
         assert_eq!(record["verdict"], Value::Null);
-        let text = unpacked(&dir, "packed/a.py");
+        // `vars` could see a wrapper's names, so that program gets no wrapper.
+        let text = match body.contains("vars") {
+            true => dir.read("packed/a.py"),
+            false => unpacked(&dir, "packed/a.py"),
+        };
         assert_eq!(!text.contains("(alpha,"), is_renamed, "{text}");
         assert!(text.starts_with("total="), "{text}");
     }

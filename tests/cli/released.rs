@@ -14,8 +14,8 @@ fn changes(place: &str, old: &Value, new: Option<&Value>) -> Vec<String> {
     match (old, new) {
         (Value::Object(old), Some(new)) if new.is_object() => old
             .iter()
-            // The version is that of the interpreter on this machine.
-            .filter(|(key, _)| *key != "language_version")
+            // These describe this machine's interpreter and cache.
+            .filter(|(key, _)| !["language_version", "cached"].contains(&key.as_str()))
             .flat_map(|(key, old)| changes(&format!("{place}.{key}"), old, new.get(key)))
             .collect(),
         (Value::Array(old), Some(Value::Array(new))) if old.len() == new.len() => (0..old.len())
@@ -43,9 +43,9 @@ fn assert_same_results(release: &str) {
     }
     let course = repository().join("tests/fixtures/released").join(release);
     let read = |name: &str| fs::read_to_string(course.join("reports").join(name)).unwrap();
-    let (dir, mut changed) = (TestDir::new(), Vec::new());
-    // They share a cache, so their order decides what is `cached`.
+    let mut changed = Vec::new();
     for line in read("commands.txt").lines() {
+        let dir = TestDir::new();
         let (name, command) = line.split_once(": ").unwrap();
         let args: Vec<&str> = command.split(' ').chain(["--format", "json"]).collect();
         let new = Run::of(dir.command(&args).current_dir(&course)).exits(0);

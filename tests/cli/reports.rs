@@ -68,7 +68,7 @@ fn one_unusable_file_does_not_cost_the_others_their_verdicts() {
     assert!(
         dir.golf(&["verify", ".", "--tests", "cases", "--format", "csv"])
             .stdout
-            .contains("\n./d.pl,")
+            .contains("\n\"./d.pl\",")
     );
     run.is_refused(&["d.pl.toml", "line 1", "did you mean `form`"]);
 }

@@ -198,7 +198,7 @@ fn programs_cannot_escape() {
                 .map(|module| format!(",{module}"))
                 .collect();
             let program = format!(
-                "import os{imports}\n{targets}\ntry:\n {attempt}\n print('out')\nexcept (OSError,RuntimeError):print('held')"
+                "import os{imports}\n{targets}\ntry:\n {attempt}\n print('out')\nexcept Exception:print('held')"
             );
             dir.write(&format!("attempts/{name}.py"), program);
         }

@@ -44,7 +44,7 @@ fn no_report_but_that_of_verify_shows_a_secret_case() {
         "post golfed/t/wrong.pl",
         "shrink golfed/t/wrong.pl --format json",
         "compare golfed/t/right.pl golfed/t/wrong.pl --format json",
-        "bench t --rounds 2 --format json",
+        "bench t --rounds 3 --format json",
     ] {
         let run = dir.golf(&Vec::from_iter(command.split(' ')));
         assert!(

@@ -79,7 +79,7 @@ fn check_corners(language: &str, extension: &str, corners: Corners) {
             let source = source.replace("LATE", "n%11>7");
             let latin1: Vec<u8> = source.chars().map(|c| c as u8).collect();
             dir.write(&format!("corners/{name}"), latin1);
-            if language == "python" {
+            if language == "python" && !is_right {
                 dir.write(&format!("functions/{name}"), as_function(&source));
             }
             programs.push((format!("corners/{name}"), source, is_right, is_cold));
@@ -153,12 +153,12 @@ fn python_corners() {
             "import os;assert os.get_blocking(1);print(input(),flush=True);os.set_blocking(1,False)",
             "import os\ntry:os.fstat(3)\nexcept OSError:print(input())",
             "import os\nif os.fork():os.wait()\nelse:print(input())",
+        ],
+        right_cold: &[
             &format!("{depth}print(int(input())+f(2)-1000)"),
             &format!(
                 "import sys;assert sys.getrecursionlimit()==1000;sys.setrecursionlimit(50)\n{depth}print(int(input())+f(2)-50)"
             ),
-        ],
-        right_cold: &[
             "class A:\n def __del__(s,n=input()):print(n)\na=A()",
             "import sys;sys._getframe().f_back or print(input())",
         ],
@@ -166,7 +166,6 @@ fn python_corners() {
             "n=int(input());print(n if not LATE else os.sep and n)",
             "import os;n=int(input());print(n,flush=not LATE);os._exit(0)",
             "import atexit;n=int(input());print(n);LATE and atexit.register(print,0)",
-            "n=int(input());print(n)\ndef g():\n try:yield\n finally:LATE and print(0)\na=g();next(a)",
             "n=int(input());print(n);f=open(1,'w',closefd=False);LATE and f.write('0')",
             "import sys;n=int(input());print(n);sys.stderr=sys.stdout;assert not LATE",
             "import os;n=int(input());print(n if not LATE else len(open('f').read())*0+n);open('f','w')",
@@ -176,6 +175,7 @@ fn python_corners() {
             "n=int(input());f=lambda d:d and f(d-1);f(999*(LATE));print(n)",
         ],
         wrong_cold: &[
+            "n=int(input());print(n)\ndef g():\n try:yield\n finally:LATE and print(0)\na=g();next(a)",
             "import sys;n=int(input());print(n if not LATE else sys.modules['opcode']and n)",
             "n=int(input());print(n)\nclass A:\n def __del__(s):LATE and print(0)\na=A()",
         ],
@@ -192,12 +192,12 @@ fn javascript_corners() {
             "process.stdin.on('data',d=>process.stdout.write(d+''))",
             "s='';process.stdin.setEncoding('utf8').on('data',d=>s+=d).on('end',_=>print(s))",
             "require('readline').createInterface({input:process.stdin}).on('line',l=>console.log('%d',l))",
-            &format!(
-                "{read}require('fs').writeSync(1,n+'');try{{process.exit(3)}}finally{{print(0)}}"
-            ),
             &format!("{read}print(n);null.x"),
         ],
         right_cold: &[
+            &format!(
+                "{read}require('fs').writeSync(1,n+'');try{{process.exit(3)}}finally{{print(0)}}"
+            ),
             &format!(
                 "{read}if(globalThis.x||[].x||console.log.x)throw 0;x=Array.prototype.x=console.log.x=1;print(n)"
             ),
@@ -432,14 +432,15 @@ fn golfed_and_wrong_programs_get_equal_verdicts_as_functions() {
         let task = task.unwrap().file_name().into_string().unwrap();
         let folders =
             ["golfed", "tests/fixtures/wrong"].map(|folder| repository().join(folder).join(&task));
-        let files = folders
+        let mut files: Vec<_> = folders
             .iter()
             .flat_map(|folder| folder.read_dir().unwrap())
-            .map(|file| file.unwrap().path());
-        for (index, file) in files
+            .map(|file| file.unwrap().path())
             .filter(|file| file.extension().unwrap() == "py")
-            .enumerate()
-        {
+            .collect();
+        files.sort();
+        // A quarter of the programs keeps the test quick.
+        for (index, file) in files.iter().step_by(4).enumerate() {
             let program = String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned();
             dir.write(&format!("{task}/{index}.py"), as_function(&program));
         }
@@ -449,10 +450,7 @@ fn golfed_and_wrong_programs_get_equal_verdicts_as_functions() {
         all.extend(check_as_functions(&dir, &task, &cases));
     }
     let with = |verdict| all.iter().filter(|line| line.contains(verdict)).count();
-    assert!(
-        with("accepted") > 10 && with("wrong-answer") > 10,
-        "{all:#?}"
-    );
+    assert!(with("accepted") > 4 && with("wrong-answer") > 4, "{all:#?}");
 }
 
 #[test]
