@@ -72,10 +72,12 @@ pub(crate) fn report(
         ..Report::default()
     };
     let all = discovery.load_all(&files, &mut report.faults);
-    let judge = args
-        .judging
-        .to(Purpose::Inspect)
-        .judge(context, &args.selection)?;
+    // A report in a file is likely to be passed on, as marks are.
+    let purpose = match destination.file {
+        Some(_) => Purpose::Report,
+        None => Purpose::Inspect,
+    };
+    let judge = args.judging.to(purpose).judge(context, &args.selection)?;
     let judged = judge_all(&judge, all, &mut report.faults);
     fail_if_skipped(&judged, &args.paths, &mut report.faults);
     let mut submissions = Vec::new();

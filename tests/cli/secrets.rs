@@ -52,6 +52,14 @@ fn no_report_but_that_of_verify_shows_a_secret_case() {
             "{command}: {run:?}"
         );
     }
+    for file in ["marks.csv", "marks.json"] {
+        dir.golf(&["verify", "-o", file]).exits(1);
+        let marks = dir.read(file);
+        assert!(
+            marks.contains("wrong-answer") && !marks.contains(MARK),
+            "{marks}"
+        );
+    }
     let page = dir.read("pages/wrong.md");
     assert!(
         page.contains("a secret case") && !page.contains(MARK),

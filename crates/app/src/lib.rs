@@ -4,7 +4,7 @@
 //! A command goes through this crate in three steps:
 //!
 //! 1. [`discovery`] turns paths into submissions, each with its task and language.
-//! 2. The judge in `golf_engine` gives them verdicts, either directly through [`gather::judge_all`] or on behalf of a
+//! 2. The judge in `golf_engine` gives them verdicts, either directly through [`discovery::judge_all`] or on behalf of a
 //!    feature module such as [`board`], [`bench`](mod@bench) or [`mark`].
 //! 3. [`report`] renders the results as a string in the chosen format.
 //!
