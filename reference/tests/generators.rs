@@ -181,7 +181,7 @@ fn the_exhaustive_rows_are_all_rows_of_up_to_fourteen_cells() {
 }
 
 #[test]
-#[ignore = "slow: cargo test --release --lib reference -- --ignored"]
+#[ignore = "slow: cargo test --release -p golf-reference -- --ignored"]
 fn the_exhaustive_boards_hold_every_state_of_both_lines() {
     let (mut rows, mut columns, mut points) = (HashSet::new(), HashSet::new(), HashSet::new());
     for position in (0..Cannon::EXHAUSTIVE_LEN).filter_map(Cannon::exhaustive_case) {

@@ -50,7 +50,7 @@ fn generated_inputs_are_valid_and_the_approaches_agree() {
 }
 
 #[test]
-#[ignore = "slow: cargo test --release --lib reference -- --ignored"]
+#[ignore = "slow: cargo test --release -p golf-reference -- --ignored"]
 fn the_approaches_agree_on_a_hundred_thousand_inputs_and_the_exhaustive_sets() {
     check_generated(2, 0..100_000);
     for &reference in ALL {

@@ -251,12 +251,3 @@ mod tests {
         }
     }
 }
-
-#[cfg(test)]
-#[allow(dead_code)]
-mod old;
-#[cfg(test)]
-proptest::proptest! { #![proptest_config(proptest::test_runner::Config{cases:3000,failure_persistence:None,..Default::default()})] #[test] fn tmp_same(s in "(a|def |=|'''|\"\"\"|/\\*|\\*/|//|--|[\\[\\]();,:#'\"\\\\ é]|\r|\n){0,40}", c in "#|//|--|") {
-let n: Vec<_> = statements(s.as_bytes(), &c).into_iter().map(|x|(x.tokens,x.span,x.indented)).collect();
-let o: Vec<_> = old::statements(s.as_bytes(), c.as_bytes()).into_iter().map(|x|(x.tokens,x.span,x.indented)).collect();
-assert_eq!(n,o); } }
