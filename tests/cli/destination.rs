@@ -52,7 +52,7 @@ fn no_command_replaces_somebodys_work() {
         ("tasks/double/statement.md", "a part of a task"),
         ("reference/double/notes.txt", "a part of a task"),
         ("other/tasks/double/statement.md", "a part of a task"),
-        ("locked.txt", ""),
+        ("locked.txt", "a read-only file"),
     ];
     for (file, _) in files {
         dir.write(file, "# mine");
@@ -65,10 +65,15 @@ fn no_command_replaces_somebodys_work() {
     let links = [
         ("link.txt", "a program"),
         ("short/statement.md", "a part of a task"),
-        ("story.txt", ""),
+        ("story.txt", "a part of a task"),
     ];
     for command in REPORTS {
         for (target, why) in files.iter().chain(&links) {
+            // `post` looks at the contents of a text file before its permissions and the links to it.
+            let why = match (command, *target) {
+                ("post a.pl", "locked.txt" | "story.txt") => "a document that is not one answer",
+                _ => why,
+            };
             assert_not_overwritten(&dir, command, target, why);
         }
     }
@@ -81,6 +86,7 @@ fn a_forgotten_output_name_overwrites_no_file() {
     dir.write("a.md", POST).write("b.md", POST);
     golf(&dir, "count b.odd -o a.odd").is_refused(&["cannot write .odd files"]);
     assert_eq!(dir.read("a.odd"), "1");
+    assert_not_overwritten(&dir, "count b.odd --format text", "a.odd", "like b.odd");
     assert_not_overwritten(&dir, "verify b.md", "a.md", "a posted answer");
     let reply = serde_json::json!({"items": [{"answer_id": 1, "body_markdown": POST}]});
     dir.write("api.json", reply.to_string());

@@ -197,8 +197,13 @@ fn programs_cannot_escape() {
                 .filter(|module| attempt.contains(**module))
                 .map(|module| format!(",{module}"))
                 .collect();
+            // The judge repeats a program whose source has the letters "time", and some attempts can succeed only once.
+            let errors = match attempt.contains("threading") {
+                true => "(OSError,RuntimeError)",
+                false => "OSError",
+            };
             let program = format!(
-                "import os{imports}\n{targets}\ntry:\n {attempt}\n print('out')\nexcept Exception:print('held')"
+                "import os{imports}\n{targets}\ntry:\n {attempt}\n print('out')\nexcept {errors}:print('held')"
             );
             dir.write(&format!("attempts/{name}.py"), program);
         }

@@ -23,7 +23,7 @@ fn course() -> TestDir {
 }
 
 #[test]
-fn no_report_but_that_of_verify_shows_a_secret_case() {
+fn only_verify_on_standard_output_reports_a_secret_case() {
     let dir = course();
     assert!(
         dir.golf(&["verify", "--cases", "0"])

@@ -79,6 +79,7 @@ fn check_corners(language: &str, extension: &str, corners: Corners) {
             let source = source.replace("LATE", "n%11>7");
             let latin1: Vec<u8> = source.chars().map(|c| c as u8).collect();
             dir.write(&format!("corners/{name}"), latin1);
+            // Only the wrong programs also run as functions, because a right one takes eight rounds of cold runs.
             if language == "python" && !is_right {
                 dir.write(&format!("functions/{name}"), as_function(&source));
             }
