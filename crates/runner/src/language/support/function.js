@@ -55,8 +55,8 @@
     const functions = [...new Set([callee, ...ownGlobals().map((key) => globalThis[key])])];
     // A source that consists only of functions has no variables of its own in which to keep state.
     const rest = functions.reduce((rest, one) => (typeof one === "function" ? rest.replace(`${one}`, "") : "?"), text);
-    // `typeof` and `delete` are here because they can test for a global before it exists, when nothing watches it yet.
-    const unsafeNames = /\b(prototype|__proto__|require|process|this|arguments|random|typeof|delete|c[a]tch|fin[a]lly|Error|Date|RegExp|Function|glob[a]l\w*)\b/;
+    // `typeof` and `delete` are listed because they can test for a global before it exists and is watched.
+    const unsafeNames = /\b(prototype|__proto__|require|process|this|arguments|random|typeof|delete|catch|finally|Error|Date|RegExp|Function|global\w*)\b/;
     let isFresh = /^([\s;,()]|(const\s+)?[\w$]+\s*=)*$/.test(rest) && !unsafeNames.test(text);
     const named = isFresh ? [...new Set(text.match(/\w+/g))].filter((word) => givenGlobals.has(word)) : [];
     const owners = [...functions, ...named.map((word) => Object(globalThis[word]))];
