@@ -28,8 +28,9 @@
 //!
 //! [`Judge::verify`], in `verify.rs`, makes every verdict, in these steps:
 //!
-//! 1. It applies the rules that the task and its site have for the source, and looks for the verdict in the cache.
-//! 2. It prepares the [`Suite`](suite::Suite): the published cases, and those that the task's [reference](mod@reference) generates.
+//! 1. It applies the rules that the task and its site have for the source, and looks for an acceptance in the cache.
+//! 2. It prepares the [`Suite`](suite::Suite): the published cases, and those that the task's
+//!    [reference](mod@reference) generates.
 //! 3. If the task lets each submission choose its input and output, `io_detection` finds the submission's choice.
 //! 4. It builds the program into a [`Tester`](tester::Tester), which runs one case and checks the output.
 //! 5. `suite_runner` runs the cases in parallel, and finds the first failure. Most runs take a fast path: a warm
