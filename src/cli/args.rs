@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::context::Context;
+use super::context::{Context, Globals};
 
 use golf_app::discovery::DiscoveryOptions;
 use golf_engine::{Disclosure, Judge, Options};
+use golf_model::Course;
 use golf_model::submission::Settings;
 use golf_model::task::Comparison;
 use golf_model::toml_file::LimitValue;
+use golf_web::{Workspace, WorkspaceLoader};
 
 /// What a submission is judged against, and how it is to be read.
 #[derive(Clone, Default, clap::Args)]
@@ -179,6 +181,39 @@ impl From<&RunArgs> for JudgeArgs {
             running: running.clone(),
             ..JudgeArgs::default()
         }
+    }
+}
+
+// The flags of both servers.
+#[derive(clap::Args)]
+pub(crate) struct ServerArgs {
+    /// Cases run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", help_heading = "Running")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl ServerArgs {
+    /// Returns what opens the course for each request. Programs cannot read the `hidden` paths.
+    pub(crate) fn loader(
+        &self,
+        globals: &Globals,
+        is_confined: bool,
+        hidden: Vec<PathBuf>,
+    ) -> WorkspaceLoader {
+        let (folder, globals, jobs) = (globals.course.clone(), globals.clone(), self.jobs);
+        let open = move || Course::open(folder.as_deref(), &crate::embedded::COURSE);
+        WorkspaceLoader::new(open, move |course| {
+            let context = Context::of(course, &globals)?;
+            let mut engine = context.engine().sandbox(is_confined).hide(&hidden);
+            if let Some(jobs) = jobs {
+                engine = engine.jobs(jobs.get());
+            }
+            Ok(Workspace {
+                engine: engine.build()?.into(),
+                course: context.course,
+                languages: context.languages,
+            })
+        })
     }
 }
 

@@ -64,6 +64,7 @@ impl Args {
             })
         };
         Ok(BenchOptions {
+            with_references: true,
             inputs: self.inputs.map(u64::from),
             rounds: self.rounds.map(usize::from),
             user_inputs: self.input.iter().map(user_input).collect::<Result<_>>()?,

@@ -26,6 +26,7 @@ mod post;
 mod progress;
 mod rewritten;
 mod run;
+mod serve;
 mod show;
 mod shrink;
 mod signals;
@@ -61,6 +62,8 @@ const EXIT_CODES: &str =
 
 #[derive(Subcommand)]
 enum Command {
+    /// Golf in your browser: an editor that judges as you type
+    Serve(serve::Args),
     /// Judge files or folders; with no path, the whole course
     Verify(verify::Args),
     /// Give sizes, without running anything
@@ -131,6 +134,7 @@ fn dispatch(Cli { globals, command }: Cli) -> Result<Status> {
     let open_for = |file| open(slice::from_ref(file));
     let open_leniently = || Context::open_or_built_in(&globals);
     match &command {
+        Command::Serve(args) => serve::run(&open(&[])?, args),
         Command::Verify(args) if args.watch => watch::run(&open(&args.paths)?, args),
         Command::Verify(args) => open(&args.paths)?.run(|it| verify::run(it, args)),
         Command::Count(args) => count::run(&open(&args.paths)?, args),

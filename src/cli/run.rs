@@ -73,17 +73,7 @@ fn inputs<'a>(args: &'a Args, judge: &Judge, entry: &mut Entry) -> Result<(Vec<u
         return Ok((file.unwrap_or_else(typed)?, &[]));
     }
     let form = convention::form_of(&entry.submission, Some(&entry.task));
-    let mut as_input = single_run::input_of(&entry.task, arguments);
-    // A code.golf hole accepts any arguments, but the answers are known for only some of them.
-    if let Some(input) = as_input.clone().filter(|_| entry.task.spec.site.is_some()) {
-        as_input = judge.reference(&entry.task)?.validate(input)?.ok();
-    }
-    if as_input.is_none() {
-        *entry = single_run::taking_arguments(entry.clone());
-    }
-    let of_function =
-        || single_run::input_of(&entry.task, arguments).filter(|_| form == Form::Function);
-    if let Some(input) = as_input.or_else(of_function) {
+    if let Some(input) = single_run::input_from_arguments(judge, entry, arguments)? {
         ensure!(
             file.is_none(),
             "the arguments are the whole input here, so --input has no place"

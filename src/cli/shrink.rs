@@ -22,7 +22,7 @@ use golf_app::report::pack;
 use golf_app::report::shrink::{self as progress, Progress};
 use golf_optimize::pack::last::PackStep;
 use golf_optimize::shrink::judge_oracle::WrongOriginal;
-use golf_optimize::shrink::shrinker::{ShrinkResult, Shrinker};
+use golf_optimize::shrink::shrinker::Shrinker;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -96,7 +96,12 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     drop(progress);
     match shrunk {
         Ok(mut shrunk) => {
-            summarise(&shrunk);
+            progress::summary(&shrunk)
+                .iter()
+                .for_each(|line| progress::say(line));
+            progress::overfit_warning(&shrunk)
+                .into_iter()
+                .for_each(output::warning);
             if packing.as_ref().is_some_and(|it| it.is_too_late(&shrunk)) {
                 progress::say("no time was left to pack the result; `golf pack` may shorten it");
             } else if let Some(packing) = packing
@@ -115,20 +120,5 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
             ));
             Ok(Status::Unexpected)
         }
-    }
-}
-
-fn summarise(shrunk: &ShrinkResult) {
-    progress::summarise(
-        shrunk.original_score,
-        shrunk.by.of(&shrunk.record.size),
-        shrunk.candidates,
-        shrunk.ending,
-        &shrunk.evidence,
-    );
-    if shrunk.may_overfit() {
-        output::warning(
-            "with so few cases and none generated, the result may fit those cases alone; add cases or a generator, and read it before you trust it",
-        );
     }
 }

@@ -35,6 +35,7 @@ mod case_folder;
 mod challenge;
 mod code_golf;
 pub mod demonstration;
+pub mod draft;
 mod importer;
 mod kattis;
 pub mod markup;

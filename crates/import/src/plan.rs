@@ -105,6 +105,14 @@ impl ImportPlan {
         self.add_bytes(self.folder("tasks").join(name), text)
     }
 
+    /// The text that the plan will write to `path`.
+    pub(crate) fn text_of(&self, path: &Path) -> Option<String> {
+        match self.files.get(path)? {
+            Content::Bytes(bytes) => String::from_utf8(bytes.clone()).ok(),
+            Content::CopyOf(_) => None,
+        }
+    }
+
     pub(crate) fn add_task_settings(&mut self, keys: toml::Table) -> Result<()> {
         self.add_to_task("task.toml", versioned_toml(keys))
     }

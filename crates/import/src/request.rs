@@ -23,7 +23,7 @@ pub(crate) enum SourceKind {
 }
 
 /// The arguments of `golf import`.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct ImportArgs {
     /// A folder, a file or a permalink; nothing is fetched
     #[arg(value_name = "PATH|PERMALINK")]

@@ -40,6 +40,7 @@
 mod assess;
 mod batches;
 pub mod case;
+pub mod case_list;
 pub mod compare;
 pub mod discovered;
 mod endless;

@@ -83,8 +83,28 @@ fn sequence_input(input: &[u8], terms: SequenceTerms, base: u8) -> Result<Vec<u8
     Ok(format!("[{count}]\n").into())
 }
 
-/// The input that these command-line arguments stand for, if the task's inputs are arguments or JSON values.
-pub fn input_of(task: &Task, arguments: &[String]) -> Option<Vec<u8>> {
+/// The input that these command-line arguments stand for. If they are not the whole input, it returns `None`, and
+/// changes the entry into one that takes any arguments.
+pub fn input_from_arguments(
+    judge: &Judge,
+    entry: &mut Entry,
+    arguments: &[String],
+) -> Result<Option<Vec<u8>>> {
+    let form = convention::form_of(&entry.submission, Some(&entry.task));
+    let mut input = input_of(&entry.task, arguments);
+    // A code.golf hole accepts any arguments, but the answers are known for only some of them.
+    if let Some(given) = input.clone().filter(|_| entry.task.spec.site.is_some()) {
+        input = judge.reference(&entry.task)?.validate(given)?.ok();
+    }
+    if input.is_none() {
+        *entry = taking_arguments(entry.clone());
+        input = input_of(&entry.task, arguments).filter(|_| form == Form::Function);
+    }
+    Ok(input)
+}
+
+/// The input that these arguments stand for, if the task's inputs are arguments or JSON values.
+fn input_of(task: &Task, arguments: &[String]) -> Option<Vec<u8>> {
     let value = |word: &String| Value::parse(word).unwrap_or_else(|_| Value::Text(word.clone()));
     let lines = match task.spec.input {
         InputKind::Arguments if !arguments.iter().any(|word| word.contains(['\n', '\r'])) => {
@@ -99,7 +119,7 @@ pub fn input_of(task: &Task, arguments: &[String]) -> Option<Vec<u8>> {
 }
 
 /// A copy of the entry that takes any arguments. It keeps its task's limits, but has no expected output.
-pub fn taking_arguments(entry: Entry) -> Entry {
+fn taking_arguments(entry: Entry) -> Entry {
     let (mut task, mut submission) = (Task::placeholder(), entry.submission);
     let (spec, own, settings) = (&mut task.spec, &entry.task.spec, &mut submission.settings);
     (spec.time_limit, spec.memory_limit) = (own.time_limit, own.memory_limit);

@@ -59,7 +59,7 @@ pub fn check_links(path: &Path) -> Result<()> {
 }
 
 /// Like `canonicalize`, but the end of the path need not exist.
-fn resolve(path: &Path) -> PathBuf {
+pub fn resolve(path: &Path) -> PathBuf {
     path.canonicalize()
         .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
             (Some(parent), Some(name)) => resolve(parent).join(name),

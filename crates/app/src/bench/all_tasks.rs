@@ -86,12 +86,17 @@ pub fn run(
                 None => {}
             }
         }
-        if let Some(references) = faults.ok_or_record(references(judge, task)) {
-            programs.extend(references);
-            if !programs.is_empty() {
-                let timed = task_benchmark::run(judge, task, programs, options, &mut results);
-                faults.ok_or_record(timed);
-            }
+        if options.with_references {
+            programs.extend(
+                faults
+                    .ok_or_record(references(judge, task))
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        if !programs.is_empty() {
+            let timed = task_benchmark::run(judge, task, programs, options, &mut results);
+            faults.ok_or_record(timed);
         }
         send(Event::ItemFinished);
     }

@@ -19,6 +19,8 @@ pub struct BenchOptions {
     pub user_inputs: Vec<UserInput>,
     /// Set if the programs are also timed on inputs that grow.
     pub scaling: Option<Scaling>,
+    /// Whether the task's references are timed beside the submissions.
+    pub with_references: bool,
 }
 
 /// An input file from the command line.

@@ -211,7 +211,7 @@ impl<'a> Discovery<'a> {
     }
 
     /// Assigns `task` to the submission, and looks up the language, which can depend on the task.
-    pub(crate) fn resolve_with_task(
+    pub fn resolve_with_task(
         &self,
         submission: Submission,
         task: Option<Arc<Task>>,

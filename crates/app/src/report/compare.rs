@@ -2,6 +2,9 @@
 
 use anstyle::Style;
 use anyhow::Result;
+use maud::{Markup, html};
+
+use super::html::code;
 
 use super::edit::{self, Edit};
 use super::escape::visible;
@@ -49,13 +52,31 @@ impl Comparison<'_> {
         json::document(&self.records, more, faults)
     }
 
-    /// Renders the report for a terminal.
-    pub fn text(&self) -> String {
-        let lead = match self.saved() {
+    fn lead(&self) -> String {
+        match self.saved() {
             0 => "The scores are equal".to_owned(),
             saved @ 1.. => format!("B is shorter by {saved}"),
             saved => format!("A is shorter by {}", -saved),
-        };
+        }
+    }
+
+    /// Renders the report as a part of a page.
+    pub fn markup(&self) -> Markup {
+        let [a, b] = code::difference(self.sources[0], self.sources[1]);
+        html! {
+            section {
+                h2 { (self.lead()) }
+                (self.scores().markup())
+                h3 { "A" } (a) h3 { "B" } (b)
+                h3 { "Behaviour" }
+                pre.prose { (anstream::adapter::strip_str(&self.outcome())) }
+            }
+        }
+    }
+
+    /// Renders the report for a terminal.
+    pub fn text(&self) -> String {
+        let lead = self.lead();
         let edit = match &self.edits()[..] {
             [] => format!("{BOLD}{lead}.{BOLD:#} The sources are the same.\n"),
             edits => format!(

@@ -49,6 +49,24 @@ struct SearchSummary<'a> {
     ending: SearchStatus,
 }
 
+/// Warnings about answers that were left out or not checked. Fails if the language took none of the answers.
+pub fn warnings(checked: &CheckedAnswers, title: &str) -> Result<Vec<String>> {
+    if let (Some((expression, why)), []) = (checked.dropped.first(), &checked.answers[..]) {
+        bail!(
+            "{title} takes none of the answers; is a name reserved there? With `{expression}`: {why}"
+        );
+    }
+    let dropped = (checked.dropped.iter()).map(|(expression, why)| {
+        format!("`{expression}` is left out, as {title} disagrees: {why}")
+    });
+    let missing = checked
+        .missing
+        .iter()
+        .filter(|_| !checked.answers.is_empty());
+    let missing = missing.map(|why| format!("the answers are not checked: {why}"));
+    Ok(dropped.chain(missing).collect())
+}
+
 /// Prints warnings and a summary to standard error, and returns the text for standard output.
 pub fn conclude(
     outcome: &SearchResult,
@@ -56,28 +74,8 @@ pub fn conclude(
     title: &str,
     format: Format,
 ) -> Result<String> {
-    if let (Some((expression, why)), []) = (checked.dropped.first(), &checked.answers[..]) {
-        bail!(
-            "{title} takes none of the answers; is a name reserved there? With `{expression}`: {why}"
-        );
-    }
-    for (expression, why) in &checked.dropped {
-        say(
-            "warning",
-            AnsiColor::Yellow,
-            &format!("`{expression}` is left out, as {title} disagrees: {why}"),
-        );
-    }
-    if let Some(missing) = checked
-        .missing
-        .as_ref()
-        .filter(|_| !checked.answers.is_empty())
-    {
-        say(
-            "warning",
-            AnsiColor::Yellow,
-            &format!("the answers are not checked: {missing}"),
-        );
+    for warning in warnings(checked, title)? {
+        say("warning", AnsiColor::Yellow, &warning);
     }
     let _ = writeln!(std::io::stderr(), "{}", summary(outcome, checked, title));
     if format == Format::Json {
@@ -98,7 +96,8 @@ pub fn conclude(
         .collect())
 }
 
-fn summary(outcome: &SearchResult, checked: &CheckedAnswers, title: &str) -> String {
+/// Says what was found, and how far the search was complete.
+pub fn summary(outcome: &SearchResult, checked: &CheckedAnswers, title: &str) -> String {
     let found = match checked.answers.first() {
         Some(best) if best.checked => format!("Length {}, checked in {title}.", best.length),
         Some(best) => format!("Length {}.", best.length),

@@ -1,4 +1,4 @@
-//! Writes the progress and the summary of `golf shrink` to standard error.
+//! The progress and the summary of `golf shrink`.
 
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::escape;
 use golf_optimize::shrink::judge_oracle::Evidence;
 use golf_optimize::shrink::search::{EditSummary, ShrinkEvent, StopReason};
+use golf_optimize::shrink::shrinker::ShrinkResult;
 
 /// Code longer than this is shown with its middle left out.
 const MAX_SHOWN: usize = 36;
@@ -50,21 +51,22 @@ impl Progress {
         match event {
             ShrinkEvent::Tried(count) => self.bar.set_message(format!("{count} candidates")),
             ShrinkEvent::Confirming => self.bar.set_message("confirming"),
-            ShrinkEvent::Undone { to } => self
-                .bar
-                .suspend(|| say(&format!("{to:>6}  back to here, as a new case failed"))),
-            ShrinkEvent::Kept { edits, score } => self.bar.suspend(|| {
-                let mut label = score.to_string();
-                for alike in edits
-                    .chunk_by(|a, b| a.family == b.family && COUNTED_FAMILIES.contains(&&*a.family))
-                {
-                    say(&format!(
-                        "{:>6}  {}",
-                        std::mem::take(&mut label),
-                        describe(alike)
-                    ));
-                }
-            }),
+            _ => (self.bar).suspend(|| log_lines(&event).iter().for_each(|line| say(line))),
+        }
+    }
+}
+
+/// The lines that the event adds to the log of kept edits.
+pub fn log_lines(event: &ShrinkEvent) -> Vec<String> {
+    match event {
+        ShrinkEvent::Tried(_) | ShrinkEvent::Confirming => Vec::new(),
+        ShrinkEvent::Undone { to } => vec![format!("{to:>6}  back to here, as a new case failed")],
+        ShrinkEvent::Kept { edits, score } => {
+            let mut label = score.to_string();
+            let groups = edits
+                .chunk_by(|a, b| a.family == b.family && COUNTED_FAMILIES.contains(&&*a.family));
+            let line = |alike| format!("{:>6}  {}", std::mem::take(&mut label), describe(alike));
+            groups.map(line).collect()
         }
     }
 }
@@ -103,25 +105,21 @@ fn shorten(code: &str) -> String {
     )
 }
 
-/// Prints the scores before and after, why the search stopped, and the cases that the result passed.
-pub fn summarise(
-    from: usize,
-    to: usize,
-    candidates: usize,
-    ending: StopReason,
-    evidence: &Evidence,
-) {
+/// The scores before and after, why the search stopped, and the cases that the result passed.
+pub fn summary(shrunk: &ShrinkResult) -> Vec<String> {
+    let (from, to) = (shrunk.original_score, shrunk.by.of(&shrunk.record.size));
     let result = if to < from {
         format!("{from} -> {to}")
     } else {
         format!("nothing shorter than {from}")
     };
-    let why = match ending {
+    let why = match shrunk.ending {
         StopReason::Exhausted => "no more to try",
         StopReason::OutOfTime => "a larger --budget may find more",
         StopReason::Interrupted => "interrupted",
     };
-    say(&format!("{result} after {candidates} candidates; {why}"));
+    let candidates = shrunk.candidates;
+    let mut lines = vec![format!("{result} after {candidates} candidates; {why}")];
     let Evidence {
         published,
         generated,
@@ -130,7 +128,7 @@ pub fn summarise(
         cold,
         exhaustive,
         exhaustive_total,
-    } = *evidence;
+    } = shrunk.evidence;
     let mut parts = vec![format!("{published} published")];
     parts.extend((generated > 0).then(|| format!("{generated} generated")));
     parts.extend(fresh_seed.map(|seed| format!("{fresh} fresh (seed {seed})")));
@@ -141,15 +139,24 @@ pub fn summarise(
     } else {
         String::new()
     };
-    say(&format!(
+    lines.push(format!(
         "accepted on these cases: {}{cold}",
         parts.join(", ")
     ));
     if to < from && exhaustive < exhaustive_total {
-        say(
-            "not every exhaustive case was tried; --exhaustive tries them all, whatever the budget",
+        lines.push(
+            "not every exhaustive case was tried; --exhaustive tries them all, whatever the budget"
+                .into(),
         );
     }
+    lines
+}
+
+/// A warning, if the task has too few cases to catch a wrong edit.
+pub fn overfit_warning(shrunk: &ShrinkResult) -> Option<&'static str> {
+    shrunk.may_overfit().then_some(
+        "with so few cases and none generated, the result may fit those cases alone; add cases or a generator, and read it before you trust it",
+    )
 }
 
 /// Prints a line to standard error, with control characters escaped.

@@ -125,6 +125,11 @@ impl CodePage {
         Ok(CodePage(Arc::new(table)))
     }
 
+    /// The characters of the page, in the order of their bytes.
+    pub fn characters(&self) -> &[char] {
+        &self.0.characters
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.0.name
     }

@@ -7,10 +7,11 @@ mod wording;
 use anyhow::Result;
 
 use super::format::Format;
-use super::json;
 use super::sections::{Section, Sections};
+use super::{html, json};
 use crate::bench::{BenchResults, TaskBenchmark};
 use crate::fault::Faults;
+pub use page::body;
 pub use wording::omissions;
 use wording::{conclusion, findings, notes, title};
 
@@ -20,7 +21,7 @@ pub fn render(bench: &BenchResults, faults: &Faults, format: Format) -> Result<S
         Format::Markdown => Ok(sections(bench).markdown()),
         Format::Csv => tables::csv_table(bench).csv(),
         Format::Json => to_json(bench, faults),
-        Format::Html => Ok(page::render(bench, faults).into_string() + "\n"),
+        Format::Html => Ok(html::page("Timings", body(bench, faults))),
         _ => Ok(sections(bench).text()),
     }
 }

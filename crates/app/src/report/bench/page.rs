@@ -11,18 +11,19 @@ use super::wording::{
 use crate::bench::{BenchResults, Estimate, TaskBenchmark, Timing};
 use crate::fault::Faults;
 use crate::report::escape::visible;
-use crate::report::html::page;
+
 use crate::report::html::plots::{self, Dot, Line, Point};
 use crate::report::html::svg::Look;
 use crate::report::phrases::{duration, pluralize};
 
-pub(crate) fn render(bench: &BenchResults, faults: &Faults) -> Markup {
-    let body = html! {
+/// The contents of the page, which the workbench shows too.
+pub fn body(bench: &BenchResults, faults: &Faults) -> Markup {
+    html! {
         header {
             h1 { "Timings" }
             p.quiet { (pluralize(bench.timings().count(), "program")) ". Less work is better." }
         }
-        main { @for benchmark in &bench.tasks { (card(benchmark)) } }
+        div { @for benchmark in &bench.tasks { (card(benchmark)) } }
         footer { ul {
             @for line in omissions(bench) { li { (visible(&line)) } }
             @for error in &faults.causes() { li.over { "error: " (visible(error)) } }
@@ -31,8 +32,7 @@ pub(crate) fn render(bench: &BenchResults, faults: &Faults) -> Markup {
                 li { "The band around a line is its 95% interval. A cross marks a program that failed the next size." }
             }
         } }
-    };
-    page("Timings", body)
+    }
 }
 
 fn card(benchmark: &TaskBenchmark) -> Markup {

@@ -9,9 +9,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::format::Format;
-use super::json;
+use super::{html, json};
 use crate::board::{Board, Standing};
 use crate::fault::Faults;
+pub use page::body;
 
 /// Renders the board in one of the formats that `golf board` offers.
 pub fn render(board: &Board, faults: &Faults, format: Format) -> Result<String> {
@@ -19,7 +20,7 @@ pub fn render(board: &Board, faults: &Faults, format: Format) -> Result<String> 
         Format::Markdown => Ok(tables::sections(board).markdown()),
         Format::Json => to_json(board, faults),
         Format::Csv => tables::spreadsheet(board).csv(),
-        Format::Html => Ok(page::render(board, faults).into_string() + "\n"),
+        Format::Html => Ok(html::page("Leaderboard", body(board, faults))),
         _ => Ok(tables::sections(board).text()),
     }
 }

@@ -9,7 +9,7 @@ use crate::board::Since;
 use crate::board::{Board, Category, Standing, Total, difference};
 use crate::fault::Faults;
 use crate::report::escape::{visible, visible_lines};
-use crate::report::html::page;
+
 use crate::report::html::svg::Look;
 use crate::report::phrases::{duration, not_counted, pluralize};
 use crate::report::table::or_blank;
@@ -18,7 +18,8 @@ use golf_model::text::escape_invalid;
 /// The most of a source that the page shows.
 const SOURCE_SHOWN: usize = 16 << 10;
 
-pub(crate) fn render(board: &Board, faults: &Faults) -> Markup {
+/// The contents of the page, which the workbench shows too.
+pub fn body(board: &Board, faults: &Faults) -> Markup {
     let totals = board.totals();
     let past = board
         .history
@@ -31,7 +32,7 @@ pub(crate) fn render(board: &Board, faults: &Faults) -> Markup {
         looks.entry(language.clone()).or_insert(next);
     }
     let charts = Charts { board, looks };
-    let body = html! {
+    html! {
         header {
             h1 { "Leaderboard" }
             p.quiet {
@@ -40,14 +41,13 @@ pub(crate) fn render(board: &Board, faults: &Faults) -> Markup {
             }
             ul.totals aria-label="Totals of the best scores" { @for total in &totals { (tile(&charts, total)) } }
         }
-        main {
+        div {
             @if let Some(since) = &board.since { (changes(board, since)) }
             @if !board.standings.is_empty() { (overview(&charts)) }
             @for (number, task) in board.tasks().enumerate() { (card(&charts, number, task)) }
         }
         (footer(board, faults))
-    };
-    page("Leaderboard", body)
+    }
 }
 
 fn language(charts: &Charts, name: &str) -> Markup {

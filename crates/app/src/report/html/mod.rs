@@ -1,5 +1,6 @@
 //! What the HTML pages share. They have no scripts and nothing to fetch.
 
+pub mod code;
 pub mod plots;
 pub mod svg;
 
@@ -8,8 +9,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 /// The style sheet of every page.
 pub const STYLE: &str = include_str!("page.css");
 
-pub(crate) fn page(title: &str, body: Markup) -> Markup {
-    html! {
+/// A whole page that can be saved as one file.
+pub fn page(title: &str, body: Markup) -> String {
+    let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
@@ -19,7 +21,8 @@ pub(crate) fn page(title: &str, body: Markup) -> Markup {
                 title { (title) }
                 style { (PreEscaped(STYLE)) }
             }
-            body { (body) }
+            body { main { (body) } }
         }
-    }
+    };
+    page.into_string() + "\n"
 }
