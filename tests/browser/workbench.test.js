@@ -196,6 +196,9 @@ test("the board ranks the saved programs", async (t) => {
   await page.check("#board-by-chars");
   await sees(page, "#board-job .totals", /perl9.*python21/);
   await screen(page, "board");
+  await page.setViewportSize({ width: 390, height: 800 });
+  const marker = await page.locator(".sizes:visible .marker").last().boundingBox();
+  assert.ok(marker.x + marker.width < 390);
 });
 
 test("a regex is timed against a loop, with a plot and a conclusion", async (t) => {

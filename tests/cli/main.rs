@@ -36,6 +36,8 @@ mod released;
 mod reports;
 mod sandbox;
 mod secrets;
+mod serve;
+mod server;
 mod shrink;
 mod shrink_values;
 mod strictness;

@@ -103,10 +103,10 @@ impl Table {
         let columns = self.columns();
         let text = |row: &[Cell], column: usize| escape::visible(&row[column].text);
         html! {
-            div.scroll { table {
+            div.scroll { table.stacking {
                 thead { tr { @for &(column, numeric) in &columns { th.number[numeric] { (text(&self.0[0], column)) } } } }
                 tbody { @for row in &self.0[1..] {
-                    tr { @for &(column, numeric) in &columns { td.number[numeric] { (text(row, column)) } } }
+                    tr { @for &(column, numeric) in &columns { td.number[numeric] data-label=(text(&self.0[0], column)) { (text(row, column)) } } }
                 } }
             } }
         }

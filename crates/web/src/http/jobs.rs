@@ -184,7 +184,10 @@ impl JobStream {
             Event::Step { step, .. } => match step {
                 Step::Generating(count) => stream.progress(&format!("Generating {count} cases")),
                 Step::Building => stream.progress("Building"),
-                Step::Running(count) => total.store(count, Relaxed),
+                Step::Running(count) => {
+                    total.store(count, Relaxed);
+                    stream.progress("Running");
+                }
                 Step::Case(index) => {
                     stream.counter(&format!("Case {} of {}", index + 1, total.load(Relaxed)));
                 }

@@ -32,7 +32,8 @@ pub(super) async fn update(
         let judge = workspace.engine.start(&Job { cancel, ..Job::default() });
         let names = program.task.as_ref().zip(program.path.as_ref());
         let (task, path) = names.context("the request needs a `task` and a `path`")?;
-        let draft = program.resolve(&workspace, &no_events())?;
+        let task = &workspace.course.task(task)?.name;
+ let draft = program.resolve(&workspace, &no_events())?;
         let (current, task_entry) = (draft.counted()?, draft.clone());
 
         // Each candidate comes with the file that it is a version of, unless it is a copy already.
@@ -96,7 +97,7 @@ fn copies_in(
                 .resolve_with_task(submission, like.task.clone())
                 .ok()?;
             (found.language().ok()?.name == language.name && found.counted().is_ok())
-                .then_some(found)
+                .then(|| found.called_by_its_footer())
         };
         Ok(files.iter().filter_map(load).collect())
     })

@@ -48,10 +48,10 @@ fn golf() -> Markup {
                         details #own-input { summary { "Your own input" } (own_input()) }
                         details #settings { summary { "Settings" span.quiet #settings-in-use {} } (settings()) }
                         details.needs-task #history { summary { "Earlier bests" } div #copies {} }
-                        details #tools { summary { "Shrink, pack, find an expression, post" } (tools()) }
+                        details #tools { summary { "Shrink, pack, expr, post" } (tools()) }
                     }
                 }
-                section.needs-task { h2 { "Cases" span.quiet #cases-passed {} } div #cases {} div #evidence {} }
+                section.cases.needs-task { h2 { "Cases" span.quiet #cases-passed {} } div #cases {} div #evidence {} }
             }
         }
     }
@@ -139,7 +139,10 @@ fn compare() -> Markup {
 
 fn board() -> Markup {
     html! {
-        div.row { label.inline { input #board-by-chars type="checkbox"; "Count characters" } }
+        div.row {
+            span.quiet { "The board ranks saved programs." }
+            label.inline { input #board-by-chars type="checkbox"; "Count characters" }
+        }
         (job_panel("board-job"))
     }
 }

@@ -16,6 +16,33 @@ use crate::report::table::or_blank;
 const ROW: f64 = 34.0;
 const NAME_SHOWN: usize = 22;
 
+/// The measures of the chart of sizes. A page has it in two layouts, and its style sheet shows one.
+pub(crate) struct SizesLayout {
+    is_narrow: bool,
+    width: f64,
+    /// Where the scale begins. The names are to the left of it, or above each row in the narrow layout.
+    left: f64,
+    name_height: f64,
+    ticks: f64,
+}
+
+pub(crate) const SIZES_LAYOUTS: [SizesLayout; 2] = [
+    SizesLayout {
+        is_narrow: false,
+        width: 1000.0,
+        left: 180.0,
+        name_height: 0.0,
+        ticks: 12.0,
+    },
+    SizesLayout {
+        is_narrow: true,
+        width: 350.0,
+        left: 8.0,
+        name_height: 20.0,
+        ticks: 6.0,
+    },
+];
+
 pub(crate) struct Charts<'a> {
     pub board: &'a Board,
     /// In the order of the totals.
@@ -40,7 +67,7 @@ impl Charts<'_> {
     }
 
     /// A row for each task, with each language's best and a line from it to its par.
-    pub(crate) fn sizes(&self) -> Markup {
+    pub(crate) fn sizes(&self, layout: &SizesLayout) -> Markup {
         let board = self.board;
         let goals =
             |it: &'_ Standing| [board.par(it), board.published(it).map(|known| known.score)];
@@ -50,8 +77,13 @@ impl Charts<'_> {
             .flatten()
             .map(|goal| goal as f64))
         .chain(board.leaders().map(|leader| self.size(leader)));
-        let scale = Scale::linear(values.chain([0.0]), 12.0, [180.0, 975.0]);
-        let height_of = |task| ROW.max(14.0 * leaders(task).count() as f64 + 14.0);
+        let scale = Scale::linear(
+            values.chain([0.0]),
+            layout.ticks,
+            [layout.left, layout.width - 25.0],
+        );
+        let height_of =
+            |task| layout.name_height + ROW.max(14.0 * leaders(task).count() as f64 + 14.0);
         let height = 30.0 + board.tasks().map(height_of).sum::<f64>();
         let label = format!(
             "Best size in {} by language for {}. The tables below have the same figures.",
@@ -59,28 +91,37 @@ impl Charts<'_> {
             pluralize(board.tasks().count(), "task")
         );
         let rows = board.tasks().scan(28.0, |top, task| {
-            let row = self.size_row(task, &scale, *top, height_of(task));
+            let row = self.size_row(layout, task, &scale, *top, height_of(task));
             *top += height_of(task);
             Some(row)
         });
         html! {
-            svg.sizes role="img" aria-label=(label) viewBox=(format!("0 0 1000 {height}")) {
+            svg.sizes.narrow[layout.is_narrow] role="img" aria-label=(label) viewBox=(format!("0 0 {} {height}", layout.width)) {
                 (scale.columns([24.0, height], 16.0, |tick| tick.to_string()))
                 @for row in rows { (row) }
             }
         }
     }
 
-    fn size_row(&self, task: &[Standing], scale: &Scale, top: f64, height: f64) -> Markup {
+    fn size_row(
+        &self,
+        layout: &SizesLayout,
+        task: &[Standing],
+        scale: &Scale,
+        top: f64,
+        height: f64,
+    ) -> Markup {
         let name = visible(&or_blank(task[0].record.task.as_ref()));
         let cut = name
             .char_indices()
             .nth(NAME_SHOWN)
             .map(|(end, _)| format!("{}…", &name[..end]));
-        let first = top + (height - 14.0 * (leaders(task).count() - 1) as f64) / 2.0;
+        let name_y = top + if layout.is_narrow { 13.0 } else { height / 2.0 };
+        let first =
+            top + (height + layout.name_height - 14.0 * (leaders(task).count() - 1) as f64) / 2.0;
         html! {
-            line.grid x1="0" x2="1000" y1=(top) y2=(top) {}
-            text.name x="0" y=(top + height / 2.0) dy="5" { (cut.as_ref().unwrap_or(&name)) title { (name) } }
+            line.grid x1="0" x2=(layout.width) y1=(top) y2=(top) {}
+            text.name x="0" y=(name_y) dy="5" { (cut.as_ref().unwrap_or(&name)) title { (name) } }
             @if let Some(known) = self.board.published(&task[0]) {
                 @let x = scale.at(known.score as f64);
                 line.published x1=(x) x2=(x) y1=(top + 3.0) y2=(top + height - 3.0) {
@@ -97,7 +138,7 @@ impl Charts<'_> {
                 }
                 (self.look(&Category::of(&leader.record).language).marker([x, y], leader.best, &self.tip(leader, "")))
                 @let label = starred(self.board.by.of(size), !size.uncounted.is_empty());
-                @if par.is_some_and(|par| par < size.score) || x < 215.0 {
+                @if par.is_some_and(|par| par < size.score) || x < layout.left + 35.0 {
                     text.value x=(x + 10.0) y=(y) dy="4" { (label) }
                 } @else {
                     text.value.end x=(x - 10.0) y=(y) dy="4" { (label) }

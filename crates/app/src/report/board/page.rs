@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::charts::Charts;
+use super::charts::{Charts, SIZES_LAYOUTS};
 use super::tables;
 use super::wording::{mark, omissions, published, score, signed, since_summary, starred, unit};
 use crate::board::Since;
@@ -108,7 +108,9 @@ fn overview(charts: &Charts) -> Markup {
                     span.language { svg.swatch viewBox="0 0 14 14" aria-hidden="true" { path.published d="M7 0v14" {} } "published" }
                 }
             }
-            div.scroll.tall tabindex="0" role="region" aria-label="Plot of sizes" { (charts.sizes()) }
+            div.scroll.tall tabindex="0" role="region" aria-label="Plot of sizes" {
+                @for layout in &SIZES_LAYOUTS { (charts.sizes(layout)) }
+            }
         }
     }
 }
