@@ -10,6 +10,10 @@ pub(crate) const HASH_SEEDS: u64 = 8;
 /// Rounds are added for as long as the total stays within this many runs.
 const MAX_RUNS_WITH_ROUNDS: u64 = 256;
 
+/// One run in this many, up to [`MAX_COLD_SAMPLE`], is made both in a fresh process and in a warm server.
+const RUNS_PER_COLD_RUN: u64 = 8;
+const MAX_COLD_SAMPLE: u64 = 4;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
     cases: u64,
@@ -37,6 +41,12 @@ impl Schedule {
     /// Which of the hash seeds the run gets. Consecutive runs share one, so that they can share a warm server.
     pub(crate) fn seed_index(self, run: u64) -> u64 {
         run * self.seeds / self.runs
+    }
+
+    /// Whether the run is made both cold and warm. Such runs are spread from the first to the last.
+    pub(crate) fn is_in_cold_sample(self, run: u64) -> bool {
+        let size = self.runs.div_ceil(RUNS_PER_COLD_RUN).min(MAX_COLD_SAMPLE);
+        (0..size).any(|part| part * (self.runs - 1) / (size - 1).max(1) == run)
     }
 
     /// Splits the runs evenly into parts that have one hash seed and at most `max_size` runs.

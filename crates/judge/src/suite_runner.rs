@@ -17,10 +17,8 @@ use crate::policy::RunMode;
 use golf_model::shared::lock;
 use golf_runner::WorkerPool;
 
-/// This many cases, spread from the first to the last, run both in a fresh process and in a warm server.
-const COLD_SAMPLE: u64 = 4;
 /// With no more cases than this, starting a warm server costs more than it saves.
-const FEW_CASES: u64 = 8;
+const FEW_CASES: u64 = 5;
 /// The CPU time above which a case is too slow to run in every round.
 const SLOW_CASE: Duration = Duration::from_millis(100);
 
@@ -169,8 +167,7 @@ impl Runner<'_> {
         if has_passed || self.has_failed(case.group) {
             return Ok(None);
         }
-        let last = self.schedule.runs - 1;
-        let mode = match (0..COLD_SAMPLE).any(|part| part * last / (COLD_SAMPLE - 1) == run) {
+        let mode = match self.schedule.is_in_cold_sample(run) {
             _ if self.is_cold || needs_process || suspect.is_some() => RunMode::Cold,
             true => RunMode::Both,
             false => RunMode::WarmFirst,
@@ -294,6 +291,11 @@ mod tests {
             (102, 4)
         );
         assert_eq!(findings(3, &[], &[]).1, "ccccc");
+        let eight = findings(6, &[], &[]).1;
+        assert_eq!(
+            (eight.matches('w').count(), eight.matches('c').count()),
+            (8, 1)
+        );
     }
 
     #[test]
