@@ -1,5 +1,6 @@
 //! Measures the servers on loopback: `cargo bench --bench servers [-- workbench|contest]`.
 
+mod contest;
 mod rig;
 mod workbench;
 
@@ -12,5 +13,8 @@ fn main() {
     let is_wanted = |part: &str| arguments.len() == 1 || arguments.iter().any(|it| it == part);
     if is_wanted("workbench") {
         workbench::run();
+    }
+    if is_wanted("contest") {
+        contest::run();
     }
 }

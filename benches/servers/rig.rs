@@ -63,6 +63,16 @@ impl Server {
         }
     }
 
+    pub(crate) fn get(&self, path: &str, token: &str) -> String {
+        let request = self.agent.get(format!("http://{}{path}", self.address));
+        let mut reply = request
+            .header("Authorization", format!("Bearer {token}"))
+            .call()
+            .unwrap();
+        assert_eq!(reply.status(), 200, "{path}");
+        reply.body_mut().read_to_string().unwrap()
+    }
+
     pub(crate) fn post(&self, path: &str, token: &str, body: &Value) -> Value {
         let request = self.agent.post(format!("http://{}{path}", self.address));
         let reply = request

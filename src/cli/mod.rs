@@ -14,6 +14,7 @@ mod count;
 mod destination;
 mod doctor;
 mod expr;
+mod host;
 mod import;
 mod install;
 mod man;
@@ -64,6 +65,8 @@ const EXIT_CODES: &str =
 enum Command {
     /// Golf in your browser: an editor that judges as you type
     Serve(serve::Args),
+    /// Run a contest: players join, submit and follow the standings in their browsers
+    Host(host::Args),
     /// Judge files or folders; with no path, the whole course
     Verify(verify::Args),
     /// Give sizes, without running anything
@@ -135,6 +138,7 @@ fn dispatch(Cli { globals, command }: Cli) -> Result<Status> {
     let open_leniently = || Context::open_or_built_in(&globals);
     match &command {
         Command::Serve(args) => serve::run(&open(&[])?, args),
+        Command::Host(args) => host::run(&globals, args),
         Command::Verify(args) if args.watch => watch::run(&open(&args.paths)?, args),
         Command::Verify(args) => open(&args.paths)?.run(|it| verify::run(it, args)),
         Command::Count(args) => count::run(&open(&args.paths)?, args),

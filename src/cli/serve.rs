@@ -30,10 +30,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     context.host(!args.no_sandbox)?.sandbox()?;
-    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = match args.port {
-        Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}"))?,
-        None => bind(USUAL_PORT).or_else(|_| bind(0))?,
+        Some(port) => TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .with_context(|| format!("cannot listen on port {port}"))?,
+        None => bind_loopback(USUAL_PORT)?,
     };
     let server = Server::new(
         listener,
@@ -53,4 +53,10 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     }
     server.run()?;
     Ok(Status::AsExpected)
+}
+
+/// Listens on the usual port, or on a free one if that is taken.
+pub(super) fn bind_loopback(usual_port: u16) -> Result<TcpListener> {
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    Ok(bind(usual_port).or_else(|_| bind(0))?)
 }

@@ -12,6 +12,7 @@ mod challenges;
 mod cleanup;
 mod code_golf;
 mod compare;
+mod contest;
 mod conventions;
 mod courses;
 mod destination;

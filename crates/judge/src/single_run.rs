@@ -49,7 +49,9 @@ pub fn users_case(judge: &Judge, task: &Arc<Task>, input: Vec<u8>) -> Result<Cas
     let may_show = |case: &&PublishedCase| {
         judge.options.disclosure == Disclosure::Everything || !task.is_secret(case)
     };
-    let expected = match reference.has_role(Role::Solve) {
+    // A reference that answered any input would also answer the hidden ones.
+    let may_solve = judge.options.disclosure != Disclosure::Samples;
+    let expected = match may_solve && reference.has_role(Role::Solve) {
         true => Some(reference.solve(&input)?),
         false => task
             .published_cases()?

@@ -443,6 +443,7 @@ pub struct Task {
     /// Where `solve`, `generate`, `validate` and `check` may be.
     pub programs_folder: Option<PathBuf>,
     case_source: CaseSource,
+    omits_secret_cases: bool,
     /// The cases, while anyone uses them. The reference is weak because a contest has hundreds of large tasks.
     published: Arc<Mutex<Weak<Vec<PublishedCase>>>>,
 }
@@ -537,6 +538,7 @@ impl Task {
             name: "none".into(),
             spec: TaskSpec::default(),
             case_source: CaseSource::Folder,
+            omits_secret_cases: false,
             published: Arc::default(),
             folder: FileNode::Disk(PathBuf::new()),
             cases_folder: FileNode::Disk(PathBuf::new()),
@@ -562,6 +564,15 @@ impl Task {
         let folders = Path::new(&case.name).parent().into_iter().flatten();
         let mut folders = folders.chain(self.cases_folder.path().file_name());
         folders.any(|name| name.eq_ignore_ascii_case("secret"))
+    }
+
+    /// A copy of the task that has only the published cases that are not secret.
+    pub fn without_secret_cases(&self) -> Task {
+        Task {
+            omits_secret_cases: true,
+            published: Arc::default(),
+            ..self.clone()
+        }
     }
 
     /// The canonical paths that hold the published cases.
@@ -600,7 +611,7 @@ impl Task {
         if let Some(cases) = in_use.upgrade() {
             return Ok(cases);
         }
-        let cases = match &self.case_source {
+        let mut cases = match &self.case_source {
             CaseSource::Given(cases) => cases.clone(),
             CaseSource::CaseFile => case_file::read(place)?.into(),
             CaseSource::Folder if !place.exists() => Arc::default(),
@@ -614,6 +625,9 @@ impl Task {
                 cases.into()
             }
         };
+        if self.omits_secret_cases {
+            Arc::make_mut(&mut cases).retain(|case| !self.is_secret(case));
+        }
         *in_use = Arc::downgrade(&cases);
         Ok(cases)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use super::node::{DOCUMENT_LIMIT, FileNode};
 use super::{suggest, text};
 
-/// The newest format of `task.toml` and `golf.toml` that this release reads.
+/// The newest format of `task.toml`, `golf.toml` and `contest.toml` that this release reads.
 pub const FORMAT_VERSION: i64 = 1;
 
 /// Reads and parses a file.
@@ -100,7 +100,7 @@ fn with_suggestion(message: &str) -> String {
 
 /// A `version` key, accepted only if this release reads it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Version;
+pub struct Version;
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -24,6 +24,11 @@ export class Store {
     else localStorage.setItem(this.prefix + key, JSON.stringify(value));
   }
 
+  /** Removes every value of this scope. */
+  clear() {
+    for (const key of Object.keys(localStorage)) if (key.startsWith(this.prefix)) localStorage.removeItem(key);
+  }
+
   /**
    * The values of all keys that begin with `start`.
    * @param {string} start

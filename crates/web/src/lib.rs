@@ -1,4 +1,4 @@
-//! The servers of `golf`: the [`workbench`] of `golf serve`.
+//! The servers of `golf`: the [`workbench`] of `golf serve`, and the [`contest`] of `golf host`.
 //!
 //! They are thin layers over the judge's library, and make no verdict themselves. A handler turns a request into a
 //! submission, calls the library on a blocking thread, and replies with JSON. Long work replies with server-sent
@@ -16,6 +16,7 @@
 //! # }
 //! ```
 
+pub mod contest;
 mod http;
 mod program;
 mod running;

@@ -30,7 +30,7 @@ pub mod run;
 mod scores;
 mod sections;
 pub mod shrink;
-mod table;
+pub mod table;
 pub mod tasks;
 mod text;
 pub mod watch;

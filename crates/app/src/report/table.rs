@@ -7,10 +7,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::escape;
 
+/// A text with its style in a terminal.
 #[derive(Clone, Default)]
-pub(crate) struct Cell {
-    pub text: String,
-    pub style: Style,
+pub struct Cell {
+    pub(crate) text: String,
+    pub(crate) style: Style,
 }
 
 impl<T: Into<String>> From<T> for Cell {
@@ -22,15 +23,17 @@ impl<T: Into<String>> From<T> for Cell {
     }
 }
 
-pub(crate) fn or_blank(value: Option<impl ToString>) -> String {
+/// The value as text, or an empty cell.
+pub fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// The first row is the heading.
-pub(crate) struct Table(Vec<Vec<Cell>>);
+pub struct Table(Vec<Vec<Cell>>);
 
 impl Table {
-    pub(crate) fn new(heading: impl IntoIterator<Item = impl Into<String>>) -> Table {
+    /// A table that has only its heading.
+    pub fn new(heading: impl IntoIterator<Item = impl Into<String>>) -> Table {
         let bold = |text: String| Cell {
             text,
             style: Style::new().bold(),
@@ -40,7 +43,8 @@ impl Table {
         ])
     }
 
-    pub(crate) fn push(&mut self, row: impl IntoIterator<Item = impl Into<Cell>>) {
+    /// Adds a row. Missing cells are empty.
+    pub fn push(&mut self, row: impl IntoIterator<Item = impl Into<Cell>>) {
         let mut row: Vec<Cell> = row.into_iter().map(Into::into).collect();
         row.resize(self.0[0].len(), Cell::default());
         self.0.push(row);
@@ -113,7 +117,7 @@ impl Table {
     }
 
     /// Unlike the other formats, CSV includes empty columns, so that scripts can rely on them.
-    pub(crate) fn csv(&self) -> Result<String> {
+    pub fn csv(&self) -> Result<String> {
         let mut text = Vec::new();
         for row in &self.0 {
             // Some spreadsheets split at these too, and could find a formula in the rest of an unquoted cell.

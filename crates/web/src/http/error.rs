@@ -24,6 +24,12 @@ impl ApiError {
 
 impl From<anyhow::Error> for ApiError {
     fn from(error: anyhow::Error) -> ApiError {
+        if let Some(cause) = error.downcast_ref::<rusqlite::Error>() {
+            let why = format!(
+                "the contest's database failed, and nothing was stored; tell the host: {cause}"
+            );
+            return ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why);
+        }
         let status = match error.downcast_ref() {
             Some(JudgeError::System { .. }) => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,

@@ -41,6 +41,8 @@ pub(crate) fn with_defaults(router: Router, max_body: usize) -> Router {
 }
 
 async fn apply_defaults(State(max_body): State<usize>, request: Request, next: Next) -> Response {
+    let site = header_text(request.headers(), HeaderName::from_static("sec-fetch-site"));
+    let is_cross_site = matches!(site, Some("cross-site" | "same-site"));
     // A request that declares its length is refused before any of it is read.
     let length = header_text(request.headers(), header::CONTENT_LENGTH);
     let mut response = match length.and_then(|it| it.parse::<usize>().ok()) {
@@ -48,6 +50,11 @@ async fn apply_defaults(State(max_body): State<usize>, request: Request, next: N
             let why = format!("a request may have at most {} KiB", max_body >> 10);
             ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, why).into_response()
         }
+        _ if is_cross_site && !request.method().is_safe() => ApiError::new(
+            StatusCode::FORBIDDEN,
+            "another site's page may change nothing here",
+        )
+        .into_response(),
         _ => next.run(request).await,
     };
     for (name, value) in SECURITY_HEADERS {
@@ -90,7 +97,16 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Payload<T> {
     async fn from_request(request: Request, state: &S) -> ApiResult<Self> {
         let body = Bytes::from_request(request, state).await;
         let body = body.map_err(|error| ApiError::new(error.status(), error.body_text()))?;
-        let invalid = |error| anyhow::anyhow!("the request is not valid: {error}");
-        Ok(Payload(serde_json::from_slice(&body).map_err(invalid)?))
+        parse_json(&body).map(Payload)
     }
+}
+
+pub(crate) fn parse_json<T: DeserializeOwned>(body: &[u8]) -> ApiResult<T> {
+    let invalid = |error| {
+        ApiError::new(
+            StatusCode::BAD_REQUEST,
+            format!("the request is not valid: {error}"),
+        )
+    };
+    serde_json::from_slice(body).map_err(invalid)
 }
