@@ -84,6 +84,7 @@ test("a whole contest, from before the start to the reveal", async (t) => {
     await submit(ana, "print(int(input())*2)", "accepted");
     await submit(ana, "print(int(input()) * 2)", "accepted");
     await submit(ana, "print(int(input())*2%99)", "wrong answer");
+    await sees(ana, "#submitted", "Submission 3: wrong answer");
     await sees(ana, "#attempts", "it passes the samples, but not every hidden case");
     await sees(ana, "#source .goals", "your best 21");
     await screen(ana, "play");

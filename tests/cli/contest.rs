@@ -312,6 +312,7 @@ fn a_secret_case_comes_out_through_no_output_no_compiler_and_no_other_player() {
     for (language, source, verdict) in [
         ("perl", "$_=<>;print$_>9?$_:4", "wrong-answer"),
         ("perl", "$_=<>;die$_ if$_>9;print 4", "runtime-error"),
+        ("perl", "die'Disk quota exceeded'", "runtime-error"),
         ("perl", &read_all, "wrong-answer"),
         ("c", &include, "compile-error"),
     ] {

@@ -8,7 +8,7 @@ use rustix::process::{Resource, getrlimit};
 
 use crate::protocol::LauncherConfig;
 use crate::types::{Ending, Limit, OPEN_FILES, Outcome};
-use crate::{SandboxError, kernel};
+use crate::{SandboxError, TempFolder, kernel};
 
 /// A disk with less free space than this counts as full.
 const MIN_FREE_BYTES: u64 = 64 << 10;
@@ -43,7 +43,7 @@ pub(crate) fn check(outcome: &Outcome, config: &LauncherConfig, scratch: &Path) 
     let needed = match outcome.ending {
         Ending::Exceeded(Limit::Memory | Limit::Output | Limit::Disk) => 0,
         _ if stderr.contains("No space left on device") => AMPLE_FREE_BYTES,
-        _ if crashed && stderr.contains("Disk quota exceeded") => u64::MAX,
+        _ if crashed && stderr.contains("Disk quota exceeded") && is_at_quota() => u64::MAX,
         _ if crashed && config.compiler => MIN_FREE_BYTES_TO_LINK,
         _ => MIN_FREE_BYTES,
     };
@@ -71,6 +71,18 @@ pub(crate) fn check(outcome: &Outcome, config: &LauncherConfig, scratch: &Path) 
         );
     }
     Ok(())
+}
+
+/// A quota does not show in the free space, and any program can print that it met one, so this tries a write.
+fn is_at_quota() -> bool {
+    let zeros = vec![0; MIN_FREE_BYTES_TO_LINK as usize];
+    let write = || {
+        anyhow::Ok(std::fs::write(
+            TempFolder::new()?.path().join("probe"),
+            zeros,
+        )?)
+    };
+    write().is_err()
 }
 
 /// The bytes that can still be written in `folder`. Some file systems report no totals of blocks or inodes.

@@ -34,6 +34,8 @@ export class PlayView {
     this.task = "";
     this.token = "";
     this.score = 0;
+    /** The submission of the text that is in the editor, or 0. */
+    this.submittedId = 0;
     /** The list shows the submissions below this id, or the newest if it is 0. */
     this.below = 0;
     /** @type {Me["goals"]} */
@@ -70,6 +72,7 @@ export class PlayView {
     if (contest.phase === "waiting") return;
     this.submitButton.disabled = contest.phase === "ended";
     updateHtml(element("#attempts"), me.attempts);
+    this.#showSubmitted();
     updateMenu(this.taskMenu, contest.tasks);
     if (!this.task && contest.tasks.includes(this.store.get("task"))) this.taskMenu.value = this.store.get("task");
     if (this.taskMenu.value !== this.task || me.name !== this.name) await this.#openTask(me.name, this.taskMenu.value);
@@ -118,7 +121,8 @@ export class PlayView {
   async #onEdit() {
     this.check.cancel();
     this.cases.invalidate();
-    element("#submitted").textContent = "";
+    this.submittedId = 0;
+    this.#showSubmitted();
     const record = this.editor.count(request("POST", "count", this.#program));
     this.store.set(this.#draftKey, this.editor.text || null);
     this.score = (await record)?.score ?? this.score;
@@ -149,9 +153,17 @@ export class PlayView {
   async #submit() {
     const reply = await request("POST", "submissions", this.#program).catch((error) => error);
     showError(element("#submit-error"), reply instanceof Error && reply);
-    element("#submitted").textContent =
-      reply instanceof Error ? "" : `Submitted as #${reply.id}. Its verdict is under Your submissions.`;
+    if (reply instanceof Error) return;
+    this.submittedId = reply.id;
+    this.check.clear();
     this.#showPage(0);
+  }
+
+  /** Repeats the state of the latest submission beside the button, as the list may be out of sight. */
+  #showSubmitted() {
+    const row = document.querySelector(`.attempt:has(#load-${this.submittedId})`);
+    const parts = Array.from(row?.querySelectorAll(".badge, .why") ?? [], (it) => `${it.outerHTML} `);
+    updateHtml(element("#submitted"), row ? `Submission ${this.submittedId}: ${parts.join("")}` : "");
   }
 
   /** @param {number} below */

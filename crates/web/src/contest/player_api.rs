@@ -11,7 +11,7 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::database::{Attempt, NewAttempt, Player, Selection};
+use super::database::{Attempt, NewAttempt, Player, Selection, fold};
 use super::queue::Ticket;
 use super::{App, Contest, MAX_SOURCE, MAX_WAITING, Phase, views};
 use crate::Workspace;
@@ -77,7 +77,6 @@ pub(super) async fn join(
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     Payload(request): Payload<JoinRequest>,
 ) -> ApiResult<Json<Value>> {
-    let fold = |code: &str| code.trim().to_lowercase();
     let given = fold(request.code.as_deref().unwrap_or_default());
     let is_wrong = contest
         .config

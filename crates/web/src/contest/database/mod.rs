@@ -17,7 +17,7 @@ use super::standings::Scores;
 use crate::http::token;
 use golf_model::save;
 use golf_model::shared::lock;
-pub(super) use players::Player;
+pub(super) use players::{Player, fold};
 pub(super) use submissions::{Attempt, NewAttempt, Selection};
 
 /// The schema's version is the number of these that have been applied.

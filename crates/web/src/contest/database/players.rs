@@ -21,6 +21,11 @@ fn player(row: &Row) -> rusqlite::Result<Player> {
     Ok(Player { id, name, removed })
 }
 
+/// Removes the differences between two names or codes that a person would not notice, such as letter case.
+pub(crate) fn fold(text: &str) -> String {
+    String::from_iter(text.trim().nfkc()).to_lowercase()
+}
+
 fn hash(token: &str) -> [u8; 32] {
     blake3::hash(token.as_bytes()).into()
 }
@@ -28,10 +33,7 @@ fn hash(token: &str) -> [u8; 32] {
 impl Database {
     /// Returns the new player's token, or `None` if the name is taken.
     pub(crate) fn add_player(&self, name: &str) -> Result<Option<String>> {
-        let (token, folded) = (
-            token::generate()?,
-            String::from_iter(name.nfkc()).to_lowercase(),
-        );
+        let (token, folded) = (token::generate()?, fold(name));
         self.write(|database| {
             let count: u32 =
                 database.query_one("SELECT count(*) FROM players", [], |row| row.get(0))?;

@@ -60,8 +60,8 @@ fn play() -> Markup {
                     div.row {
                         button #run type="button" title="Ctrl+Enter" { "Run the samples" }
                         button.primary #submit type="button" { "Submit" }
-                        span.quiet #submitted role="status" {}
-                    }
+                        }
+                    div #submitted role="status" {}
                     p.notice.error #submit-error role="alert" hidden {}
                     (job_panel("check-job"))
                     div.folds {
