@@ -12,7 +12,7 @@ use super::args::ServerArgs;
 use super::context::{Context, Globals};
 use super::status::Status;
 use super::{output, serve};
-use golf_app::report::shrink::say;
+
 use golf_model::relative_to_working_folder;
 use golf_web::contest::{self, Clock, Server};
 
@@ -70,10 +70,10 @@ pub(crate) fn run(globals: &Globals, args: &Args) -> Result<Status> {
         server.host_url()
     ))?;
     match address.ip() {
-        ip if ip.is_loopback() => {
-            say("Only this machine can reach the contest; --listen 0.0.0.0:8080 lets others in.")
-        }
-        ip if ip.is_unspecified() => say(&format!(
+        ip if ip.is_loopback() => output::note(
+            "Only this machine can reach the contest; --listen 0.0.0.0:8080 lets others in.",
+        ),
+        ip if ip.is_unspecified() => output::note(&format!(
             "Players use this machine's name or address in place of {ip}."
         )),
         _ => {}

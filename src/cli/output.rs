@@ -44,3 +44,8 @@ pub(crate) fn read_stdin() -> Result<Vec<u8>> {
     let bytes = golf_model::node::CASE_LIMIT.read(&"standard input", io::stdin().lock(), 0)?;
     golf_model::text::clean(bytes).context("standard input")
 }
+
+/// Writes a line for the user to standard error.
+pub(crate) fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

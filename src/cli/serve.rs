@@ -41,7 +41,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
             .loader(&context.globals, !args.no_sandbox, Vec::new()),
     )?;
     output::emit(&format!("{}\n", server.url()))?;
-    golf_app::report::shrink::say("The workbench is at that address. Press Ctrl-C to stop it.");
+    output::note("The workbench is at that address. Press Ctrl-C to stop it.");
     if !args.no_open {
         let url = server.launch_url();
         // The opener may not return until the browser is closed.

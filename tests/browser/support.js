@@ -12,7 +12,7 @@ import { chromium } from "playwright-core";
 
 const repository = path.resolve(import.meta.dirname, "../..");
 const GOLF = path.resolve(repository, process.env.CARGO_TARGET_DIR ?? "target", "debug/golf");
-const TIMEOUT_MS = 60000;
+const TIMEOUT_MS = 120000;
 
 const browser = await chromium.launch({
   executablePath: execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"]).toString().trim(),

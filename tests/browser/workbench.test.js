@@ -118,6 +118,9 @@ test("a code page has its count and its palette", async (t) => {
   await sees(page, "#source .counts", /2 bytes.*in the jelly code page/);
   await verdict(page, "skipped");
   await screen(page, "palette");
+  await page.click("#tools summary");
+  await press(page, "Copy the post");
+  await sees(page, "#tool-job", /It was not judged.*on your clipboard/s);
 });
 
 test("the file on disk is the truth, and a conflict is the user's to settle", async (t) => {

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::server::{Reply, Server, eventually};
-use crate::support::{Run, TestDir, require};
+use crate::support::{Run, TestDir, repository, require, snapshot};
 
 const SECRET: &str = "7654321";
 const RIGHT: &str = "print<>*2";
@@ -461,4 +461,28 @@ fn limits_let_a_class_in_and_keep_abuse_out() {
         .is_refused(403, "another site");
     assert!((0..200).any(|_| try_code("x", "tea").status == 429));
     try_code("Late", "tee").is_refused(429, "120 wrong join codes a minute");
+}
+
+/// The fixture was written by the first release that had contests, so never write it again.
+#[test]
+fn a_contest_of_version_1_opens_whole() {
+    let dir = course("");
+    for name in ["contest.toml", "contest-data/contest.db"] {
+        let stored = repository()
+            .join("tests/fixtures/released/contest-1")
+            .join(name);
+        dir.write(name, fs::read(stored).unwrap());
+    }
+    let contest = Contest::start(&dir);
+    assert_eq!(
+        contest.standings(),
+        json!([[1, "Bor", 1000], [2, "Ana", 900]])
+    );
+    assert!(contest.get("", "contest").text.contains("Welcome"));
+    snapshot!(
+        "contest_of_version_1",
+        contest
+            .get(contest.host_token(), "host/export/submissions.csv")
+            .text
+    );
 }

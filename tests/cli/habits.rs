@@ -151,6 +151,8 @@ fn every_command_is_quiet_on_a_closed_pipe() {
             "completions" => "bash",
             "expr" => "n=1,2 --goal=2,4 --budget 1",
             "install" => "uiua --dry-run",
+            // A server runs until it is stopped.
+            "serve" | "host" => "--help",
             _ => "",
         };
         close_and_run(

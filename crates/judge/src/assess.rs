@@ -39,8 +39,8 @@ pub struct Trial {
     pub message: Option<String>,
     /// How the run went. Its `stdout` is the answer that was compared, which for a function is what it returned.
     pub outcome: Outcome,
-    /// Whether the case passed in a fresh process after it failed in a warm server.
-    pub warm_differed: bool,
+    /// Whether the case failed in a warm server, and also ran in a fresh process.
+    pub(crate) failed_warm: bool,
     /// The case as the submission received it, if that differs from the task's own form of it.
     pub(crate) adapted_case: Option<Case>,
     /// Whether reports must leave out the case and the program's output on it.
@@ -217,7 +217,7 @@ impl Assessor {
             verdict: verdict.unwrap_or(Verdict::Accepted),
             message,
             outcome,
-            warm_differed: false,
+            failed_warm: false,
             adapted_case: adapted,
             is_hidden: false,
         };
@@ -330,6 +330,11 @@ impl Trial {
     /// Whether the case passed.
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
+    }
+
+    /// Whether it failed warm and passed cold, so that no warm result of this program can be trusted.
+    pub fn warm_differed(&self) -> bool {
+        self.failed_warm && self.is_accepted()
     }
 
     /// Removes what the message says about the case and the output.

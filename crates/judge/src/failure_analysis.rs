@@ -58,7 +58,12 @@ pub(crate) fn explain(
 ) -> Result<Judgement> {
     // Every further run of such an input would go up to the limit again.
     let can_rerun = failure.fails_alone && !failure.trial.exceeded_limit();
-    if can_rerun && let Some(rate) = pass_rate(&mut tester, failure, entry.may_vary())? {
+    // A case that failed warm and then cold has shown that it repeats, unless the program's runs may differ.
+    let has_repeated = failure.trial.failed_warm && !entry.may_vary();
+    if can_rerun
+        && !has_repeated
+        && let Some(rate) = pass_rate(&mut tester, failure, entry.may_vary())?
+    {
         let PassRate { passed, runs } = rate;
         let mut judgement = rejection(entry, failure);
         let note = format!("flaky: it passed {passed} of {runs} runs of this case; in this run,");

@@ -24,8 +24,8 @@ pub enum RunMode {
 pub struct Attempt<T> {
     /// What `assess` returned for the run that counts.
     pub result: T,
-    /// It failed warm and passed cold, so no warm result of this program can be trusted.
-    pub warm_differed: bool,
+    /// Whether it failed warm, and was then run cold.
+    pub failed_warm: bool,
 }
 
 /// Runs `call` in the given mode. `assess` says whether an outcome passes, and what to keep of it.
@@ -34,12 +34,24 @@ pub fn attempt<T>(
     call: &RunInput,
     output_limit: usize,
     mode: RunMode,
+    assess: impl FnMut(Outcome) -> Result<(bool, T)>,
+) -> Result<Attempt<T>> {
+    attempt_unless_obsolete(executor, call, output_limit, mode, &|| false, assess)
+}
+
+/// Like [`attempt`], but a warm failure is not run again if `is_obsolete` says that the caller will discard it.
+pub(crate) fn attempt_unless_obsolete<T>(
+    executor: &mut dyn Executor,
+    call: &RunInput,
+    output_limit: usize,
+    mode: RunMode,
+    is_obsolete: &dyn Fn() -> bool,
     mut assess: impl FnMut(Outcome) -> Result<(bool, T)>,
 ) -> Result<Attempt<T>> {
-    let attempt = |result, warm_differed| {
+    let attempt = |result, failed_warm| {
         Ok(Attempt {
             result,
-            warm_differed,
+            failed_warm,
         })
     };
     let mut failed_warm = false;
@@ -52,7 +64,9 @@ pub fn attempt<T>(
             || outcome.peak_memory > limits.memory / 2;
         match assess(outcome)? {
             (true, result) if !is_close => return attempt(result, false),
-            (false, result) if mode == RunMode::WarmOnly => return attempt(result, false),
+            (false, result) if mode == RunMode::WarmOnly || is_obsolete() => {
+                return attempt(result, false);
+            }
             (passed, _) => failed_warm = !passed,
         }
     }
@@ -63,7 +77,7 @@ pub fn attempt<T>(
     {
         failed_warm = !assess(outcome)?.0;
     }
-    attempt(result, passed && failed_warm)
+    attempt(result, failed_warm)
 }
 
 #[cfg(test)]
@@ -77,7 +91,11 @@ mod tests {
         let mut fake = Fake::new(move |_| cold.clone(), move |_| warm.clone());
         let assess = |outcome: Outcome| Ok((outcome.stdout == b"ok", outcome.stdout == b"ok"));
         let attempt = attempt(&mut fake, &RunInput::default(), 9, mode, assess).unwrap();
-        (attempt.result, attempt.warm_differed, fake.runs())
+        (
+            attempt.result,
+            attempt.result && attempt.failed_warm,
+            fake.runs(),
+        )
     }
 
     #[test]

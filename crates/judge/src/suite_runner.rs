@@ -1,6 +1,7 @@
 //! Runs a submission on a suite, and finds its first failure in each scoring group.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
@@ -93,9 +94,11 @@ pub(crate) fn run_suite(
         groups_tried: Mutex::default(),
         slow_cases: Mutex::default(),
         why_cold: OnceLock::new(),
+        first_finding: AtomicU64::new(u64::MAX),
     };
     let (mut warm_differed, mut start) = (false, 0);
     while runner.failures.is_empty() || (0..groups).any(|group| !runner.has_failed(Some(group))) {
+        *runner.first_finding.get_mut() = u64::MAX;
         let searched =
             ParallelSearch::over(start..schedule.runs).run(pool, tester, |tester, run| {
                 on_case(run.min(suite.len() - 1));
@@ -103,7 +106,7 @@ pub(crate) fn run_suite(
             })?;
         match searched.found {
             None => break,
-            Some(failure) if failure.trial.warm_differed => {
+            Some(failure) if failure.trial.warm_differed() => {
                 (warm_differed, runner.is_cold, start) = (true, true, 0)
             }
             Some(failure) => {
@@ -139,6 +142,8 @@ struct Runner<'a> {
     groups_tried: Mutex<BTreeSet<usize>>,
     slow_cases: Mutex<BTreeSet<u64>>,
     why_cold: OnceLock<String>,
+    /// The earliest run with a finding in the current search, which discards the results of all later runs.
+    first_finding: AtomicU64,
 }
 
 impl Runner<'_> {
@@ -174,7 +179,8 @@ impl Runner<'_> {
         };
         let seed_index = self.schedule.seed_index(run);
         tester.use_hash_seed(seed_index);
-        let alone = tester.test(&case, mode)?;
+        let alone =
+            tester.test_unless_obsolete(&case, mode, &|| self.first_finding.load(Relaxed) < run)?;
         if alone.outcome.cpu_time > SLOW_CASE && self.schedule.runs > suite.len() {
             lock(&self.slow_cases).insert(index);
         }
@@ -186,7 +192,10 @@ impl Runner<'_> {
             self.why_cold.get_or_init(|| why.to_owned());
         }
         let (fails_alone, trial) = (leak.is_none(), leak.unwrap_or(alone));
-        let is_finding = !trial.is_accepted() || trial.warm_differed;
+        let is_finding = !trial.is_accepted() || trial.warm_differed();
+        if is_finding {
+            self.first_finding.fetch_min(run, Relaxed);
+        }
         Ok(is_finding.then_some(CaseFailure {
             cases: index + 1,
             seed_index,

@@ -77,28 +77,49 @@ impl Tester {
 
     /// Runs one case.
     pub fn test(&mut self, case: &Case, mode: RunMode) -> Result<Trial> {
+        self.test_unless_obsolete(case, mode, &|| false)
+    }
+
+    /// Like [`Tester::test`], but returns a warm failure as it is if `is_obsolete` says that it will be discarded.
+    pub(crate) fn test_unless_obsolete(
+        &mut self,
+        case: &Case,
+        mode: RunMode,
+        is_obsolete: &dyn Fn() -> bool,
+    ) -> Result<Trial> {
         let call = self.assessor.call(&self.assessor.convention, case)?;
-        self.test_with(&call, case, mode)
+        self.attempt(&call, case, mode, is_obsolete)
     }
 
     /// Runs one case with a call that the caller has made, such as one with extra arguments.
     pub fn test_with(&mut self, call: &RunInput, case: &Case, mode: RunMode) -> Result<Trial> {
+        self.attempt(call, case, mode, &|| false)
+    }
+
+    fn attempt(
+        &mut self,
+        call: &RunInput,
+        case: &Case,
+        mode: RunMode,
+        is_obsolete: &dyn Fn() -> bool,
+    ) -> Result<Trial> {
         let (assessor, limits) = (&self.assessor, self.limits());
         let assess = |outcome| {
             assessor
                 .assess(case, outcome, limits)
                 .map(|trial| (trial.is_accepted(), trial))
         };
-        let attempt = policy::attempt(
+        let attempt = policy::attempt_unless_obsolete(
             &mut *self.executor,
             call,
             assessor.output_limit(case),
             mode,
+            is_obsolete,
             assess,
         );
         let attempt = attempt.with_context(|| assessor.file.clone())?;
         Ok(Trial {
-            warm_differed: attempt.warm_differed,
+            failed_warm: attempt.failed_warm,
             ..attempt.result
         })
     }

@@ -180,7 +180,8 @@ impl TimedProgram {
                     self.failure = Some(RunFailure::Crashed(reason));
                 }
                 let is_cold = tester.why_cold().is_some();
-                (trial.outcome, trial.warm_differed, is_cold)
+                let warm_differed = trial.warm_differed();
+                (trial.outcome, warm_differed, is_cold)
             }
             Subject::Solver(solver, None) => return solver.run_in_process(case).map(Some),
             Subject::Solver(solver, Some(executor)) => {
@@ -219,7 +220,8 @@ fn run_unchecked(
 ) -> Result<(Outcome, bool)> {
     let assess = |outcome: Outcome| Ok((outcome.ending == Ending::Exited(0), outcome));
     let attempt = policy::attempt(executor, call, OUTPUT_LIMIT, mode, assess)?;
-    Ok((attempt.result, attempt.warm_differed))
+    let warm_differed = attempt.failed_warm && attempt.result.ending == Ending::Exited(0);
+    Ok((attempt.result, warm_differed))
 }
 
 impl TaskSolver {

@@ -194,7 +194,7 @@ pub(super) async fn task(
         Ok(Json(json!({
             "statement": statement::statement(&task)?.into_string(),
             "cases": results::unrun_cases(&task.without_secret_cases())?.into_string(),
-            "form": form.map(|it| serialized_name(it)),
+            "form": form.map(serialized_name),
             "languages": contest.config.languages.iter().map(language).collect::<Result<Vec<_>>>()?,
         })))
     })

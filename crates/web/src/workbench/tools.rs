@@ -55,6 +55,7 @@ impl SearchRequest {
 }
 
 /// Judges the program as strictly as one that will be published, unless it has no task. Fails if it is rejected.
+/// If its language is not installed, that is only logged.
 fn accepted(
     workspace: &Workspace,
     program: &Program,
@@ -72,16 +73,13 @@ fn accepted(
         Some(_) => found.resolved(&judge)?,
         None => (found.clone(), found.counted()?),
     };
-    if let Some(rejection) = record
-        .judgement
-        .as_ref()
-        .filter(|it| it.verdict != Verdict::Accepted)
-    {
-        let why = rejection.message.as_deref().unwrap_or_default();
-        bail!(
-            "this needs an accepted program, and the verdict is {}: {why}",
-            rejection.verdict
-        );
+    if let Some(judgement) = &record.judgement {
+        let why = judgement.message.as_deref().unwrap_or_default();
+        match judgement.verdict {
+            Verdict::Accepted => {}
+            Verdict::Skipped => stream.log([format!("It was not judged: {why}")]),
+            verdict => bail!("this needs an accepted program, and the verdict is {verdict}: {why}"),
+        }
     }
     Ok((judge, found, record))
 }
@@ -100,7 +98,8 @@ pub(super) async fn shrink(State(app): App, Payload(request): Payload<SearchRequ
         let (judge, found, record) = accepted(&workspace, &request.program, stream)?;
         let judgement = record
             .judgement
-            .context("shrinking needs a task to judge each candidate")?;
+            .filter(|it| it.verdict == Verdict::Accepted)
+            .context("shrinking needs a task and an installed language, to judge each candidate")?;
         let entry = found.entry()?;
         let shrinker = Shrinker::new(&entry, &workspace.course, &workspace.languages, &[])?;
         let show = |event| match event {

@@ -137,9 +137,9 @@ fn card(charts: &Charts, number: usize, task: &[Standing]) -> Markup {
                     @if title.is_some() { " · " } "Published: " (visible(&published(known)))
                 }
             }
-            div.scroll { table {
+            div.scroll { table.stacking {
                 thead { tr {
-                    th.tongue { "Language" } th { "Submission" } th.number { (unit(board.by)) }
+                    th.language-column { "Language" } th { "Submission" } th.number { (unit(board.by)) }
                     @if has_par { th.number { "Par" } th.number { "To par" } }
                     @if has_published { th.number { "To published" } }
                     @if has_time { th.number { "Run time" } }
@@ -161,7 +161,7 @@ fn row(charts: &Charts, standing: &Standing, [has_par, _, has_time]: [bool; 3]) 
     html! {
         tr.best[standing.best] {
             td { (language(charts, &Category::of(record).language)) }
-            td { details {
+            td.wide { details {
                 summary {
                     span.file { (visible(tables::short_name(standing))) } " "
                     @if standing.best { span.badge { "best" } } @else { span.quiet { "#" (standing.rank) } }
@@ -173,15 +173,15 @@ fn row(charts: &Charts, standing: &Standing, [has_par, _, has_time]: [bool; 3]) 
                     @if let Some(judgement) = &record.judgement { "Accepted on " (pluralize(judgement.cases as usize, "case")) "." }
                 }
             } }
-            td.number.score { (score(board.by, &record.size)) }
+            td.number.score data-label=(unit(board.by)) { (score(board.by, &record.size)) }
             @if has_par {
-                td.number { (or_blank(par)) }
-                td.number { @if let Some(par) = par { (against(difference(record.size.score, par))) } }
+                td.number data-label="par" { (or_blank(par)) }
+                td.number data-label="to par" { @if let Some(par) = par { (against(difference(record.size.score, par))) } }
             }
             @if let Some(known) = board.published(standing) {
-                td.number { (against(difference(record.size.score, known.score))) }
+                td.number data-label="to published" { (against(difference(record.size.score, known.score))) }
             }
-            @if has_time { td.number { (or_blank(standing.seconds.map(duration))) } }
+            @if has_time { td.number data-label="run time" { (or_blank(standing.seconds.map(duration))) } }
         }
     }
 }
