@@ -29,6 +29,11 @@ struct Sent {
     seconds_to_verdict: f64,
 }
 
+/// The rounds between these two only fill the database.
+fn is_measured(round: usize) -> bool {
+    round == 0 || round == 10
+}
+
 pub(crate) fn run() {
     let course = course("time_limit = 1");
     fs::write(
@@ -62,7 +67,7 @@ pub(crate) fn run() {
             is_done.store(true, Relaxed);
             (sent, reader.join().unwrap())
         });
-        if round % 10 == 0 {
+        if is_measured(round) {
             let waits = Vec::from_iter(
                 sent.iter()
                     .filter(|it| it.player > 0)
@@ -87,6 +92,8 @@ pub(crate) fn run() {
                 size as f64 / 1e6,
             );
         }
+        // This keeps each player within the limit on submissions a minute.
+        sleep(Duration::from_secs(11).saturating_sub(started.elapsed()));
         all.extend(sent);
         check_standings(&server, &all);
     }
@@ -100,13 +107,19 @@ pub(crate) fn run() {
 fn play(server: &Server, token: &str, player: usize, round: usize) -> Vec<Sent> {
     let submit = |number: usize| {
         let (code, verdict) = match (player, (player + number) % 4) {
+            _ if !is_measured(round) => ("print(int(input())*2)", "accepted"),
             (0, _) => ("while 1:0", "time-limit"),
             (_, 0) => ("print(int(input())*2%100)", "wrong-answer"),
             _ => ("print(int(input())*2)", "accepted"),
         };
-        // The comment makes each source new, so that no verdict comes from the cache.
+        // The comment makes each measured source new, so that its verdict does not come from the cache.
+        let comment = if is_measured(round) {
+            format!("#{player}.{round}.{number}")
+        } else {
+            "#".repeat(40)
+        };
         let source = format!(
-            "{code}#{player}.{round}.{number}{}",
+            "{code}{comment}{}",
             " ".repeat((player * 31 + number * 17 + round * 7) % 50)
         );
         let started = Instant::now();
@@ -173,7 +186,7 @@ fn check_standings(server: &Server, all: &[Sent]) {
             .map(|(player, &(score, id))| (-points(score), id, *player)),
     );
     order.sort();
-    order.push((0, 0, 0));
+    order.extend((!bests.contains_key(&0)).then_some((0, 0, 0)));
     let expected = (1..)
         .zip(order)
         .map(|(rank, (points, _, player))| json!([rank, format!("p{player}"), -points]));

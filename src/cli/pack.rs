@@ -39,6 +39,9 @@ pub(crate) struct Args {
     /// Show what a packed program holds
     #[arg(long, conflicts_with_all = ["by", "budget", "verbatim"])]
     unpack: bool,
+    /// The task's cases are its whole specification: do not also compare with the original on inferred inputs
+    #[arg(long)]
+    cases_only: bool,
     /// Write the program to a file [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -79,6 +82,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let settings = PackSettings {
         budget: budget.saturating_sub(start.elapsed() * 2).max(budget / 2),
         verbatim: args.verbatim,
+        cases_only: args.cases_only,
         stop: super::signals::stop_on_interrupt(),
         by: args.by,
     };

@@ -40,6 +40,9 @@ pub(crate) struct Args {
     /// More rewrites, as in golf.toml; may be repeated
     #[arg(long, value_name = "FILE")]
     rules: Vec<PathBuf>,
+    /// The task's cases are its whole specification: do not also compare with the original on inferred inputs
+    #[arg(long)]
+    cases_only: bool,
     /// Write the program to a file [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -76,8 +79,9 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
         return rewritten::refuse(&record, args.format, "shrunk");
     };
     let entry = resolved.entry()?;
-    let shrinker =
-        Shrinker::new(&entry, &context.course, &context.languages, &args.rules)?.by(args.by);
+    let shrinker = Shrinker::new(&entry, &context.course, &context.languages, &args.rules)?
+        .by(args.by)
+        .cases_only(args.cases_only);
     let stop = super::signals::stop_on_interrupt();
     // The search gets at least half of the budget, however long the original took to judge.
     let budget = Duration::from_secs_f64(args.budget.0);
@@ -105,7 +109,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
             if packing.as_ref().is_some_and(|it| it.is_too_late(&shrunk)) {
                 progress::say("no time was left to pack the result; `golf pack` may shorten it");
             } else if let Some(packing) = packing
-                && let Some(packed) = packing.apply(&judge, &mut shrunk, &stop)?
+                && let Some(packed) = packing.apply(&judge, &mut shrunk, args.cases_only, &stop)?
             {
                 pack::outcome(&packed)
                     .iter()

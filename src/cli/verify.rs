@@ -12,6 +12,7 @@ use super::context::Context;
 use super::destination::{Destination, HasFormats, OutputArgs};
 use super::status::Status;
 
+use golf_app::agreement;
 use golf_app::discovery::{Discovered, fail_if_skipped, judge_all};
 use golf_app::report::escape;
 use golf_app::report::format::Format;
@@ -19,12 +20,15 @@ use golf_app::report::json::Shard;
 use golf_app::report::records::Report;
 use golf_engine::record::Record;
 use golf_model::node::{FileNode, natural_order};
-use golf_model::submission::Verdict;
+use golf_model::submission::{Settings, Submission, Verdict};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Files, or folders of them
     pub paths: Vec<PathBuf>,
+    /// Also compare with this program, in any language, on inputs inferred from the cases
+    #[arg(long, value_name = "TRUSTED")]
+    against: Option<PathBuf>,
     /// Judge only the Kth of every N submissions; `golf merge` joins the reports
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -62,7 +66,17 @@ pub(crate) fn report(
     let mut files = discovery.files_to_judge(&args.paths)?;
     files.extend(discovery.extra_text_files(&files, &args.paths));
     let inputs = files.iter().map(FileNode::path);
-    destination.refuse_if_input(inputs.chain(args.selection.tests.as_deref()))?;
+    destination.refuse_if_input(
+        inputs
+            .chain(args.selection.tests.as_deref())
+            .chain(args.against.as_deref()),
+    )?;
+    // The flags describe the programs under test, so the trusted one has only its own settings file.
+    let trusted = args
+        .against
+        .clone()
+        .map(|file| Submission::load(&FileNode::Disk(file), &Settings::default()))
+        .transpose()?;
     if let Some(Shard { index, of }) = args.shard {
         files.sort_by(|a, b| natural_order(&a.to_string(), &b.to_string()));
         files = files.into_iter().skip(index - 1).step_by(of).collect();
@@ -78,7 +92,13 @@ pub(crate) fn report(
         None => Purpose::Inspect,
     };
     let judge = args.judging.to(purpose).judge(context, &args.selection)?;
-    let judged = judge_all(&judge, all, &mut report.faults);
+    let mut judged = judge_all(&judge, all, &mut report.faults);
+    match &trusted {
+        Some(trusted) => {
+            agreement::with_trusted(&judge, &discovery, trusted, &mut judged, &mut report.faults)
+        }
+        None => agreement::with_available(&judge, &mut judged, &mut report.faults),
+    }
     fail_if_skipped(&judged, &args.paths, &mut report.faults);
     let mut submissions = Vec::new();
     for (found, mut record) in judged {

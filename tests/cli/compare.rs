@@ -17,7 +17,9 @@ fn two_right_programs_agree() {
     if !require("perl") {
         return;
     }
-    let report = compare(&course(), [LONG, SHORT], &[], 0);
+    let report = compare(&course(), [LONG, SHORT], &["--cases=20"], 0);
+    let inferred = report["inferred"].as_u64().unwrap();
+    assert!(inferred > 10);
     let results = report["results"].as_array().unwrap();
     assert_eq!(
         fields(results, &["score", "verdict"]),
@@ -25,7 +27,7 @@ fn two_right_programs_agree() {
     );
     assert_eq!(
         fields(&[report], &["saved", "agree", "cases"]),
-        json!([[7, true, 3]])
+        json!([[7, true, 3 + inferred]])
     );
 }
 

@@ -1,5 +1,6 @@
 //! Tests through the binary, one module for each topic.
 
+mod against;
 mod answers;
 mod batches;
 mod bench;

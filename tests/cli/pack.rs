@@ -39,7 +39,8 @@ fn unpacked(dir: &TestDir, file: &str) -> String {
 fn each_language_is_packed_by_characters_and_unpacked() {
     for (language, file, call) in [
         ("python", "a.py", "print"),
-        ("javascript", "a.js", "console.log"),
+        ("javascript", "a.js", "process.stdout.write"),
+        ("javascript", "anywhere.js", "console.log"),
         ("javascript", "shell.js", "print"),
         ("ruby", "a.rb", "puts"),
         ("perl", "a.pl", "print"),

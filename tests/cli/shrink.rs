@@ -42,12 +42,21 @@ fn sums() -> TestDir {
     dir
 }
 
+/// A bare folder of cases gets no inferred inputs, which `against.rs` tests, as they would only slow these tests.
+fn without_inference<'a>(args: &[&'a str]) -> Vec<&'a str> {
+    let is_bare = args.iter().any(|it| it.starts_with("--tests"));
+    [args, if is_bare { &["--cases=0"] } else { &[] }].concat()
+}
+
 fn shrink(dir: &TestDir, args: &[&str]) -> Run {
-    dir.golf(&[&["shrink", LARGE_BUDGET], args].concat())
+    dir.golf(&without_inference(
+        &[&["shrink", LARGE_BUDGET], args].concat(),
+    ))
 }
 
 /// Shrinks `file`, checks that `verify` accepts the result and scores it the same, and gives the record.
 fn shrunk(dir: &TestDir, file: &str, budget: &str, flags: &[&str]) -> Value {
+    let flags = &without_inference(flags)[..];
     let target = format!("short.{}", file.rsplit('.').next().unwrap());
     let own = ["shrink", file, budget, "-o", &target, "--format", "json"];
     let record = dir
@@ -367,7 +376,7 @@ fn takes_rules_from_the_course_and_from_a_file() {
     dir.write("t.py", "n=int(input())\nprint(sum(range(n+1)),end='')\nn")
         .write("mine.toml", rule);
     let used = |flags: &[&str]| {
-        shrink(&dir, &[&["t.py"], flags].concat())
+        shrink(&dir, &[&["t.py", "--cases=0"], flags].concat())
             .exits(0)
             .stdout
             .contains("//2")

@@ -15,7 +15,13 @@ fn shrink(file: &str, source: &str, cases: &[(i32, &str)]) -> String {
     }
     let run = dir
         .write(file, source)
-        .golf(&["shrink", file, "--tests=cases", "--budget=3600"])
+        .golf(&[
+            "shrink",
+            file,
+            "--tests=cases",
+            "--cases=0",
+            "--budget=3600",
+        ])
         .exits(0);
     run.stdout
 }

@@ -12,6 +12,7 @@
 //! [`watch`] and [`backup`] support `golf verify --watch`, and [`install`] installs toolchains. Flags, the terminal and
 //! exit codes belong to the `golf` binary.
 
+pub mod agreement;
 pub mod backup;
 pub mod bench;
 pub mod board;

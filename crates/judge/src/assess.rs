@@ -43,6 +43,8 @@ pub struct Trial {
     pub(crate) failed_warm: bool,
     /// The case as the submission received it, if that differs from the task's own form of it.
     pub(crate) adapted_case: Option<Case>,
+    /// The answer as the program gave it, if the case has no expected output.
+    pub(crate) unchecked_answer: Option<Vec<u8>>,
     /// Whether reports must leave out the case and the program's output on it.
     pub is_hidden: bool,
 }
@@ -209,6 +211,7 @@ impl Assessor {
             }),
         };
         let (verdict, message) = rejection.unzip();
+        let unchecked_answer = case.expected.is_none().then(|| outcome.stdout.clone());
         if let Some(reading) = &self.convention.result_reader {
             outcome.stdout = reading.display_text(&outcome.stdout).into();
         }
@@ -218,6 +221,7 @@ impl Assessor {
             message,
             outcome,
             failed_warm: false,
+            unchecked_answer,
             adapted_case: adapted,
             is_hidden: false,
         };

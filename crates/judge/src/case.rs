@@ -36,6 +36,8 @@ pub enum Origin {
         /// The position among the generated cases, from 0.
         index: u64,
     },
+    /// Inference from the published cases.
+    Inferred,
     /// The input with this index in the task's set of all small inputs.
     Exhaustive(u64),
     /// An input of this size, made for a benchmark.
@@ -89,6 +91,7 @@ impl fmt::Display for Origin {
             Origin::Generated { seed, index } => {
                 write!(f, "generated case {} of seed {seed}", index + 1)
             }
+            Origin::Inferred => write!(f, "an inferred input"),
             Origin::Exhaustive(index) => write!(f, "exhaustive case {}", index + 1),
             Origin::Scaled(size) => write!(f, "an input of size {size}"),
             Origin::Remembered => write!(f, "an input that failed before"),

@@ -224,6 +224,7 @@ impl Scorer<'_> {
             hex: None,
             also_expect: self.submission.settings.also_expect.clone(),
             expect: self.submission.settings.expect,
+            against: None,
             judgement: None,
             language,
             variant,

@@ -11,6 +11,7 @@ use super::endless::RunOnce;
 use super::engine::{Disclosure, Options};
 use super::entry::Entry;
 use super::error::InSubmission;
+use super::inference::InferredReference;
 use super::suite::Suite;
 use super::tester::Tester;
 
@@ -41,6 +42,8 @@ pub struct Judge {
     pub options: Options,
     /// What the job's programs run with.
     pub host: Arc<RunContext>,
+    /// Takes the place of its task's reference.
+    pub(crate) inferred: Option<Arc<InferredReference>>,
     idle: Arc<ExecutorPool>,
     references: SharedMap<PathBuf, Arc<dyn TaskReference>>,
     suites: SharedMap<(PathBuf, OutputScope, u64), Suite>,
@@ -55,6 +58,7 @@ impl Judge {
     ) -> Judge {
         Judge {
             host: Arc::new(host),
+            inferred: None,
             idle: Arc::default(),
             references: SharedMap::default(),
             suites: SharedMap::default(),
@@ -73,7 +77,16 @@ impl Judge {
         host.cache = host.cache.read_only();
         host.events = Arc::new(drop);
         host.is_cold = options.cold;
-        Judge::new(self.course.clone(), self.languages.clone(), options, host)
+        Judge {
+            inferred: self.inferred.clone(),
+            ..Judge::new(self.course.clone(), self.languages.clone(), options, host)
+        }
+    }
+
+    fn inferred_for(&self, task: &Task) -> Option<&Arc<InferredReference>> {
+        self.inferred
+            .as_ref()
+            .filter(|it| it.task.folder.path() == task.folder.path())
     }
 
     /// The limits for one case. The job's options come first, then the task's, then the course's.
@@ -96,6 +109,9 @@ impl Judge {
 
     /// How many cases to generate for a program in `language`, if the task can generate any.
     pub fn generated_cases(&self, task: &Task, language: Option<&Language>) -> u64 {
+        if let Some(inferred) = self.inferred_for(task) {
+            return (inferred.inputs.len() as u64).min(self.options.cases.unwrap_or(u64::MAX));
+        }
         let usual = task
             .spec
             .cases
@@ -112,6 +128,9 @@ impl Judge {
 
     /// The task's reference, which generates, solves and checks its inputs.
     pub fn reference(&self, task: &Arc<Task>) -> Result<Arc<dyn TaskReference>> {
+        if let Some(inferred) = self.inferred_for(task) {
+            return Ok(inferred.clone());
+        }
         let make = || {
             reference::load(
                 task,

@@ -52,6 +52,7 @@ mod failure_analysis;
 mod fake;
 mod generated;
 mod hints;
+pub mod inference;
 mod io_detection;
 mod judge;
 pub mod minimize;

@@ -44,7 +44,11 @@ pub fn smallest_case<T>(
                 && tried.insert(blake3::hash(&input))
                 && let Ok(expected) = reference.solve(&input)
             {
-                let case = Case::new(input, Some(expected), origin.clone());
+                let inferred = reference.inferred_case(&input);
+                let case = Case {
+                    expected: Some(expected),
+                    ..inferred.unwrap_or_else(|| Case::new(input, None, origin.clone()))
+                };
                 let failure = fails(&case, RunMode::WarmOnly)?;
                 (runs, quickest) = (runs + 1, quickest.min(asked.elapsed()));
                 if failure.is_some() {

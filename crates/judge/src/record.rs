@@ -43,6 +43,9 @@ pub struct Record {
     /// Other verdicts that are allowed in place of `expect`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_expect: Vec<Verdict>,
+    /// How it compares with a trusted program on inferred inputs, if it was accepted and there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Agreement>,
     /// Absent if the submission was only counted.
     #[serde(flatten)]
     pub judgement: Option<Judgement>,
@@ -86,6 +89,20 @@ pub struct Judgement {
     /// Whether the verdict came from the cache.
     #[serde(default)]
     pub cached: bool,
+}
+
+/// The result of comparing a program with a trusted one on inferred inputs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Agreement {
+    /// What was trusted: a file, or most of the other answers.
+    pub with: String,
+    /// How many inferred inputs were tried.
+    pub inputs: u64,
+    /// Whether the user asked for the comparison, so that a difference makes the exit code 1.
+    #[serde(rename = "required")]
+    pub is_required: bool,
+    /// The program's rejection, when the trusted output is taken to be right.
+    pub difference: Option<Judgement>,
 }
 
 /// How often a program passed one case.
@@ -200,7 +217,12 @@ impl Record {
         let verdict = self
             .verdict()
             .filter(|&verdict| verdict != Verdict::Skipped);
-        !self.claim_holds()
+        let differs = self
+            .against
+            .as_ref()
+            .is_some_and(|it| it.is_required && it.difference.is_some());
+        differs
+            || !self.claim_holds()
             || verdict
                 .is_some_and(|verdict| verdict != expected && !self.also_expect.contains(&verdict))
     }

@@ -236,7 +236,14 @@ impl Suite {
 
     /// The first cases, from which types and conventions are worked out.
     pub(crate) fn first_cases(&self) -> impl Iterator<Item = Result<Case>> {
-        let count = self.published().min(1000) + self.generated.min(20);
+        // An inferred input may be invalid, so it must not change how the others are passed.
+        let is_inferred = self.reference.inferred_case(b"").is_some() && self.published() > 0;
+        let count = self.published().min(1000)
+            + if is_inferred {
+                0
+            } else {
+                self.generated.min(20)
+            };
         (0..count).map(|index| self.case(index))
     }
 
@@ -315,9 +322,15 @@ impl Suite {
 
     fn case_from_parts(&self, [input, answer, group]: Parts, origin: Origin) -> Case {
         let group = (self.task.spec.groups.iter()).position(|known| known.name.as_bytes() == group);
+        let is_published = matches!(origin, Origin::Published(_));
+        let inferred = self
+            .reference
+            .inferred_case(&input)
+            .filter(|_| !is_published);
         Case {
             group,
-            ..Case::new(input, Some(answer), origin)
+            expected: Some(answer),
+            ..inferred.unwrap_or_else(|| Case::new(input, None, origin))
         }
     }
 

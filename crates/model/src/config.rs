@@ -151,6 +151,8 @@ pub struct LanguageSpec {
     pub preload: Option<bool>,
     /// Words that prevent a source from running in the warm server.
     pub cold_words: Option<Vec<String>>,
+    /// The names that only one of the language's real runtimes defines, by runtime.
+    pub runtimes: Option<BTreeMap<String, Vec<String>>>,
     /// Additional paths that the sandbox lets the language read.
     pub read: Option<Vec<String>>,
     /// Additional folders beside the installation's `bin` that the language must read.

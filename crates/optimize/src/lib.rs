@@ -5,5 +5,7 @@
 //! - [`expr_check`] runs the answers of the expression search in their real language.
 
 pub mod expr_check;
+mod inferred;
 pub mod pack;
+mod portability;
 pub mod shrink;

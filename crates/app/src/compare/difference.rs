@@ -7,16 +7,17 @@ use serde::Serialize;
 
 use golf_engine::case::{Case, Origin};
 use golf_engine::entry::Entry;
+use golf_engine::inference::agreement;
 use golf_engine::minimize::smallest_case;
 use golf_engine::parallel_search::ParallelSearch;
 use golf_engine::policy::RunMode;
-use golf_engine::record::Record;
+use golf_engine::record::{Judgement, Record};
 use golf_engine::reference::Role;
 use golf_engine::single_run::users_case;
 use golf_engine::tester::Tester;
 use golf_engine::{Judge, Trial, compare};
 use golf_model::submission::Verdict;
-use golf_model::task::Comparison;
+use golf_model::task::{Comparison, InputKind};
 use golf_sandbox::Ending;
 
 /// Only two programs that are both wrong, and slow, can use this up.
@@ -27,6 +28,8 @@ const MAX_TIME: Duration = Duration::from_secs(30);
 pub struct BehaviorComparison {
     /// How many inputs both were run on.
     pub(crate) cases: u64,
+    /// How many of those inputs were inferred. It is absent if the task's own cases were enough.
+    pub(crate) inferred: Option<u64>,
     /// The first input on which they differ.
     pub difference: Option<Difference>,
 }
@@ -86,6 +89,10 @@ pub(crate) fn find_difference(
     };
     if [first.verdict, second.verdict] == [Verdict::Accepted; 2] {
         behavior.cases += first.cases.min(second.cases);
+        let suite = judge.planned_suite(task, None)?;
+        if suite.generated == 0 && task.spec.input != InputKind::None {
+            behavior.add_inferred(judge, entries)?;
+        }
         return Ok(Ok(behavior));
     }
     let languages = entries.iter().map(|entry| &*entry.language);
@@ -125,6 +132,49 @@ pub(crate) fn find_difference(
 }
 
 impl BehaviorComparison {
+    /// Takes each program in turn as the trusted one, as an input on which that one fails is discarded.
+    fn add_inferred(&mut self, judge: &Judge, entries: &[Entry; 2]) -> Result<()> {
+        let mut most = 0;
+        for (trusted, other) in [(0, 1), (1, 0)] {
+            let agreement = agreement::with_program(judge, &entries[other], &entries[trusted])?;
+            most = most.max(agreement.inputs);
+            if let Some(Judgement {
+                failure: Some(failure),
+                verdict,
+                message,
+                ..
+            }) = agreement.difference
+            {
+                let answer = |got, stderr| Answer {
+                    verdict: None,
+                    message: None,
+                    got,
+                    stderr,
+                };
+                let mut answers = [
+                    answer(failure.expected, String::new()),
+                    answer(failure.got, failure.stderr),
+                ];
+                // A difference in output does not make either one wrong.
+                if verdict != Verdict::WrongAnswer {
+                    (answers[1].verdict, answers[1].message) = (Some(verdict), message);
+                }
+                answers.rotate_left(trusted);
+                let [a, b] = answers;
+                self.difference = Some(Difference {
+                    case: failure.case,
+                    input: failure.input,
+                    expected: None,
+                    right: None,
+                    a,
+                    b,
+                });
+                break;
+            }
+        }
+        (self.cases, self.inferred) = (self.cases + most, Some(most));
+        Ok(())
+    }
     /// Counts one more input, and says whether they differ on it.
     fn add(&mut self, difference: Option<Difference>) -> bool {
         (self.cases, self.difference) = (self.cases + 1, difference);
@@ -154,6 +204,7 @@ impl Pair {
         });
         Ok(Ok(BehaviorComparison {
             cases: 1,
+            inferred: None,
             difference,
         }))
     }

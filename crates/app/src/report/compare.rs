@@ -46,6 +46,7 @@ impl Comparison<'_> {
             "edits": self.edits(),
             "agree": behavior.map(|behavior| behavior.difference.is_none()),
             "cases": behavior.map_or(0, |behavior| behavior.cases),
+            "inferred": behavior.and_then(|behavior| behavior.inferred),
             "difference": behavior.and_then(|behavior| behavior.difference.as_ref()),
             "not_run": self.behavior.as_ref().err(),
         });
@@ -134,7 +135,14 @@ impl Comparison<'_> {
             &behavior.difference,
             self.records.each_ref().map(Record::verdict),
         ) {
+            (Some(difference), _) if behavior.inferred.is_some() => {
+                format!("{}{}\n", differing(difference), super::agreement::CAVEAT)
+            }
             (Some(difference), _) => differing(difference),
+            (None, _) if behavior.inferred.is_some() => format!(
+                "{BOLD}They agree{BOLD:#} on {inputs}, of which {} were inferred. Both pass the task's cases, but it has no generator, so they could share a mistake.\n",
+                behavior.inferred.unwrap_or(0)
+            ),
             (None, [Some(Verdict::Accepted), Some(Verdict::Accepted)]) => {
                 format!("{BOLD}They agree{BOLD:#} on {inputs}, and both are right.\n")
             }

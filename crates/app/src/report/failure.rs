@@ -5,7 +5,7 @@ use similar::ChangeTag;
 
 use super::edit::operations;
 use super::escape::{visible, visible_lines};
-use golf_engine::record::{Failure, Record};
+use golf_engine::record::{Failure, Judgement, Record};
 use golf_model::submission::Verdict;
 
 const MAX_LINES: usize = 40;
@@ -15,7 +15,7 @@ const BOLD: Style = Style::new().bold();
 pub(crate) fn render(record: &Record) -> Option<String> {
     let judgement = record.judgement.as_ref()?;
     if matches!(judgement.verdict, Verdict::Accepted | Verdict::Skipped) {
-        return None;
+        return super::agreement::difference(record);
     }
     let red = AnsiColor::Red.on_default().bold();
     let (file, verdict) = (visible(&record.label()), judgement.verdict);
@@ -23,7 +23,12 @@ pub(crate) fn render(record: &Record) -> Option<String> {
     if let Some(failure) = &judgement.failure {
         text += &format!(" on {}", visible(&failure.case));
     }
-    text += "\n";
+    Some(text + "\n" + &explanation(judgement))
+}
+
+/// The reason for a rejection and its failing case, indented.
+pub(crate) fn explanation(judgement: &Judgement) -> String {
+    let (mut text, verdict) = (String::new(), judgement.verdict);
     text += &indented(judgement.message.as_deref().unwrap_or_default(), "  ");
     if let Some(closest) = &judgement.convention {
         text += &indented(&format!("judged as {}", closest.words), "  ");
@@ -32,7 +37,7 @@ pub(crate) fn render(record: &Record) -> Option<String> {
         let with_diff = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
         text += &details(failure, with_diff);
     }
-    Some(text)
+    text
 }
 
 fn details(failure: &Failure, with_diff: bool) -> String {

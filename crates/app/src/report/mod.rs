@@ -4,6 +4,7 @@
 //! interpreted, and [`json`], the envelope of every JSON report. Text can contain ANSI colours, which the caller strips
 //! where they are not wanted.
 
+mod agreement;
 pub mod bench;
 pub mod board;
 pub mod compare;

@@ -123,6 +123,7 @@ pub fn summary(shrunk: &ShrinkResult) -> Vec<String> {
     let Evidence {
         published,
         generated,
+        inferred,
         fresh_seed,
         fresh,
         cold,
@@ -131,6 +132,7 @@ pub fn summary(shrunk: &ShrinkResult) -> Vec<String> {
     } = shrunk.evidence;
     let mut parts = vec![format!("{published} published")];
     parts.extend((generated > 0).then(|| format!("{generated} generated")));
+    parts.extend((inferred > 0).then(|| format!("{inferred} inferred")));
     parts.extend(fresh_seed.map(|seed| format!("{fresh} fresh (seed {seed})")));
     parts
         .extend((exhaustive > 0).then(|| format!("{exhaustive} of {exhaustive_total} exhaustive")));
@@ -155,7 +157,7 @@ pub fn summary(shrunk: &ShrinkResult) -> Vec<String> {
 /// A warning, if the task has too few cases to catch a wrong edit.
 pub fn overfit_warning(shrunk: &ShrinkResult) -> Option<&'static str> {
     shrunk.may_overfit().then_some(
-        "with so few cases and none generated, the result may fit those cases alone; add cases or a generator, and read it before you trust it",
+        "with so few cases, none generated and few inferred, the result may fit those cases alone; add cases or a generator, and read it before you trust it",
     )
 }
 

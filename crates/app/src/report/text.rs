@@ -13,7 +13,9 @@ use golf_model::submission::Verdict;
 const MAX_REPEATS: usize = 5;
 
 pub(crate) fn render(records: &[Record]) -> String {
-    let unexpected = records.iter().filter(|record| record.is_unexpected());
+    let unexpected = records
+        .iter()
+        .filter(|it| it.is_unexpected() || it.against.is_some());
     let mut sections: Vec<_> = unexpected.filter_map(failure::render).collect();
     sections.push(results(records).text() + &notes(records, escape::visible, ""));
     sections.extend(scores::table(records).map(|table| table.text()));
@@ -93,6 +95,7 @@ fn remarks(record: &Record) -> String {
             remarks.extend(judgement.message.clone());
         }
     }
+    remarks.extend(super::agreement::remark(record));
     if let Some(page) = &record.size.code_page {
         remarks.push(format!("in the {page} code page"));
     }

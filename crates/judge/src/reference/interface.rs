@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use crate::case::Case;
+
 use golf_runner::Executor;
 use golf_runner::language::Language;
 use golf_runner::language::convention::{RunInput, Values};
@@ -64,6 +66,16 @@ pub trait TaskReference: Send + Sync {
 
     /// Whether making a case is faster than reading it from the cache.
     fn is_instant(&self) -> bool;
+
+    /// The case for this input without its answer, if the reference infers its inputs and does not generate them.
+    fn inferred_case(&self, _input: &[u8]) -> Option<Case> {
+        None
+    }
+
+    /// The source of `solve`, if that is a program.
+    fn solver_source(&self) -> Vec<u8> {
+        Vec::new()
+    }
 
     /// Converts a published input to the form that programs get.
     fn normalize(&self, input: Vec<u8>) -> Result<Vec<u8>> {

@@ -153,6 +153,13 @@ impl TaskReference for ProgramReference {
         self.output(Role::Solve, &self.solve_call(input))
     }
 
+    fn solver_source(&self) -> Vec<u8> {
+        let program = self.programs.by_role.get(&Role::Solve);
+        program
+            .and_then(|it| it.file.read(golf_model::node::SOURCE_LIMIT).ok())
+            .unwrap_or_default()
+    }
+
     fn solvers(&self) -> Vec<Solver> {
         Vec::from_iter(
             self.programs

@@ -8,11 +8,13 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::job::{Candidate, Candidates, PackJob};
-use super::packers::{ALL, LanguagePackers, Method, NEEDS_CASES, Packer, pattern, split_shebang};
+use super::packers::{ALL, LanguagePackers, Method, NEEDS_CASES, Packer, split_shebang};
 use super::python::{analysis, deflated};
 use super::script;
 use super::substrings::Compressor;
 use super::unpack;
+use crate::inferred;
+use crate::portability::new_runtime;
 use crate::shrink::judge_oracle::RewriteTarget;
 use golf_engine::Judge;
 use golf_engine::discovered::Discovered;
@@ -35,6 +37,8 @@ pub struct PackSettings {
     pub budget: Duration,
     /// Whether the text must keep its own names and layout.
     pub verbatim: bool,
+    /// Whether the task's cases are its whole specification, so that no input is inferred.
+    pub cases_only: bool,
     /// Cancelling it ends the search with the best result so far.
     pub stop: golf_sandbox::CancelToken,
 }
@@ -123,10 +127,21 @@ pub fn pack(
         by,
     };
     let on_site = found.task.as_ref().is_some_and(|it| it.spec.site.is_some());
-    let is_for_site =
-        (packing.site_pattern.as_deref()).is_some_and(|it| pattern(it).is_match(code));
+    // What a packed source needs is decided by the text inside it too.
+    let unpacked = [
+        &code[..],
+        b"\n",
+        &unpack::unpack(None, &language, code)?.text,
+    ]
+    .concat();
     let is_wanted = |it: &&Packer| {
-        it.measure() == by && !((on_site || is_for_site) && it.on_sites == Some(false))
+        let runtime = new_runtime(
+            &language,
+            found.task.as_deref(),
+            &unpacked,
+            it.wrapper.as_bytes(),
+        );
+        it.measure() == by && runtime.is_none() && !(on_site && it.on_sites == Some(false))
     };
     let packers: Vec<&'static Packer> = job.packing.packers.iter().filter(is_wanted).collect();
     let mut candidates = Vec::new();
@@ -145,6 +160,21 @@ pub fn pack(
         }
     }
     candidates.sort_by_key(|it| it.0);
+    let has_shorter = candidates
+        .first()
+        .is_some_and(|it| it.0 < packed.packed_score);
+    let with_inferred = match entry
+        .as_ref()
+        .filter(|_| has_shorter && !settings.cases_only)
+    {
+        Some(entry) => inferred::judge_for(
+            judge,
+            entry,
+            b"",
+            inferred::usual_effort(judge, entry, settings.budget / 20),
+        )?,
+        None => None,
+    };
     for (score, packer, candidate) in candidates {
         let scores = format!("it scores {score}");
         if score >= packed.packed_score {
@@ -161,6 +191,16 @@ pub fn pack(
             let message = it.message.as_deref().unwrap_or_default();
             let why = format!("{scores}, but gets {}: {message}", it.verdict);
             packed.skip(packer, Some(score), why);
+            continue;
+        }
+        if let Some(judge) = &with_inferred
+            && judge.verify(&candidate.entry()?)?.verdict != Verdict::Accepted
+        {
+            packed.skip(
+                packer,
+                Some(score),
+                format!("{scores}, but differs from the original on an inferred input"),
+            );
             continue;
         }
         packed.record = record;

@@ -67,6 +67,7 @@ impl<'a> PackStep<'a> {
         &self,
         judge: &Judge,
         shrunk: &mut ShrinkResult,
+        cases_only: bool,
         stop: &CancelToken,
     ) -> Result<Option<PackResult>> {
         if stop.is_cancelled() || !may_help(&shrunk.bytes, self.by) {
@@ -84,6 +85,7 @@ impl<'a> PackStep<'a> {
         let settings = PackSettings {
             budget: (left.min(self.reserve * 3) / 2).min(left.saturating_sub(self.verify_time)),
             verbatim: false,
+            cases_only,
             stop: stop.clone(),
             by: self.by,
         };

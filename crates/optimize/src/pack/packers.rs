@@ -28,8 +28,7 @@ pub(crate) struct LanguagePackers {
     unsafe_pattern: String,
     /// A script that reads a source on its standard input. If the source is unsafe to wrap, it prints why.
     pub unsafe_script: Option<String>,
-    /// Matches a source that was written for the interpreter of a golfing site, whatever its task.
-    pub site_pattern: Option<String>,
+
     /// Matches a source that looks packed, by golf or by any other tool.
     packed_pattern: String,
     /// A script that runs the source on its standard input until that source evaluates a string. The script then prints
@@ -42,7 +41,7 @@ pub(crate) struct LanguagePackers {
 pub(crate) struct Packer {
     pub name: String,
     pub method: Method,
-    wrapper: String,
+    pub wrapper: String,
     /// Like the language's `unsafe_pattern`, for this wrapper only.
     unsafe_pattern: Option<String>,
     /// False if it needs what a golfing site lacks: Node, or a source that is not UTF-8.

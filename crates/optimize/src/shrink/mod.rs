@@ -18,5 +18,5 @@ pub mod shrinker;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod token;
+pub(crate) mod token;
 mod trace;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 /// Tests candidate programs. An error means that the judge failed, never that a candidate is wrong.
 pub(crate) trait Oracle: Sync {
-    /// Returns the source's score, or `None` if it cannot be scored.
+    /// Returns the source's score, or `None` if it cannot be scored or may not be the result.
     fn score(&self, source: &[u8]) -> Option<usize>;
 
     /// Runs a few cases on one core. This can reject a candidate, but only `verify` can accept one.

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::judge_oracle::{Evidence, JudgeOracle, RewriteTarget};
+use super::judge_oracle::{Evidence, FEW_CASES, JudgeOracle, RewriteTarget, Specification};
 use super::oracle::Oracle;
 use super::rules::{self, Rule};
 use super::search::{self, SearchSettings, ShrinkEvent, StopReason};
+use crate::inferred;
 use golf_engine::Judge;
 use golf_engine::entry::Entry;
 use golf_engine::record::{Judgement, Record};
@@ -26,6 +27,7 @@ const MAX_SOURCE: usize = 64 << 10;
 pub struct Shrinker<'a> {
     subject: RewriteTarget<'a>,
     rules: Vec<Rule>,
+    is_cases_only: bool,
 }
 
 /// The result of a search, as `--format json` prints it.
@@ -104,7 +106,17 @@ impl<'a> Shrinker<'a> {
                 }
             }
         }
-        Ok(Shrinker { subject, rules })
+        Ok(Shrinker {
+            subject,
+            rules,
+            is_cases_only: false,
+        })
+    }
+
+    /// Sets whether the task's cases are its whole specification, so that no input is inferred.
+    pub fn cases_only(mut self, is_cases_only: bool) -> Self {
+        self.is_cases_only = is_cases_only;
+        self
     }
 
     /// Sets what the scores count.
@@ -126,7 +138,17 @@ impl<'a> Shrinker<'a> {
     ) -> Result<ShrinkResult> {
         let start = Instant::now();
         let subject = &self.subject;
-        let search_judge = judge.for_search(judge.options.clone());
+        let effort = inferred::usual_effort(judge, subject.original, budget / 20);
+        let with_inferred = match self.is_cases_only {
+            true => None,
+            false => inferred::judge_for(judge, subject.original, b"", effort)?,
+        };
+        let specification = match (self.is_cases_only, &with_inferred) {
+            (true, _) => Specification::Cases,
+            (_, Some(_)) => Specification::Original(judge),
+            _ => Specification::Task,
+        };
+        let search_judge = with_inferred.unwrap_or_else(|| judge.for_search(judge.options.clone()));
         let original = judge
             .tester(subject.original)?
             .map_err(|error| anyhow!(error.message))?;
@@ -135,6 +157,7 @@ impl<'a> Shrinker<'a> {
             subject,
             original,
             judgement,
+            specification,
             exhaustive,
             stop,
         )?;
@@ -147,7 +170,11 @@ impl<'a> Shrinker<'a> {
         let original_score = subject.by.of(&subject.original.scorer().size()?);
         let outcome = search::shrink(&subject.code, original_score, &oracle, &settings, on_event)?;
         let result = subject.with_code(&outcome.source);
-        let (judgement, evidence) = oracle.result(&outcome.source)?;
+        let (mut judgement, evidence) = oracle.result(&outcome.source)?;
+        if let Specification::Original(_) = specification {
+            // The record gives the verdict that `verify` gives, which counts no inferred case.
+            judgement = judge.for_search(judge.options.clone()).verify(&result)?;
+        }
         Ok(ShrinkResult {
             record: Record {
                 judgement: Some(judgement),
@@ -160,8 +187,8 @@ impl<'a> Shrinker<'a> {
             by: subject.by,
             packer: None,
             original_score,
+            is_thorough: oracle.is_thorough() || evidence.inferred >= FEW_CASES,
             evidence,
-            is_thorough: oracle.is_thorough(),
         })
     }
 }

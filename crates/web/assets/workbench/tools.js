@@ -12,7 +12,8 @@ export class Tools {
     this.panel = new JobPanel("#tool-job");
     for (const name of ["shrink", "pack"]) {
       element(`#${name}`).onclick = () => {
-        const body = { ...programOf(view.draft), by_chars: find("#by-chars", HTMLInputElement).checked };
+        const isOn = (/** @type {string} */ box) => find(box, HTMLInputElement).checked;
+        const body = { ...programOf(view.draft), by_chars: isOn("#by-chars"), cases_only: isOn("#cases-only") };
         this.#search(name, body, "Apply", (text) => view.replace(text));
       };
     }

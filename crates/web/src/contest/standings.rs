@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use jiff::Timestamp;
-
 use super::config::Scoring;
 use super::database::{Attempt, Player};
 
@@ -26,18 +24,15 @@ pub(super) struct Row<'a> {
     pub results: Vec<Option<(&'a Attempt, u32)>>,
 }
 
-fn arrival(attempt: &Attempt) -> (Timestamp, i64) {
-    (attempt.arrived_at, attempt.id)
-}
-
 impl Row<'_> {
-    /// Of two players with equal points, the one whose last counted submission came first is ahead.
+    /// Of two players with equal points, the one whose last counted submission came first is ahead. Ids are
+    /// given in order of arrival, and unlike the clock they never go back.
     fn order(&self) -> impl Ord + use<> {
         let latest = self
             .results
             .iter()
             .flatten()
-            .map(|(attempt, _)| arrival(attempt))
+            .map(|(attempt, _)| attempt.id)
             .max();
         (Reverse(self.points), latest.is_none(), latest)
     }
@@ -86,7 +81,7 @@ impl Scores {
                 .entry((attempt.player, &attempt.task))
                 .or_insert(result);
             *known = std::cmp::min_by_key(*known, result, |(it, points)| {
-                (Reverse(*points), it.score, arrival(it))
+                (Reverse(*points), it.score, it.id)
             });
         }
         let row = |player: &'a Player| {

@@ -97,6 +97,7 @@ fn tools() -> Markup {
             button #pack type="button" { "Pack" }
             label.inline { "for at most" input #budget type="number" min="1" max="3600" value="30"; "s" }
             label.inline { input #by-chars type="checkbox"; "count characters" }
+            label.inline { input #cases-only type="checkbox"; "the cases are all that matters" }
         }
         form.fields #expr-form {
             label { "Variables" input name="variables" placeholder="n=69,87,78,83" required spellcheck="false"; }

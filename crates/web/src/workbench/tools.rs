@@ -42,6 +42,8 @@ pub(super) struct SearchRequest {
     budget: LimitValue,
     #[serde(default)]
     by_chars: bool,
+    #[serde(default)]
+    cases_only: bool,
 }
 
 impl SearchRequest {
@@ -108,14 +110,10 @@ pub(super) async fn shrink(State(app): App, Payload(request): Payload<SearchRequ
             _ => stream.log(shrink_report::log_lines(&event)),
         };
         let budget = Duration::from_secs_f64(request.budget.0);
-        let shrunk = (shrinker.by(request.measure())).run(
-            &judge,
-            judgement,
-            budget,
-            false,
-            &stream.stop,
-            &show,
-        )?;
+        let shrunk = (shrinker
+            .by(request.measure())
+            .cases_only(request.cases_only))
+        .run(&judge, judgement, budget, false, &stream.stop, &show)?;
         stream.log(shrink_report::summary(&shrunk));
         stream.log(shrink_report::overfit_warning(&shrunk));
         let (from, to) = (shrunk.original_score, shrunk.by.of(&shrunk.record.size));
@@ -133,6 +131,7 @@ pub(super) async fn pack(State(app): App, Payload(request): Payload<SearchReques
         let settings = PackSettings {
             budget: Duration::from_secs_f64(request.budget.0),
             verbatim: false,
+            cases_only: request.cases_only,
             stop: stream.stop.clone(),
             by: request.measure(),
         };

@@ -7,16 +7,21 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::oracle::{JudgeOracle, time_on_all_cores};
+use super::oracle::{JudgeOracle, Specification, time_on_all_cores};
+use crate::inferred;
+use golf_engine::inference::Effort;
 use golf_engine::parallel_search::{Order, ParallelSearch};
 use golf_engine::policy::RunMode;
 use golf_engine::suite::Suite;
-use golf_engine::{JudgeError, Options};
+use golf_engine::{Judge, JudgeError, Options};
 
 /// This many fresh cases, and this many exhaustive ones, are run even when the time is up.
 const MIN_CASES: u64 = 20;
 /// A built-in generator costs almost nothing, so it supplies this many times the usual number of cases.
 const FRESH_FACTOR: u64 = 20;
+
+/// The result is confirmed on up to this many times as many inferred inputs as the search had.
+const FRESH_INFERRED_FACTOR: u64 = 3;
 
 /// The cases that a result has passed.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -25,6 +30,8 @@ pub struct Evidence {
     pub published: u64,
     /// The number of cases that `verify` generates.
     pub generated: u64,
+    /// The number of inferred inputs on which it agrees with the original.
+    pub inferred: u64,
     /// The random seed of the fresh cases.
     pub fresh_seed: Option<u64>,
     /// The number of generated cases that the search had not seen.
@@ -91,6 +98,9 @@ impl JudgeOracle<'_> {
         let time_left = || until.saturating_duration_since(Instant::now());
         let seed = RandomState::new().hash_one(0) % 1_000_000_000;
         let published = self.suite.published();
+        if let Specification::Original(judge) = self.specification {
+            return self.run_inferred(judge, code, time_left(), evidence);
+        }
         let Some(fresh) = self.verify_fresh(code, seed, true, time_left() / 5)? else {
             return Ok(None);
         };
@@ -113,6 +123,46 @@ impl JudgeOracle<'_> {
             evidence.fresh_seed = Some(seed);
         }
         Ok(Some(()))
+    }
+
+    /// Runs the published cases cold, and then new inferred inputs, which also have the constants of `code`.
+    fn run_inferred(
+        &self,
+        plain: &Judge,
+        code: &[u8],
+        time: Duration,
+        evidence: &mut Evidence,
+    ) -> Result<Option<()>> {
+        if !self.is_accepted_with(
+            Options {
+                cases: Some(0),
+                cold: true,
+                ..self.judge.options.clone()
+            },
+            code,
+        )? {
+            return Ok(None);
+        }
+        evidence.cold = self.suite.published();
+        let mut plain = plain.for_search(plain.options.clone());
+        Arc::make_mut(&mut plain.host).cancel = self.stop.clone();
+        // The original and the result each go through the inputs.
+        let effort = Effort {
+            inputs: self.suite.generated * FRESH_INFERRED_FACTOR,
+            time: time / 3,
+            seed: plain.options.seed.wrapping_add(1),
+        };
+        let Some(judge) = inferred::judge_for(&plain, self.subject.original, code, effort)
+            .map_err(JudgeError::from)?
+        else {
+            return Ok(Some(()));
+        };
+        let accepted = self.verify_with(&judge, code)?;
+        evidence.fresh = accepted
+            .as_ref()
+            .map_or(0, |it| it.cases - self.suite.published());
+        evidence.fresh_seed = Some(effort.seed);
+        Ok(accepted.map(drop))
     }
 
     /// Whether the judge accepts `code` with these options. Ctrl-C cancels the run.

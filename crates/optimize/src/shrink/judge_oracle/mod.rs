@@ -8,6 +8,6 @@ mod shared_server;
 mod subject;
 
 pub use confirm::Evidence;
-pub(crate) use oracle::JudgeOracle;
 pub use oracle::WrongOriginal;
+pub(crate) use oracle::{FEW_CASES, JudgeOracle, Specification};
 pub(crate) use subject::RewriteTarget;

@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow};
 use super::confirm::Evidence;
 use super::filter::Filter;
 use super::subject::RewriteTarget;
+use crate::portability::new_runtime;
 use crate::shrink::oracle::{Observer, Oracle};
 use golf_engine::Judge;
 use golf_engine::case::{Case, Origin};
@@ -22,7 +23,18 @@ use golf_model::task::InputKind;
 use golf_sandbox::CancelToken;
 
 /// Without a generator, a result can overfit fewer published cases than this.
-const FEW_CASES: u64 = 100;
+pub(crate) const FEW_CASES: u64 = 100;
+
+/// What makes a candidate right.
+#[derive(Clone, Copy)]
+pub(crate) enum Specification<'a> {
+    /// The task, of which its published and generated cases are a sample.
+    Task,
+    /// The task's cases alone.
+    Cases,
+    /// The task's cases, and the original's outputs on inferred inputs. This is the judge that has no such inputs.
+    Original(&'a Judge),
+}
 
 /// The original program fails a case that `verify` did not try.
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +48,7 @@ pub(crate) struct JudgeOracle<'a> {
     pub(super) suite: Arc<Suite>,
     pub(super) filter: Filter<'a>,
     pub(super) stop: &'a CancelToken,
+    pub(super) specification: Specification<'a>,
     /// Whether to confirm on every exhaustive case, however long that takes.
     pub(super) is_exhaustive: bool,
     pub(super) exhaustive_total: u64,
@@ -55,6 +68,7 @@ impl<'a> JudgeOracle<'a> {
         subject: &'a RewriteTarget<'a>,
         original: Tester,
         judgement: Judgement,
+        specification: Specification<'a>,
         is_exhaustive: bool,
         stop: &'a CancelToken,
     ) -> Result<Self> {
@@ -74,6 +88,7 @@ impl<'a> JudgeOracle<'a> {
             suite,
             filter,
             stop,
+            specification,
             is_exhaustive,
             exhaustive_total,
             original,
@@ -88,10 +103,19 @@ impl<'a> JudgeOracle<'a> {
         result.ok_or_else(|| anyhow!("the search returned a source that it had not verified"))
     }
 
+    /// How many of the suite's cases come from the task's own generator.
+    pub(super) fn generated(&self) -> u64 {
+        match self.specification {
+            Specification::Original(_) => 0,
+            _ => self.suite.generated,
+        }
+    }
+
     fn record_accepted(&self, code: &[u8], judgement: Judgement) {
         let evidence = Evidence {
             published: self.suite.published(),
-            generated: self.suite.generated,
+            generated: self.generated(),
+            inferred: self.suite.generated - self.generated(),
             exhaustive_total: self.exhaustive_total,
             ..Evidence::default()
         };
@@ -122,6 +146,9 @@ impl<'a> JudgeOracle<'a> {
     /// Adds a case to the filter, unless the original fails it.
     pub(super) fn learn(&self, case: Case) -> Result<Result<(), WrongOriginal>> {
         let trial = self.original.clone().test(&case, RunMode::WarmFirst)?;
+        if !trial.is_accepted() && matches!(case.origin, Origin::Inferred) {
+            return Ok(Ok(()));
+        }
         if !trial.is_accepted() {
             let why = trial.message.unwrap_or_default();
             return Ok(Err(WrongOriginal(format!(
@@ -140,6 +167,17 @@ pub(super) fn time_on_all_cores(case_time: Duration, cases: u64) -> Duration {
 
 impl Oracle for JudgeOracle<'_> {
     fn score(&self, code: &[u8]) -> Option<usize> {
+        let original = self.subject.original;
+        if new_runtime(
+            &original.language,
+            Some(&original.task),
+            &self.subject.code,
+            code,
+        )
+        .is_some()
+        {
+            return None;
+        }
         let size = self.subject.with_code(code).scorer().size().ok()?;
         Some(self.subject.by.of(&size))
     }
@@ -186,7 +224,8 @@ impl Oracle for JudgeOracle<'_> {
     }
 
     fn is_thorough(&self) -> bool {
-        self.suite.generated + self.exhaustive_total > 0
+        matches!(self.specification, Specification::Cases)
+            || self.generated() + self.exhaustive_total > 0
             || self.suite.published() >= FEW_CASES
             || self.suite.task.spec.input == InputKind::None
     }

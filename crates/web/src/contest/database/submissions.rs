@@ -61,7 +61,7 @@ const COLUMNS: &str = "
 const COUNTS: &str = "verdict = 'accepted' AND s.removed IS NULL AND p.removed IS NULL";
 const BESTS: &str = "
     SELECT id FROM (
-        SELECT id, row_number() OVER (PARTITION BY player, task, language ORDER BY score, arrived_at, id) AS place
+        SELECT id, row_number() OVER (PARTITION BY player, task, language ORDER BY score, id) AS place
         FROM submissions WHERE verdict = 'accepted' AND removed IS NULL
     ) WHERE place = 1";
 
@@ -115,7 +115,7 @@ impl Database {
             Selection::All => select("ORDER BY s.id", &[]),
             Selection::Bests => select(&format!("WHERE {COUNTS} AND s.id IN ({BESTS})"), &[]),
             Selection::Accepted(task) => select(
-                &format!("WHERE {COUNTS} AND task = ? ORDER BY arrived_at, s.id"),
+                &format!("WHERE {COUNTS} AND task = ? ORDER BY s.id"),
                 &[&task],
             ),
             Selection::Latest {

@@ -1,0 +1,112 @@
+//! Adds to the records of `golf verify` how each accepted program compares with others on inferred inputs.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+
+use crate::discovery::{Discovered, Discovery};
+use crate::fault::Faults;
+use golf_engine::Judge;
+use golf_engine::entry::Entry;
+use golf_engine::inference::{agreement, vote};
+use golf_engine::record::{Agreement, Record};
+use golf_model::submission::{Submission, Verdict};
+
+fn is_accepted(record: &Record) -> bool {
+    record.verdict() == Some(Verdict::Accepted)
+}
+
+/// Compares each accepted program with `trusted`, which is taken as an answer to that program's task.
+pub fn with_trusted(
+    judge: &Judge,
+    discovery: &Discovery,
+    trusted: &Submission,
+    judged: &mut [(Discovered, Record)],
+    faults: &mut Faults,
+) {
+    for (found, record) in judged.iter_mut().filter(|(_, record)| is_accepted(record)) {
+        let compare = || -> Result<Agreement> {
+            let trusted = discovery
+                .resolve_with_task(trusted.clone(), found.task.clone())?
+                .called_by_its_footer()
+                .entry()?;
+            let (judgement, name) = (judge.verify(&trusted)?, &trusted.submission.file);
+            let (verdict, why) = (judgement.verdict, judgement.message.unwrap_or_default());
+            ensure!(
+                verdict == Verdict::Accepted,
+                "{name} cannot be trusted, as its own verdict is {verdict}: {why}"
+            );
+            let agreement =
+                agreement::with_program(judge, &as_judged(judge, found, record)?, &trusted)?;
+            Ok(Agreement {
+                is_required: true,
+                ..agreement
+            })
+        };
+        record.against = faults.ok_or_record_for(&found.submission.file, compare());
+    }
+}
+
+/// On a task that has no generator, compares each accepted program with the task's `solve`. If there is none, the
+/// answers of a post are compared with each other.
+pub fn with_available(judge: &Judge, judged: &mut [(Discovered, Record)], faults: &mut Faults) {
+    let mut accepted = Vec::from_iter(
+        judged
+            .iter_mut()
+            .filter(|(_, record)| is_accepted(record) && record.expect.is_none()),
+    );
+    let results = judge.host.pool.map(&accepted, |(found, record)| {
+        let entry = as_judged(judge, found, record)?;
+        let agreement = agreement::with_solver(judge, &entry)?;
+        let suite = judge.planned_suite(&entry.task, Some(&entry.language))?;
+        let has_vote = agreement.is_none()
+            && suite.generated == 0
+            && record.answer.as_ref().is_some_and(|it| it.of > 1);
+        Ok((
+            agreement,
+            has_vote
+                .then(|| judge.with_convention(&entry))
+                .transpose()?,
+        ))
+    });
+    let mut posts: BTreeMap<_, (Vec<Entry>, Vec<&mut Record>)> = BTreeMap::new();
+    for ((found, record), result) in accepted
+        .iter_mut()
+        .map(|it| (&it.0, &mut it.1))
+        .zip(results)
+    {
+        let (agreement, voter) = faults
+            .ok_or_record_for(&found.submission.file, result)
+            .unwrap_or_default();
+        record.against = agreement;
+        if let Some(entry) = voter {
+            let (entries, records) = posts
+                .entry((record.file.clone(), record.task.clone()))
+                .or_default();
+            entries.push(entry);
+            records.push(record);
+        }
+    }
+    for (entries, records) in posts.into_values() {
+        let dissents = faults
+            .ok_or_record(vote::dissenters(judge, &entries))
+            .unwrap_or_default();
+        records
+            .into_iter()
+            .zip(dissents)
+            .for_each(|(record, dissent)| record.against = dissent);
+    }
+}
+
+/// The entry in the language that it was accepted in, which for a post may be another version of the one it names.
+fn as_judged(judge: &Judge, found: &Discovered, record: &Record) -> Result<Entry> {
+    let mut entry = found.entry()?;
+    if let Some(name) = record
+        .language
+        .as_ref()
+        .filter(|&name| *name != entry.language.name)
+    {
+        entry.language = judge.languages.named(name)?;
+    }
+    Ok(entry)
+}

@@ -1,0 +1,380 @@
+//! Inferred inputs with a trusted program's outputs, in the form of a task's reference.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::Scope;
+use super::inputs::InputModel;
+use super::trusted::{Trusted, unless_unusable};
+use crate::case::{Case, Origin};
+use crate::entry::Entry;
+use crate::parallel_search::ParallelSearch;
+use crate::reference::{Role, TaskReference};
+use crate::schedule::HASH_SEEDS;
+use crate::{Judge, Options};
+use golf_model::shared::lock;
+use golf_model::task::{Comparison, InputKind, Task};
+use golf_runner::cache::CacheKey;
+use golf_runner::language::convention::Values;
+
+/// This many inputs are tried even when the time is up.
+const MIN_INPUTS: u64 = 20;
+/// Inputs are learned from at most this many published cases, and from generated ones if there are fewer than `FEW`.
+const MAX_EXAMPLES: u64 = 1000;
+const FEW: u64 = 20;
+
+/// How many inputs to infer.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// The most inputs.
+    pub inputs: u64,
+    /// No further input is tried after this time, so a slow program gets fewer.
+    pub time: Duration,
+    /// Selects the random inputs.
+    pub seed: u64,
+}
+
+/// The cases that were inferred for a task.
+pub struct InferredCases(InferredReference);
+
+/// A task's reference in which inferred cases take the place of generated ones.
+pub(crate) struct InferredReference {
+    pub task: Arc<Task>,
+    own: Arc<dyn TaskReference>,
+    trusted: Mutex<Trusted>,
+    /// The trusted source, whose constants go into the inputs.
+    source: Vec<u8>,
+    may_vary: bool,
+    examples: Vec<Case>,
+    /// The model of the latest scope, which also reduces a failing input.
+    model: Option<InputModel>,
+    pub inputs: Vec<Vec<u8>>,
+    answers: Mutex<HashMap<Vec<u8>, Vec<u8>>>,
+}
+
+/// The cases to learn from. A hidden one is left out, as a mutation of it would show most of it.
+pub(super) fn examples(judge: &Judge, task: &Arc<Task>) -> Result<Vec<Case>> {
+    if task.spec.input == InputKind::None || task.spec.comparison() == Comparison::Quine {
+        return Ok(Vec::new());
+    }
+    let suite = judge.suite(task, None)?;
+    let count = suite
+        .published()
+        .clamp(FEW, MAX_EXAMPLES)
+        .min(suite.published() + suite.generated);
+    let mut all = (0..count)
+        .map(|index| suite.case(index))
+        .collect::<Result<Vec<_>>>()?;
+    all.retain(|case| !case.is_hidden(judge.options.disclosure));
+    Ok(all)
+}
+
+pub(super) fn learn(
+    task: &Task,
+    examples: &[Case],
+    source: &[u8],
+    scope: Scope,
+) -> Option<InputModel> {
+    InputModel::learn(
+        task.spec.input,
+        &Vec::from_iter(examples.iter().map(|it| &it.input[..])),
+        source,
+        scope,
+    )
+}
+
+/// A case without an answer, which has a final newline if the examples have one.
+pub(super) fn unanswered(examples: &[Case], input: Vec<u8>) -> Case {
+    Case {
+        has_added_newline: examples.iter().all(|it| it.has_added_newline),
+        ..Case::new(input, None, Origin::Inferred)
+    }
+}
+
+impl InferredCases {
+    /// Starts with no case. The trusted entry must be accepted, and its settings must fix its convention.
+    pub fn trusting(judge: &Judge, entry: &Entry) -> Result<InferredCases> {
+        let examples = examples(judge, &entry.task)?;
+        let trusted = Trusted::submission(judge, entry, &examples)?;
+        InferredCases::new(
+            judge,
+            &entry.task,
+            examples,
+            trusted,
+            entry.submission.source.clone(),
+            entry.may_vary(),
+        )
+    }
+
+    /// Starts with no case, and trusts the task's `solve`.
+    pub(super) fn trusting_solver(judge: &Judge, task: &Arc<Task>) -> Result<InferredCases> {
+        let (examples, reference) = (examples(judge, task)?, judge.reference(task)?);
+        let trusted = Trusted::solver(&*reference, &examples)?;
+        InferredCases::new(
+            judge,
+            task,
+            examples,
+            trusted,
+            reference.solver_source(),
+            false,
+        )
+    }
+
+    fn new(
+        judge: &Judge,
+        task: &Arc<Task>,
+        examples: Vec<Case>,
+        trusted: Trusted,
+        source: Vec<u8>,
+        may_vary: bool,
+    ) -> Result<InferredCases> {
+        Ok(InferredCases(InferredReference {
+            task: task.clone(),
+            own: judge.reference(task)?,
+            trusted: trusted.into(),
+            model: None,
+            inputs: Vec::new(),
+            answers: Mutex::default(),
+            source,
+            may_vary,
+            examples,
+        }))
+    }
+
+    /// Infers more inputs, and keeps those that the task's validator accepts and the trusted program answers. The
+    /// constants of `other_source` are tried too.
+    pub fn extend(
+        &mut self,
+        judge: &Judge,
+        scope: Scope,
+        other_source: &[u8],
+        effort: Effort,
+    ) -> Result<()> {
+        let (this, until) = (&mut self.0, Instant::now() + effort.time);
+        let Some(model) = learn(
+            &this.task,
+            &this.examples,
+            &[&this.source, &b"\n"[..], other_source].concat(),
+            scope,
+        ) else {
+            return Ok(());
+        };
+        let mut inputs = model.inputs(effort.seed, effort.inputs as usize);
+        inputs.retain(|input| {
+            !lock(&this.answers).contains_key(input.as_bytes())
+                && this.examples.iter().all(|it| it.input != input.as_bytes())
+        });
+        let (trusted, answered) = (lock(&this.trusted).clone(), Mutex::new(Vec::new()));
+        // Most of the time is saved for inputs of the usual size, as an oversized one may run up to the limit.
+        let oversized_time = Mutex::new(effort.time / 3);
+        let sweep = ParallelSearch {
+            is_cancelled: &|turn| turn >= MIN_INPUTS && Instant::now() >= until,
+            ..ParallelSearch::over(0..inputs.len() as u64)
+        };
+        sweep.run(&judge.host.pool, &trusted, |trusted, index| {
+            let (text, started) = (&inputs[index as usize], Instant::now());
+            let is_oversized = model.is_oversized(text);
+            if is_oversized && lock(&oversized_time).is_zero() {
+                return Ok(None);
+            }
+            let Some(Ok(input)) = unless_unusable(this.own.validate(text.clone().into()))? else {
+                return Ok(None::<()>);
+            };
+            let case = unanswered(&this.examples, input);
+            match trusted.answer(&*this.own, &case)? {
+                Some(expected) => lock(&answered).push((
+                    is_oversized,
+                    Case {
+                        expected: Some(expected),
+                        ..case
+                    },
+                )),
+                None if is_oversized => {
+                    let mut left = lock(&oversized_time);
+                    *left = left.saturating_sub(started.elapsed());
+                }
+                None => {}
+            }
+            Ok(None)
+        })?;
+        let mut answered = std::mem::take(&mut *lock(&answered));
+        // The first failure is then a small one, and a program that is only slow fails last.
+        answered.sort_by(|(a, first), (b, second)| {
+            (a, first.input.len(), &first.input).cmp(&(b, second.input.len(), &second.input))
+        });
+        let cases = Vec::from_iter(answered.into_iter().map(|(_, case)| case));
+        for case in if this.may_vary {
+            repeatable(judge, &trusted, cases)?
+        } else {
+            cases
+        } {
+            this.inputs.push(case.input.clone());
+            lock(&this.answers).insert(case.input, case.expected.unwrap_or_default());
+        }
+        this.model = Some(model);
+        Ok(())
+    }
+
+    /// Whether the task has so few examples that a valid input may well lack something that they all have.
+    pub fn has_few_examples(&self) -> bool {
+        self.0.examples.len() < 100
+    }
+
+    pub(super) fn examples(&self) -> &[Case] {
+        &self.0.examples
+    }
+
+    /// Keeps only the inputs that `is_usable` accepts.
+    pub(super) fn retain(&mut self, is_usable: impl Fn(&Case) -> bool) {
+        let examples = &self.0.examples;
+        self.0
+            .inputs
+            .retain(|input| is_usable(&unanswered(examples, input.clone())));
+    }
+
+    /// A judge that takes these for the task's generated cases. Like one for a search, it caches and reports nothing.
+    pub fn into_judge(self, judge: &Judge, options: Options) -> Judge {
+        let disclosure = options.disclosure;
+        let mut judge = judge.for_search(Options {
+            cases: None,
+            exhaustive: false,
+            ..options
+        });
+        (judge.options.disclosure, judge.inferred) = (disclosure, Some(self.0.into()));
+        judge
+    }
+}
+
+/// Drops the cases on which the trusted program's output depends on luck, such as the order of a set. One more run
+/// shows whether there are any, and only then are the other hash seeds tried.
+fn repeatable(judge: &Judge, trusted: &Trusted, mut cases: Vec<Case>) -> Result<Vec<Case>> {
+    let total = cases.len();
+    for seed_index in 1..HASH_SEEDS {
+        let lucky = Mutex::new(Vec::new());
+        ParallelSearch::over(0..cases.len() as u64).run(
+            &judge.host.pool,
+            trusted,
+            |trusted, index| {
+                let case = &cases[index as usize];
+                if !trusted.repeats(case, seed_index)? {
+                    lock(&lucky).push(case.input.clone());
+                }
+                Ok(None::<()>)
+            },
+        )?;
+        cases.retain(|case| !lock(&lucky).contains(&case.input));
+        if cases.len() == total {
+            break;
+        }
+    }
+    Ok(cases)
+}
+
+impl InferredReference {
+    pub(super) fn is_oversized(&self, input: &[u8]) -> bool {
+        self.model
+            .as_ref()
+            .is_some_and(|it| it.is_oversized(&String::from_utf8_lossy(input)))
+    }
+}
+
+impl TaskReference for InferredReference {
+    fn has_role(&self, role: Role) -> bool {
+        match role {
+            Role::Solve | Role::Generate | Role::Validate => true,
+            Role::Check | Role::Values => self.own.has_role(role),
+            Role::Group | Role::Exhaustive | Role::Simpler => false,
+        }
+    }
+
+    fn name_of(&self, role: Role) -> String {
+        self.own.name_of(role)
+    }
+
+    fn identity(&self) -> Result<String> {
+        let key = CacheKey::new("inferred")
+            .with(self.own.identity()?)
+            .with(&self.source);
+        Ok(self.inputs.iter().fold(key, CacheKey::with).hex())
+    }
+
+    fn is_instant(&self) -> bool {
+        true
+    }
+
+    fn inferred_case(&self, input: &[u8]) -> Option<Case> {
+        Some(unanswered(&self.examples, input.into()))
+    }
+
+    fn normalize(&self, input: Vec<u8>) -> Result<Vec<u8>> {
+        self.own.normalize(input)
+    }
+
+    fn validate(&self, input: Vec<u8>) -> Result<Result<Vec<u8>, String>> {
+        self.own.validate(input)
+    }
+
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>> {
+        if let Some(known) = lock(&self.answers).get(input) {
+            return Ok(known.clone());
+        }
+        let (mut trusted, mut case) = (
+            lock(&self.trusted),
+            unanswered(&self.examples, input.into()),
+        );
+        case.expected = trusted.answer(&*self.own, &case)?;
+        if self.may_vary && case.expected.is_some() {
+            let mut other = trusted.clone();
+            let runs = (1..HASH_SEEDS).map(|seed_index| other.repeats(&case, seed_index));
+            anyhow::ensure!(
+                runs.collect::<Result<Vec<_>>>()?.iter().all(|&it| it),
+                "the trusted program's output varies"
+            );
+        }
+        let answer = case.expected.context("the trusted program fails")?;
+        lock(&self.answers).insert(case.input, answer.clone());
+        Ok(answer)
+    }
+
+    fn generate(&self, _seed: u64, index: u64) -> Result<Vec<u8>> {
+        self.inputs
+            .get(index as usize)
+            .cloned()
+            .context("no more inputs were inferred")
+    }
+
+    fn shapes(&self) -> Result<Vec<&'static str>, String> {
+        Err("its inputs are inferred".into())
+    }
+
+    fn check(
+        &self,
+        input: &[u8],
+        expected: &[u8],
+        output: &[u8],
+        args: &[String],
+    ) -> Result<Option<String>> {
+        self.own.check(input, expected, output, args)
+    }
+
+    fn other_answer(&self, input: &[u8]) -> Option<Vec<u8>> {
+        self.own.other_answer(input)
+    }
+
+    fn simpler<'a>(&self, input: &'a str) -> Result<Box<dyn Iterator<Item = String> + 'a>> {
+        Ok(Box::new(
+            Vec::from_iter(self.model.iter().flat_map(|it| it.simpler(input))).into_iter(),
+        ))
+    }
+
+    fn values(&self, input: &[u8]) -> Result<Values> {
+        self.own.values(input)
+    }
+
+    fn arity(&self) -> Result<usize> {
+        self.own.arity()
+    }
+}

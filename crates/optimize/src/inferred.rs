@@ -1,0 +1,48 @@
+//! The inferred cases on which a rewrite must behave like its original.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use golf_engine::Judge;
+use golf_engine::entry::Entry;
+use golf_engine::inference::{Effort, InferredCases, Scope};
+
+/// Returns a judge that also has cases inferred for `original`, with its outputs as the right ones. Returns `None` if
+/// the task generates cases itself, or if the user asked for the published ones alone.
+pub(crate) fn judge_for(
+    judge: &Judge,
+    original: &Entry,
+    rewrite: &[u8],
+    effort: Effort,
+) -> Result<Option<Judge>> {
+    let suite = judge.planned_suite(&original.task, Some(&original.language))?;
+    if suite.generated > 0 || judge.options.cases == Some(0) {
+        return Ok(None);
+    }
+    // A rewrite shows no case, so it may learn from the secret ones too.
+    let judge = judge.for_search(judge.options.clone());
+    let mut cases = InferredCases::trusting(&judge, original)?;
+    let share = |part: u32| Effort {
+        inputs: effort.inputs * u64::from(part) / 3,
+        time: effort.time * part / 3,
+        ..effort
+    };
+    if cases.has_few_examples() {
+        cases.extend(&judge, Scope::Likely, rewrite, share(2))?;
+        cases.extend(&judge, Scope::Possible, rewrite, share(1))?;
+    } else {
+        cases.extend(&judge, Scope::Likely, rewrite, effort)?;
+    }
+    Ok(Some(cases.into_judge(&judge, judge.options.clone())))
+}
+
+/// The usual number of inputs, or as many as the original gets through in `time`.
+pub(crate) fn usual_effort(judge: &Judge, original: &Entry, time: Duration) -> Effort {
+    let inputs = judge.generated_cases(&original.task, Some(&original.language)) * 3 / 2;
+    Effort {
+        inputs,
+        time,
+        seed: judge.options.seed,
+    }
+}

@@ -1,0 +1,318 @@
+//! Checks on inferred inputs: `verify --against`, a task's `solve`, the answers of a post, `compare`, `shrink` and `pack`.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Run, TestDir, assert_verdict, repository, require, snapshot};
+
+const LEAP: &str = "y=int(input())\nprint(int(y%4==0 and(y%100!=0 or y%400==0)))";
+const SLIDE: &str =
+    "lambda n,s:(n[0]*s+n[-s*(s<0):]+n[-1]*-s)[:len(n)]if s>0else(n+n[-1]*-s)[-len(n):]";
+
+fn task(settings: &str, cases: &[(&str, &str)]) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("tasks/t/task.toml", settings);
+    for (number, (input, output)) in (1..).zip(cases) {
+        dir.case(
+            &format!("tasks/t/cases/{number}"),
+            format!("{input}\n"),
+            format!("{output}\n"),
+        );
+    }
+    dir
+}
+
+/// The largest of some numbers, of which the cases have none that are all negative.
+fn largest() -> TestDir {
+    let dir = task(
+        "",
+        &[("3\n5 -1 4", "5"), ("1\n7", "7"), ("4\n-2 2 9 1", "9")],
+    );
+    dir.write("right.pl", "<>;($m)=sort{$b-$a}split' ',<>;print$m")
+        .write("wrong.pl", "<>;$m=$_>$m?$_:$m for split' ',<>;print$m+0");
+    dir
+}
+
+fn slide() -> TestDir {
+    let cases = [
+        (r#"["48327", 2]"#, r#""44483""#),
+        (r#"["905", -1]"#, r#""055""#),
+        (r#"["1", 0]"#, r#""1""#),
+        (r#"["61842", 7]"#, r#""66666""#),
+    ];
+    let dir = task("input = 'json'\nfree = true", &cases);
+    dir.write("a.py", SLIDE);
+    dir
+}
+
+#[test]
+fn the_smallest_input_on_which_they_differ_is_shown_and_repeats() {
+    let dir = largest();
+    let run = || {
+        dir.golf(&[
+            "verify",
+            "wrong.pl",
+            "--against",
+            "right.pl",
+            "--cases=100",
+            "--no-cache",
+        ])
+        .exits(1)
+        .stdout
+    };
+    snapshot!("verify_against", run());
+    let record = dir
+        .verify(&["wrong.pl", "--against=right.pl", "--seed=5", "--cases=100"])
+        .exits(1)
+        .result();
+    assert_verdict(&record, "accepted");
+    assert_eq!(
+        record["against"]["difference"]["failure"]["input"],
+        "1\n-1\n"
+    );
+}
+
+#[test]
+fn programs_that_differ_only_on_invalid_inputs_agree() {
+    if !require("python") {
+        return;
+    }
+    let dir = largest();
+    // This one goes by the count, and the other by the line.
+    dir.write(
+        "a.py",
+        "n=int(input());print(max(map(int,input().split()[:n])))",
+    );
+    let agreement = |file| {
+        dir.verify(&[file, "--against=a.py", "--cases=100"])
+            .exits(0)
+            .result()["against"]
+            .clone()
+    };
+    assert!(agreement("right.pl")["inputs"].as_u64().unwrap() > 80);
+    dir.write(
+        "reference/t/validate.pl",
+        "<>;exit(<>=~/^(-\\S+\\s)+$/?1:0)",
+    );
+    assert_eq!(agreement("wrong.pl")["difference"], Value::Null);
+
+    dir.write("a.py", "print(5)");
+    dir.golf(&["verify", "right.pl", "--against=a.py"])
+        .is_refused(&["a.py cannot be trusted", "wrong-answer"]);
+}
+
+#[test]
+fn two_languages_are_compared_through_their_own_conventions() {
+    if !require("python") || !require("javascript") {
+        return;
+    }
+    let dir = task(
+        "input = 'json'\nfree = true\nkind = 'decision'",
+        &[
+            ("[4, 8]", "true"),
+            ("[3, 7]", "false"),
+            ("[9, 3]", "false"),
+            ("[5, 25]", "true"),
+            ("[2, 9]", "false"),
+        ],
+    );
+    dir.write("a.py", "a=int(input());print(int(input())%a==0)");
+    let difference = |source| {
+        dir.judge("b.js", source, &["--against=a.py", "--cases=100"])["against"]["difference"]
+            .clone()
+    };
+    assert_eq!(difference("b=>a=>b%a"), Value::Null);
+    assert_eq!(
+        difference("b=>a=>b%a||a==b")["failure"]["input"],
+        "[1, 1]\n"
+    );
+}
+
+#[test]
+fn a_task_with_solve_and_no_generator_gives_a_warning_that_shows_no_secret() {
+    let dir = largest();
+    dir.write("reference/t/solve.pl", dir.read("right.pl"));
+    let run = dir.golf(&["verify", "wrong.pl", "--cases=50"]).exits(0);
+    assert!(
+        run.stdout.contains("warning: it differs from")
+            && run.stdout.contains("may be outside the challenge"),
+        "{run:?}"
+    );
+    assert_eq!(
+        dir.verify(&["wrong.pl", "--cases=0"]).result()["against"],
+        Value::Null
+    );
+
+    let dir = task("", &[("ab", "ab"), ("b", "b")]);
+    dir.case("tasks/t/cases/secret/1", "XYZ\n", "XYZ\n")
+        .write("reference/t/solve.pl", "print<>");
+    dir.write("a.pl", "$_=<>;print/[XYZ]/&&!/^XYZ$/?0:$_");
+    dir.golf(&["verify", "a.pl", "--cases=50", "-o", "report.json"])
+        .exits(0);
+    assert!(dir.read("report.json").contains("\"difference\": null"));
+    assert!(
+        dir.golf(&["verify", "a.pl", "--cases=50"])
+            .stdout
+            .contains("it differs")
+    );
+}
+
+#[test]
+fn an_answer_that_disagrees_with_most_others_is_named() {
+    let dir = largest();
+    let sources = [
+        dir.read("right.pl"),
+        dir.read("wrong.pl"),
+        "<>;print+(sort{$a-$b}split' ',<>)[-1]".into(),
+        "use List::Util max;<>;print max split' ',<>".into(),
+    ];
+    let post = sources
+        .map(|it| format!("# Perl, {} bytes\n\n    {it}\n\n", it.len()))
+        .concat();
+    let results = dir
+        .write("answers.md", post)
+        .verify(&["answers.md", "--cases=60"])
+        .exits(0)
+        .results();
+    let against = Vec::from_iter(results.iter().map(|it| it["against"]["with"].clone()));
+    assert_eq!(
+        json!(against),
+        json!([null, "3 of the 3 other answers", null, null])
+    );
+    assert_eq!(
+        results[1]["against"]["difference"]["failure"]["input"],
+        "1\n-1\n"
+    );
+}
+
+#[test]
+fn compare_finds_a_difference_that_four_cases_miss() {
+    if !require("python") {
+        return;
+    }
+    let dir = slide();
+    dir.write("b.py", "lambda n,s:(n[0]*s+n[s<0:]+n[-1])[:len(n)]");
+    for pair in [["a.py", "b.py"], ["b.py", "a.py"]] {
+        let run = dir
+            .golf(&["compare", pair[0], pair[1], "--cases=100"])
+            .exits(1);
+        assert!(
+            run.stdout.contains("They differ on an inferred input") && run.stdout.contains(", -2]"),
+            "{run:?}"
+        );
+    }
+    let same = dir
+        .golf(&["compare", "a.py", "a.py", "--cases=20"])
+        .exits(0)
+        .stdout;
+    assert!(
+        same.contains("were inferred") && !same.contains("both are right"),
+        "{same}"
+    );
+}
+
+/// What Python prints for this code.
+fn python(code: &str) -> String {
+    Run::of(Command::new("python3").args(["-c", code]))
+        .exits(0)
+        .stdout
+}
+
+#[test]
+fn shrink_keeps_the_400_year_rule_unless_the_cases_are_all_that_matters() {
+    if !require("python") {
+        return;
+    }
+    let years = (0..150)
+        .map(|it| 1601 + it * 37 % 1400)
+        .filter(|year| year % 400 != 0);
+    let cases = Vec::from_iter(years.map(|year| {
+        (
+            year.to_string(),
+            u8::from(year % 4 == 0 && year % 100 != 0).to_string(),
+        )
+    }));
+    let dir = task(
+        "",
+        &Vec::from_iter(cases.iter().map(|(year, is_leap)| (&**year, &**is_leap))),
+    );
+    let wrong_years = |flag| {
+        let source = dir
+            .write("a.py", LEAP)
+            .golf(&["shrink", "a.py", "--budget=4", flag])
+            .exits(0)
+            .stdout;
+        assert!(source.len() < LEAP.len());
+        python(&format!(
+            "import calendar\nprint(sum(exec({source:?},{{'input':lambda:str(y),'print':(o:=[]).append}})or str(o[0])!=str(+calendar.isleap(y))for y in range(1,4000)))"
+        ))
+    };
+    assert_eq!(wrong_years("--no-pack"), "0\n");
+    assert_ne!(wrong_years("--cases-only"), "0\n");
+}
+
+#[test]
+fn shrink_keeps_what_happens_beyond_the_range_of_the_cases() {
+    if !require("python") {
+        return;
+    }
+    let record = slide()
+        .golf(&["shrink", "a.py", "--budget=5", "--format=json"])
+        .exits(0)
+        .result();
+    assert_eq!(record["cases"], 4);
+    let source = record["source"].as_str().unwrap();
+    let check = format!(
+        "f={SLIDE}\ng={source}\nprint(all(f(n,s)==g(n,s)for n in['29608','7','31']for s in range(-9,9)))"
+    );
+    assert_eq!(python(&check), "True\n", "{source}");
+}
+
+#[test]
+fn a_program_for_node_still_runs_in_node() {
+    if !require("javascript") {
+        return;
+    }
+    let dir = task("", &[("2", "4"), ("21", "42")]);
+    let in_node = |file: &std::path::Path, input: &std::path::Path| {
+        Run::of(
+            Command::new("node")
+                .arg(file)
+                .stdin(std::fs::File::open(input).unwrap()),
+        )
+        .exits(0)
+        .stdout
+    };
+    dir.write("a.js", "console.log(require(\"fs\").readFileSync(0) * 2)");
+    dir.golf(&["shrink", "a.js", "--budget=2", "-o", "b.js"])
+        .exits(0);
+    assert!(dir.read("b.js").len() < dir.read("a.js").len());
+    assert_eq!(
+        in_node(&dir.path("b.js"), &dir.path("tasks/t/cases/2.in")),
+        "42\n"
+    );
+
+    // The course has one program for Node. The others are for V8's shell, so they may use nothing of Node's.
+    let cannon = std::fs::read(repository().join("golfed/cannon/loops.js")).unwrap();
+    let moves = in_node(
+        &dir.write("cannon.js", cannon).path("cannon.js"),
+        &repository().join("tasks/cannon/cases/1.in"),
+    );
+    assert_eq!(moves.lines().count(), 17);
+    let files = walkdir::WalkDir::new(repository().join("golfed"))
+        .into_iter()
+        .flatten()
+        .map(|it| it.into_path());
+    for file in files.filter(|it| {
+        it.extension().is_some_and(|it| it == "js") && !it.ends_with("cannon/loops.js")
+    }) {
+        let source = std::fs::read_to_string(&file).unwrap();
+        assert!(
+            !["require", "process", "Buffer", "alert", "prompt"]
+                .iter()
+                .any(|it| source.contains(it)),
+            "{file:?}"
+        );
+    }
+}
