@@ -252,3 +252,21 @@ fn closing_the_connection_kills_the_program() {
         eventually(|| children() == idle);
     }
 }
+
+#[test]
+fn the_spacing_of_a_json_result_is_not_marked_as_a_difference() {
+    let dir = TestDir::new();
+    dir.write("tasks/double/task.toml", "input = 'json'").case(
+        "tasks/double/cases/1",
+        "[2]",
+        "[2,4]",
+    );
+    let (server, token) = serve(&dir);
+    let events = server
+        .api(&token, "POST /api/check", perl("sub{[2,5]}"))
+        .text;
+    assert!(
+        events.contains("[2, <ins>4</ins>]") && events.contains("[2, <del>5</del>]"),
+        "{events}"
+    );
+}

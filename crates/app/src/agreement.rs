@@ -50,18 +50,25 @@ pub fn with_trusted(
 /// On a task that has no generator, compares each accepted program with the task's `solve`. If there is none, the
 /// answers of a post are compared with each other.
 pub fn with_available(judge: &Judge, judged: &mut [(Discovered, Record)], faults: &mut Faults) {
-    let mut accepted = Vec::from_iter(
-        judged
-            .iter_mut()
-            .filter(|(_, record)| is_accepted(record) && record.expect.is_none()),
-    );
+    let is_in_post = |record: &Record| record.answer.as_ref().is_some_and(|it| it.of > 1);
+    // This spares the many tasks of a large course from being read again.
+    let has_programs = |found: &Discovered| {
+        found
+            .task
+            .iter()
+            .flat_map(|it| &it.programs_folder)
+            .any(|it| it.exists())
+    };
+    let mut accepted = Vec::from_iter(judged.iter_mut().filter(|(found, record)| {
+        is_accepted(record)
+            && record.expect.is_none()
+            && (is_in_post(record) || has_programs(found))
+    }));
     let results = judge.host.pool.map(&accepted, |(found, record)| {
         let entry = as_judged(judge, found, record)?;
         let agreement = agreement::with_solver(judge, &entry)?;
         let suite = judge.planned_suite(&entry.task, Some(&entry.language))?;
-        let has_vote = agreement.is_none()
-            && suite.generated == 0
-            && record.answer.as_ref().is_some_and(|it| it.of > 1);
+        let has_vote = agreement.is_none() && suite.generated == 0 && is_in_post(record);
         Ok((
             agreement,
             has_vote

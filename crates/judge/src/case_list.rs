@@ -10,6 +10,8 @@ use super::parallel_search::ParallelSearch;
 use super::policy::RunMode;
 use super::record::Failure;
 use golf_model::submission::Verdict;
+use golf_model::task::Comparison;
+use golf_model::value::{LiteralSyntax, Value};
 
 /// One run on one published case.
 #[derive(Clone, Debug, Serialize)]
@@ -44,10 +46,17 @@ pub fn run_published(
             let case = suite.case(index)?;
             if !case.is_hidden(judge.options.disclosure) {
                 let trial = tester.test(&case, RunMode::WarmFirst)?;
+                let mut texts = trial.to_failure(&case);
+                // A result is shown in one spelling, so the expected one must be too, or every space would be a difference.
+                if entry.task.spec.comparison() == Comparison::Json
+                    && let Ok(value) = Value::parse(&texts.expected)
+                {
+                    texts.expected = value.literal(LiteralSyntax::Json);
+                }
                 on_case(CaseResult {
                     index,
                     verdict: trial.verdict,
-                    texts: trial.to_failure(&case),
+                    texts,
                     message: trial.message,
                 });
             }
