@@ -316,3 +316,22 @@ fn a_program_for_node_still_runs_in_node() {
         );
     }
 }
+
+#[test]
+fn shrink_runs_the_exhaustive_set_of_a_task_that_has_no_generator() {
+    let dir = task("", &[("2", "4"), ("21", "42")]);
+    dir.write("reference/t/solve.pl", "print<>*2")
+        .write(
+            "reference/t/print-exhaustive.pl",
+            r#"print"$_\n\0"for 1..30"#,
+        )
+        .write("a.pl", "print( <> * 2 )");
+    let run = dir.golf(&[
+        "shrink",
+        "a.pl",
+        "--budget=1",
+        "--exhaustive",
+        "--format=json",
+    ]);
+    assert_eq!(run.exits(0).result()["evidence"]["exhaustive"], 30);
+}

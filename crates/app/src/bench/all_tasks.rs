@@ -86,17 +86,16 @@ pub fn run(
                 None => {}
             }
         }
-        if options.with_references {
-            programs.extend(
-                faults
-                    .ok_or_record(references(judge, task))
-                    .into_iter()
-                    .flatten(),
-            );
-        }
-        if !programs.is_empty() {
-            let timed = task_benchmark::run(judge, task, programs, options, &mut results);
-            faults.ok_or_record(timed);
+        let references = match options.with_references {
+            true => faults.ok_or_record(references(judge, task)),
+            false => Some(Vec::new()),
+        };
+        if let Some(references) = references {
+            programs.extend(references);
+            if !programs.is_empty() {
+                let timed = task_benchmark::run(judge, task, programs, options, &mut results);
+                faults.ok_or_record(timed);
+            }
         }
         send(Event::ItemFinished);
     }

@@ -16,6 +16,7 @@ use golf_engine::entry::Entry;
 use golf_engine::record::{Judgement, Record};
 use golf_model::node::{DOCUMENT_LIMIT, FileNode};
 use golf_model::score::Measure;
+use golf_model::submission::Verdict;
 
 use golf_model::{Course, text, toml_file};
 use golf_runner::language::Languages;
@@ -139,7 +140,10 @@ impl<'a> Shrinker<'a> {
         let start = Instant::now();
         let subject = &self.subject;
         let effort = inferred::usual_effort(judge, subject.original, budget / 20);
-        let with_inferred = match self.is_cases_only {
+        // An exhaustive set that the user asked for comes first, as the task's generator does.
+        let has_exhaustive =
+            exhaustive && judge.reference(&subject.original.task)?.exhaustive_len()? > 0;
+        let with_inferred = match self.is_cases_only || has_exhaustive {
             true => None,
             false => inferred::judge_for(judge, subject.original, b"", effort)?,
         };
@@ -174,6 +178,11 @@ impl<'a> Shrinker<'a> {
         if let Specification::Original(_) = specification {
             // The record gives the verdict that `verify` gives, which counts no inferred case.
             judgement = judge.for_search(judge.options.clone()).verify(&result)?;
+            let verdict = judgement.verdict;
+            ensure!(
+                verdict == Verdict::Accepted,
+                "the result was accepted during the search, but now gets {verdict}; run `shrink` again"
+            );
         }
         Ok(ShrinkResult {
             record: Record {
