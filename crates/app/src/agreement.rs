@@ -55,9 +55,8 @@ pub fn with_available(judge: &Judge, judged: &mut [(Discovered, Record)], faults
     let has_programs = |found: &Discovered| {
         found
             .task
-            .iter()
-            .flat_map(|it| &it.programs_folder)
-            .any(|it| it.exists())
+            .as_ref()
+            .is_some_and(|it| it.has_reference_programs())
     };
     let mut accepted = Vec::from_iter(judged.iter_mut().filter(|(found, record)| {
         is_accepted(record)
@@ -95,13 +94,13 @@ pub fn with_available(judge: &Judge, judged: &mut [(Discovered, Record)], faults
         }
     }
     for (entries, records) in posts.into_values() {
-        let dissents = faults
-            .ok_or_record(vote::dissenters(judge, &entries))
+        let disagreements = faults
+            .ok_or_record(vote::outliers(judge, &entries))
             .unwrap_or_default();
         records
             .into_iter()
-            .zip(dissents)
-            .for_each(|(record, dissent)| record.against = dissent);
+            .zip(disagreements)
+            .for_each(|(record, disagreement)| record.against = disagreement);
     }
 }
 

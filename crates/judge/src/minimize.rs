@@ -44,11 +44,7 @@ pub fn smallest_case<T>(
                 && tried.insert(blake3::hash(&input))
                 && let Ok(expected) = reference.solve(&input)
             {
-                let inferred = reference.inferred_case(&input);
-                let case = Case {
-                    expected: Some(expected),
-                    ..inferred.unwrap_or_else(|| Case::new(input, None, origin.clone()))
-                };
+                let case = reference.new_case(input, expected, origin.clone());
                 let failure = fails(&case, RunMode::WarmOnly)?;
                 (runs, quickest) = (runs + 1, quickest.min(asked.elapsed()));
                 if failure.is_some() {

@@ -237,13 +237,11 @@ impl Suite {
     /// The first cases, from which types and conventions are worked out.
     pub(crate) fn first_cases(&self) -> impl Iterator<Item = Result<Case>> {
         // An inferred input may be invalid, so it must not change how the others are passed.
-        let is_inferred = self.reference.inferred_case(b"").is_some() && self.published() > 0;
-        let count = self.published().min(1000)
-            + if is_inferred {
-                0
-            } else {
-                self.generated.min(20)
-            };
+        let generated = match self.reference.is_inferred() && self.published() > 0 {
+            true => 0,
+            false => self.generated.min(20),
+        };
+        let count = self.published().min(1000) + generated;
         (0..count).map(|index| self.case(index))
     }
 
@@ -322,16 +320,11 @@ impl Suite {
 
     fn case_from_parts(&self, [input, answer, group]: Parts, origin: Origin) -> Case {
         let group = (self.task.spec.groups.iter()).position(|known| known.name.as_bytes() == group);
-        let is_published = matches!(origin, Origin::Published(_));
-        let inferred = self
-            .reference
-            .inferred_case(&input)
-            .filter(|_| !is_published);
-        Case {
-            group,
-            expected: Some(answer),
-            ..inferred.unwrap_or_else(|| Case::new(input, None, origin))
-        }
+        let case = match origin {
+            Origin::Published(_) => Case::new(input, Some(answer), origin),
+            _ => self.reference.new_case(input, answer, origin),
+        };
+        Case { group, ..case }
     }
 
     /// Checks the reference against a published case. A wrong reference would otherwise cause wrong verdicts.

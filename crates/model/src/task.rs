@@ -551,6 +551,11 @@ impl Task {
         self.folder.path() == self.cases_folder.path()
     }
 
+    /// Whether the task has a folder of reference programs.
+    pub fn has_reference_programs(&self) -> bool {
+        self.programs_folder.as_ref().is_some_and(|it| it.exists())
+    }
+
     /// Reads `statement.md`, if there is one.
     pub fn statement(&self) -> Result<Option<String>> {
         let file = self.folder.join("statement.md");

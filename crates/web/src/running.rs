@@ -1,4 +1,4 @@
-//! Runs a program on the public cases or on the user's own input, and streams the results.
+//! Judges a program, runs it on the public cases or on the user's own input, and streams the results.
 
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
@@ -18,6 +18,23 @@ pub(crate) struct OwnInput {
     input: String,
     /// Command-line arguments, quoted as in a shell.
     arguments: String,
+}
+
+/// Judges the program, and sends a `result` event. Returns the verdict, and the entry with the convention that it had.
+pub(crate) fn stream_verdict(
+    judge: &Judge,
+    found: &Discovered,
+    stream: &JobStream,
+) -> Result<(Verdict, Entry)> {
+    let (found, record) = found.resolved(judge)?;
+    let judgement = record.judgement.as_ref().context("it was not judged")?;
+    let [html, evidence] =
+        [results::verdict(judgement), results::evidence(judgement)].map(|it| it.into_string());
+    stream.send(
+        "result",
+        json!({ "record": record, "html": html, "evidence": evidence }),
+    );
+    Ok((judgement.verdict, found.entry()?))
 }
 
 /// Sends a `case` event for each public case. The entry's settings must fix its convention.

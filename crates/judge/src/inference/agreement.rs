@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
+use super::cases::MIN_INPUTS;
 use super::trusted::Profile;
 use super::{Effort, InferredCases, Scope};
 use crate::entry::Entry;
@@ -105,7 +106,7 @@ fn compare(
     };
     let affordable = time.div_duration_f64(profile.mean) * judge.host.pool.capacity() as f64;
     let effort = Effort {
-        inputs: most.min((affordable as u64).max(20)),
+        inputs: most.min((affordable as u64).max(MIN_INPUTS)),
         seed: judge.options.seed,
         time,
     };

@@ -21,10 +21,13 @@ use golf_runner::cache::CacheKey;
 use golf_runner::language::convention::Values;
 
 /// This many inputs are tried even when the time is up.
-const MIN_INPUTS: u64 = 20;
-/// Inputs are learned from at most this many published cases, and from generated ones if there are fewer than `FEW`.
+pub(super) const MIN_INPUTS: u64 = 20;
+/// Inputs are learned from at most this many published cases, and from generated ones if there are fewer than `MIN_EXAMPLES`.
 const MAX_EXAMPLES: u64 = 1000;
-const FEW: u64 = 20;
+const MIN_EXAMPLES: u64 = 20;
+
+/// With this many examples, a valid input seldom lacks something that they all have.
+const MANY_EXAMPLES: usize = 100;
 
 /// How many inputs to infer.
 #[derive(Clone, Copy)]
@@ -63,7 +66,7 @@ pub(super) fn examples(judge: &Judge, task: &Arc<Task>) -> Result<Vec<Case>> {
     let suite = judge.suite(task, None)?;
     let count = suite
         .published()
-        .clamp(FEW, MAX_EXAMPLES)
+        .clamp(MIN_EXAMPLES, MAX_EXAMPLES)
         .min(suite.published() + suite.generated);
     let mut all = (0..count)
         .map(|index| suite.case(index))
@@ -220,7 +223,7 @@ impl InferredCases {
 
     /// Whether the task has so few examples that a valid input may well lack something that they all have.
     pub fn has_few_examples(&self) -> bool {
-        self.0.examples.len() < 100
+        self.0.examples.len() < MANY_EXAMPLES
     }
 
     pub(super) fn examples(&self) -> &[Case] {
@@ -248,24 +251,24 @@ impl InferredCases {
     }
 }
 
-/// Drops the cases on which the trusted program's output depends on luck, such as the order of a set. One more run
+/// Drops the cases on which the trusted program's output varies, as it does with the order of a set. One more run
 /// shows whether there are any, and only then are the other hash seeds tried.
 fn repeatable(judge: &Judge, trusted: &Trusted, mut cases: Vec<Case>) -> Result<Vec<Case>> {
     let total = cases.len();
     for seed_index in 1..HASH_SEEDS {
-        let lucky = Mutex::new(Vec::new());
+        let varying = Mutex::new(Vec::new());
         ParallelSearch::over(0..cases.len() as u64).run(
             &judge.host.pool,
             trusted,
             |trusted, index| {
                 let case = &cases[index as usize];
                 if !trusted.repeats(case, seed_index)? {
-                    lock(&lucky).push(case.input.clone());
+                    lock(&varying).push(case.input.clone());
                 }
                 Ok(None::<()>)
             },
         )?;
-        cases.retain(|case| !lock(&lucky).contains(&case.input));
+        cases.retain(|case| !lock(&varying).contains(&case.input));
         if cases.len() == total {
             break;
         }
@@ -305,8 +308,15 @@ impl TaskReference for InferredReference {
         true
     }
 
-    fn inferred_case(&self, input: &[u8]) -> Option<Case> {
-        Some(unanswered(&self.examples, input.into()))
+    fn is_inferred(&self) -> bool {
+        true
+    }
+
+    fn new_case(&self, input: Vec<u8>, expected: Vec<u8>, _origin: Origin) -> Case {
+        Case {
+            expected: Some(expected),
+            ..unanswered(&self.examples, input)
+        }
     }
 
     fn normalize(&self, input: Vec<u8>) -> Result<Vec<u8>> {

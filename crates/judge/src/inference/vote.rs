@@ -23,7 +23,7 @@ const MAX_CONFIRMATIONS: usize = 3;
 
 /// Returns, for each entry, its disagreement with the majority if it has one. All must be accepted for one task, and
 /// their settings must fix their conventions.
-pub fn dissenters(judge: &Judge, entries: &[Entry]) -> Result<Vec<Option<Agreement>>> {
+pub fn outliers(judge: &Judge, entries: &[Entry]) -> Result<Vec<Option<Agreement>>> {
     let no_one = Ok(vec![None; entries.len()]);
     let Some(Entry { task, .. }) = entries.first().filter(|_| entries.len() >= MIN_ANSWERS) else {
         return no_one;
@@ -64,7 +64,7 @@ pub fn dissenters(judge: &Judge, entries: &[Entry]) -> Result<Vec<Option<Agreeme
         case.expected() == output
             || matches!(check_output(task, &*reference, case, output, 0), Ok(None))
     };
-    let dissent = |own: usize| -> Result<Option<Agreement>> {
+    let disagreement = |own: usize| -> Result<Option<Agreement>> {
         let mut suspects = Vec::new();
         for (index, (case, own_vote)) in cases.iter().zip(&votes[own]).enumerate() {
             // An answer that fails on the input counts among the others, but supports no output.
@@ -115,7 +115,7 @@ pub fn dissenters(judge: &Judge, entries: &[Entry]) -> Result<Vec<Option<Agreeme
     judge
         .host
         .pool
-        .map(&Vec::from_iter(0..entries.len()), |&own| dissent(own))
+        .map(&Vec::from_iter(0..entries.len()), |&own| disagreement(own))
         .into_iter()
         .collect()
 }

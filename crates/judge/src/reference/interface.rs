@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::case::Case;
+use crate::case::{Case, Origin};
 
 use golf_runner::Executor;
 use golf_runner::language::Language;
@@ -67,9 +67,14 @@ pub trait TaskReference: Send + Sync {
     /// Whether making a case is faster than reading it from the cache.
     fn is_instant(&self) -> bool;
 
-    /// The case for this input without its answer, if the reference infers its inputs and does not generate them.
-    fn inferred_case(&self, _input: &[u8]) -> Option<Case> {
-        None
+    /// Whether its inputs are inferred from the published ones, so that some may be invalid.
+    fn is_inferred(&self) -> bool {
+        false
+    }
+
+    /// Makes a case from an input that is not published, and its answer.
+    fn new_case(&self, input: Vec<u8>, expected: Vec<u8>, origin: Origin) -> Case {
+        Case::new(input, Some(expected), origin)
     }
 
     /// The source of `solve`, if that is a program.

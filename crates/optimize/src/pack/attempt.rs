@@ -127,25 +127,21 @@ pub fn pack(
         by,
     };
     let on_site = found.task.as_ref().is_some_and(|it| it.spec.site.is_some());
-    // What a packed source needs is decided by the text inside it too.
-    let unpacked = [
-        &code[..],
-        b"\n",
-        &unpack::unpack(None, &language, code)?.text,
-    ]
-    .concat();
+    let text = unpack::unpack(None, &language, code)?.text;
+    // The runtime that a packed source needs depends on its wrapper and on the text inside it.
+    let wrapper_and_text = [&code[..], b"\n", &text].concat();
     let is_wanted = |it: &&Packer| {
         let runtime = new_runtime(
             &language,
             found.task.as_deref(),
-            &unpacked,
+            &wrapper_and_text,
             it.wrapper.as_bytes(),
         );
         it.measure() == by && runtime.is_none() && !(on_site && it.on_sites == Some(false))
     };
     let packers: Vec<&'static Packer> = job.packing.packers.iter().filter(is_wanted).collect();
     let mut candidates = Vec::new();
-    for (packer, proposed) in packers.iter().zip(all_candidates(&job, &packers, code)?) {
+    for (packer, proposed) in packers.iter().zip(all_candidates(&job, &packers, &text)?) {
         let proposed = proposed.unwrap_or_else(|why| {
             packed.skip(packer, None, why.to_string());
             Vec::new()
@@ -256,10 +252,9 @@ fn round_trips(packer: &Packer, packed_form: &Candidate) -> bool {
     text.as_deref().map(parts) == Some(parts(&packed_form.text_inside))
 }
 
-/// The candidates of each packer. A source that is already packed is unpacked first.
-fn all_candidates(job: &PackJob, packers: &[&Packer], code: &[u8]) -> Result<Vec<Candidates>> {
-    let text = unpack::unpack(None, job.language, code)?.text;
-    let text = text.strip_prefix(BOM).unwrap_or(&text);
+/// The candidates of each packer, for a text that is not packed.
+fn all_candidates(job: &PackJob, packers: &[&Packer], text: &[u8]) -> Result<Vec<Candidates>> {
+    let text = text.strip_prefix(BOM).unwrap_or(text);
     let mut texts = vec![text.to_vec()];
     if !job.verbatim {
         // A program that ends in a here-document needs its last line end, and only the judge can tell whether it does.

@@ -28,7 +28,6 @@ pub(crate) struct LanguagePackers {
     unsafe_pattern: String,
     /// A script that reads a source on its standard input. If the source is unsafe to wrap, it prints why.
     pub unsafe_script: Option<String>,
-
     /// Matches a source that looks packed, by golf or by any other tool.
     packed_pattern: String,
     /// A script that runs the source on its standard input until that source evaluates a string. The script then prints

@@ -7,10 +7,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::auth::Host;
-use super::database::Selection;
-use super::{App, Phase, views};
+
+use super::{App, Phase, preflight, views};
 use crate::http::{ApiResult, Payload, blocking};
-use golf_engine::{Job, Options};
 
 const MAX_TEXT: usize = 2000;
 
@@ -27,11 +26,7 @@ pub(super) async fn overview(
 ) -> ApiResult<Json<Value>> {
     blocking(move || {
         let database = &contest.database;
-        let attempts = database.attempts(Selection::Latest {
-            player: query.player,
-            below: query.below.unwrap_or(i64::MAX),
-            count: views::attempts::PAGE_SIZE + 1,
-        })?;
+        let attempts = database.attempts(views::attempts::page(query.player, query.below))?;
         let errors = contest
             .queue
             .errors()
@@ -100,15 +95,8 @@ pub(super) async fn rejudge(
         let (workspace, reason) = (contest.loader.load()?, for_players(&request.reason)?);
         let task = contest.task(&workspace, &request.task)?;
         // A mistake in a new case is reported to the host now, before it costs a player any points.
-        let options = Options {
-            seed: contest.database.seed,
-            ..Options::default()
-        };
-        super::preflight::check_task(
-            &workspace.engine.start(&Job {
-                options,
-                ..Job::default()
-            }),
+        preflight::check_task(
+            &preflight::judge_with_seed(&workspace, contest.database.seed),
             &task,
         )?;
         contest

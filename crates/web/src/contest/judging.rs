@@ -78,15 +78,15 @@ pub(super) fn restrict_to_samples(found: &mut Discovered) -> Options {
 /// Judges submissions until the process ends.
 pub(super) fn work(contest: &Contest) {
     loop {
-        let (ticket, cancel) = contest.queue.take();
-        let result = catch_unwind(AssertUnwindSafe(|| judge(contest, ticket.id, &cancel)));
+        let (item, cancel) = contest.queue.take();
+        let result = catch_unwind(AssertUnwindSafe(|| judge(contest, item.id, &cancel)));
         let error = result
             .unwrap_or_else(|_| Err(anyhow!("golf has a bug; its terminal has the details")))
             .err();
         let error = error.filter(|_| !cancel.is_cancelled());
         contest
             .queue
-            .finish(ticket, error.map(|it| format!("{it:#}")));
+            .finish(item, error.map(|it| format!("{it:#}")));
     }
 }
 

@@ -11,8 +11,8 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::database::{Attempt, NewAttempt, Player, Selection, fold};
-use super::queue::Ticket;
+use super::database::{Attempt, NewAttempt, Player, fold};
+use super::queue::QueueItem;
 use super::{App, Contest, MAX_SOURCE, MAX_WAITING, Phase, views};
 use crate::Workspace;
 use crate::http::{ApiError, ApiResult, Payload, blocking, parse_json, token};
@@ -129,11 +129,7 @@ pub(super) async fn me(
 ) -> ApiResult<Json<Value>> {
     blocking(move || {
         let database = &contest.database;
-        let attempts = database.attempts(Selection::Latest {
-            player: Some(player.id),
-            below: page.below.unwrap_or(i64::MAX),
-            count: views::attempts::PAGE_SIZE + 1,
-        })?;
+        let attempts = database.attempts(views::attempts::page(Some(player.id), page.below))?;
         let scores = database.scores()?;
         let shortest = |task: &str, language: &str| {
             let all = scores
@@ -255,7 +251,7 @@ pub(super) async fn submit(
             source: &entry.submission.source,
             arrived_at,
         })?;
-        contest.queue.extend([Ticket::new(id, player.id, false)]);
+        contest.queue.extend([QueueItem::new(id, player.id, false)]);
         Ok(Json(json!({ "id": id, "score": record.size.score })))
     })
     .await

@@ -20,13 +20,7 @@ pub(super) fn check(
     workspace: &Workspace,
     seed: u64,
 ) -> Result<Vec<String>> {
-    let judge = workspace.engine.start(&Job {
-        options: Options {
-            seed,
-            ..Options::default()
-        },
-        ..Job::default()
-    });
+    let judge = judge_with_seed(workspace, seed);
     let (mut faults, mut warnings) = (Vec::new(), Vec::new());
     let are_named = !config.languages.is_empty();
     if !are_named {
@@ -97,6 +91,18 @@ pub(super) fn check(
     config.languages = languages.into_iter().map(|(name, _)| name).collect();
     warnings.extend(workspace.course.warnings());
     Ok(warnings)
+}
+
+/// A judge that generates the contest's own cases.
+pub(super) fn judge_with_seed(workspace: &Workspace, seed: u64) -> Judge {
+    let options = Options {
+        seed,
+        ..Options::default()
+    };
+    workspace.engine.start(&Job {
+        options,
+        ..Job::default()
+    })
 }
 
 fn check_language(judge: &Judge, name: &str) -> Result<Arc<Language>> {

@@ -20,7 +20,7 @@ const MAX_BACKOFF: Duration = Duration::from_secs(60);
 
 /// A submission's place in the queue.
 #[derive(Clone, Debug)]
-pub(super) struct Ticket {
+pub(super) struct QueueItem {
     pub id: i64,
     pub player: i64,
     /// A player's new submissions go before those that are judged again.
@@ -29,9 +29,9 @@ pub(super) struct Ticket {
     not_before: Option<Instant>,
 }
 
-impl Ticket {
-    pub(super) fn new(id: i64, player: i64, is_rejudge: bool) -> Ticket {
-        Ticket {
+impl QueueItem {
+    pub(super) fn new(id: i64, player: i64, is_rejudge: bool) -> QueueItem {
+        QueueItem {
             id,
             player,
             is_rejudge,
@@ -42,9 +42,9 @@ impl Ticket {
 }
 
 #[derive(Default)]
-struct Lane {
+struct PlayerQueue {
     /// In the order in which they run.
-    waiting: BTreeMap<(bool, i64), Ticket>,
+    waiting: BTreeMap<(bool, i64), QueueItem>,
     running: Option<Running>,
     used: Duration,
 }
@@ -57,7 +57,7 @@ struct Running {
 
 #[derive(Default)]
 struct Scheduler {
-    lanes: HashMap<i64, Lane>,
+    players: HashMap<i64, PlayerQueue>,
     /// The time used by the player who got the latest turn. An idle player starts from here, and saves up no credit.
     virtual_time: Duration,
     /// Why each submission that waits for a retry could not be judged.
@@ -65,54 +65,54 @@ struct Scheduler {
 }
 
 impl Scheduler {
-    fn add(&mut self, ticket: Ticket) {
-        let lane = self.lanes.entry(ticket.player).or_default();
-        if lane.waiting.is_empty() && lane.running.is_none() {
-            lane.used = lane.used.max(self.virtual_time);
+    fn add(&mut self, item: QueueItem) {
+        let queue = self.players.entry(item.player).or_default();
+        if queue.waiting.is_empty() && queue.running.is_none() {
+            queue.used = queue.used.max(self.virtual_time);
         }
-        lane.waiting.insert((ticket.is_rejudge, ticket.id), ticket);
+        queue.waiting.insert((item.is_rejudge, item.id), item);
     }
 
-    fn start(&mut self, slots: usize, now: Instant) -> Option<(Ticket, CancelToken)> {
-        let running = self.lanes.values().flat_map(|lane| &lane.running);
+    fn start(&mut self, slots: usize, now: Instant) -> Option<(QueueItem, CancelToken)> {
+        let running = self.players.values().flat_map(|queue| &queue.running);
         if running.filter(|it| now - it.since < LONG_RUN).count() >= slots {
             return None;
         }
         let idle = self
-            .lanes
+            .players
             .values_mut()
-            .filter(|lane| lane.running.is_none());
-        let ready = idle.filter_map(|lane| {
-            let is_due = |ticket: &Ticket| ticket.not_before.is_none_or(|time| time <= now);
+            .filter(|queue| queue.running.is_none());
+        let ready = idle.filter_map(|queue| {
+            let is_due = |item: &QueueItem| item.not_before.is_none_or(|time| time <= now);
             Some((
-                *lane.waiting.iter().find(|(_, ticket)| is_due(ticket))?.0,
-                lane,
+                *queue.waiting.iter().find(|(_, item)| is_due(item))?.0,
+                queue,
             ))
         });
-        let (key, lane) = ready.min_by_key(|(key, lane)| (lane.used, *key))?;
-        let (ticket, cancel) = (lane.waiting.remove(&key)?, CancelToken::new());
-        lane.running = Some(Running {
-            id: ticket.id,
+        let (key, queue) = ready.min_by_key(|(key, queue)| (queue.used, *key))?;
+        let (item, cancel) = (queue.waiting.remove(&key)?, CancelToken::new());
+        queue.running = Some(Running {
+            id: item.id,
             since: now,
             cancel: cancel.clone(),
         });
-        self.virtual_time = self.virtual_time.max(lane.used);
-        Some((ticket, cancel))
+        self.virtual_time = self.virtual_time.max(queue.used);
+        Some((item, cancel))
     }
 
-    fn finish(&mut self, mut ticket: Ticket, error: Option<String>, now: Instant) {
-        let lane = self.lanes.entry(ticket.player).or_default();
-        lane.used += lane
+    fn finish(&mut self, mut item: QueueItem, error: Option<String>, now: Instant) {
+        let queue = self.players.entry(item.player).or_default();
+        queue.used += queue
             .running
             .take()
             .map_or(Duration::ZERO, |it| now - it.since);
-        self.errors.remove(&ticket.id);
+        self.errors.remove(&item.id);
         if let Some(error) = error {
-            self.errors.insert(ticket.id, error);
-            ticket.not_before =
-                Some(now + MAX_BACKOFF.min(Duration::from_secs(1 << ticket.failures.min(16))));
-            ticket.failures += 1;
-            lane.waiting.insert((ticket.is_rejudge, ticket.id), ticket);
+            self.errors.insert(item.id, error);
+            item.not_before =
+                Some(now + MAX_BACKOFF.min(Duration::from_secs(1 << item.failures.min(16))));
+            item.failures += 1;
+            queue.waiting.insert((item.is_rejudge, item.id), item);
         }
     }
 }
@@ -132,15 +132,15 @@ impl Queue {
         }
     }
 
-    /// A ticket may be added twice, so a worker must skip a submission that has its verdict.
-    pub(super) fn extend(&self, tickets: impl IntoIterator<Item = Ticket>) {
+    /// An item may be added twice, so a worker must skip a submission that has its verdict.
+    pub(super) fn extend(&self, items: impl IntoIterator<Item = QueueItem>) {
         let mut scheduler = lock(&self.scheduler);
-        tickets.into_iter().for_each(|ticket| scheduler.add(ticket));
+        items.into_iter().for_each(|item| scheduler.add(item));
         self.changed.notify_all();
     }
 
     /// Waits for the next submission to judge. The caller must pass it to [`Queue::finish`].
-    pub(super) fn take(&self) -> (Ticket, CancelToken) {
+    pub(super) fn take(&self) -> (QueueItem, CancelToken) {
         let mut scheduler = lock(&self.scheduler);
         loop {
             if let Some(turn) = scheduler.start(self.slots, Instant::now()) {
@@ -155,8 +155,8 @@ impl Queue {
     }
 
     /// Ends a turn. After an error the submission is tried again later.
-    pub(super) fn finish(&self, ticket: Ticket, error: Option<String>) {
-        lock(&self.scheduler).finish(ticket, error, Instant::now());
+    pub(super) fn finish(&self, item: QueueItem, error: Option<String>) {
+        lock(&self.scheduler).finish(item, error, Instant::now());
         self.changed.notify_one();
     }
 
@@ -164,9 +164,9 @@ impl Queue {
     pub(super) fn cancel(&self, player: i64, is_target: impl Fn(i64) -> bool) {
         let scheduler = lock(&self.scheduler);
         let running = scheduler
-            .lanes
+            .players
             .get(&player)
-            .and_then(|lane| lane.running.as_ref());
+            .and_then(|queue| queue.running.as_ref());
         running
             .filter(|it| is_target(it.id))
             .inspect(|it| it.cancel.cancel());
@@ -176,18 +176,18 @@ impl Queue {
     pub(super) fn waiting(&self, player: i64) -> usize {
         let scheduler = lock(&self.scheduler);
         scheduler
-            .lanes
+            .players
             .get(&player)
-            .map_or(0, |lane| lane.waiting.range(..(true, 0)).count())
+            .map_or(0, |queue| queue.waiting.range(..(true, 0)).count())
     }
 
     /// How many submissions are waiting or running.
     pub(super) fn length(&self) -> usize {
         let scheduler = lock(&self.scheduler);
         scheduler
-            .lanes
+            .players
             .values()
-            .map(|lane| lane.waiting.len() + usize::from(lane.running.is_some()))
+            .map(|queue| queue.waiting.len() + usize::from(queue.running.is_some()))
             .sum()
     }
 
@@ -207,7 +207,7 @@ mod tests {
     fn scheduler(ids: &[i64]) -> Scheduler {
         let mut scheduler = Scheduler::default();
         ids.iter()
-            .for_each(|&id| scheduler.add(Ticket::new(id, id / 10, false)));
+            .for_each(|&id| scheduler.add(QueueItem::new(id, id / 10, false)));
         scheduler
     }
 
@@ -218,11 +218,11 @@ mod tests {
             Instant::now(),
             Vec::new(),
         );
-        scheduler.add(Ticket::new(5, 2, true));
-        while let Some((ticket, _)) = scheduler.start(1, now) {
-            now += SECOND * if ticket.player == 1 { 9 } else { 1 };
-            order.push(ticket.id);
-            scheduler.finish(ticket, None, now);
+        scheduler.add(QueueItem::new(5, 2, true));
+        while let Some((item, _)) = scheduler.start(1, now) {
+            now += SECOND * if item.player == 1 { 9 } else { 1 };
+            order.push(item.id);
+            scheduler.finish(item, None, now);
         }
         assert_eq!(order, [10, 20, 30, 21, 22, 5, 11, 12]);
     }
@@ -230,7 +230,7 @@ mod tests {
     #[test]
     fn a_long_run_makes_room_but_not_for_its_own_player() {
         let (mut scheduler, now) = (scheduler(&[10, 11, 20]), Instant::now());
-        let mut next = |time| scheduler.start(1, time).map(|(ticket, _)| ticket.id);
+        let mut next = |time| scheduler.start(1, time).map(|(item, _)| item.id);
         let turns = [now, now + SECOND, now + LONG_RUN, now + LONG_RUN * 9].map(&mut next);
         assert_eq!(turns, [Some(10), None, Some(20), None]);
     }
@@ -239,9 +239,9 @@ mod tests {
     fn an_error_is_retried_later_and_blocks_nothing() {
         let (mut scheduler, now) = (scheduler(&[10, 11]), Instant::now());
         let mut turn = |time, error: Option<&str>| {
-            let (ticket, _) = scheduler.start(1, time)?;
-            scheduler.finish(ticket.clone(), error.map(str::to_owned), time);
-            Some((ticket.id, scheduler.errors.len()))
+            let (item, _) = scheduler.start(1, time)?;
+            scheduler.finish(item.clone(), error.map(str::to_owned), time);
+            Some((item.id, scheduler.errors.len()))
         };
         assert_eq!(turn(now, Some("full")), Some((10, 1)));
         assert_eq!(

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::database::Player;
 use super::judging::restrict_to_samples;
@@ -17,7 +17,7 @@ use super::{App, Contest};
 use crate::http::jobs::JobStream;
 use crate::http::{ApiResult, Payload, blocking};
 use crate::running::{self, OwnInput};
-use crate::view::results;
+
 use golf_engine::discovered::Discovered;
 use golf_engine::{Judge, JudgeError};
 use golf_model::shared::lock;
@@ -54,10 +54,7 @@ async fn start_try(
             previous.inspect(|it| it.cancel());
             let job = stream.job(restrict_to_samples(&mut found));
             let result = work(&workspace.engine.start(&job), &found, stream);
-            let has_programs = found
-                .task
-                .and_then(|it| it.programs_folder.clone())
-                .is_some_and(|it| it.exists());
+            let has_programs = found.task.is_some_and(|it| it.has_reference_programs());
             result.map_err(|error| match JudgeError::from(error) {
                 // The error of a reference program may quote its source.
                 JudgeError::InvalidTask(_) if has_programs => {
@@ -81,15 +78,11 @@ pub(super) async fn check(
             !found.entry()?.task.published_cases()?.is_empty(),
             "this task has no samples"
         );
-        let (found, record) = found.resolved(judge)?;
-        let judgement = record.judgement.as_ref().context("it was not judged")?;
-        let [html, evidence] =
-            [results::verdict(judgement), results::evidence(judgement)].map(|it| it.into_string());
-        stream.send("result", json!({ "html": html, "evidence": evidence }));
-        match judgement.verdict {
+        let (verdict, entry) = running::stream_verdict(judge, found, stream)?;
+        match verdict {
             // An endless loop would use the shared machine for a time limit on each sample.
             Verdict::CompileError | Verdict::Skipped | Verdict::TimeLimit => Ok(()),
-            _ => running::stream_cases(judge, &found.entry()?, stream),
+            _ => running::stream_cases(judge, &entry, stream),
         }
     })
     .await

@@ -14,8 +14,9 @@ use crate::Workspace;
 use crate::http::{ApiResult, Payload};
 use golf_app::backup;
 use golf_app::fault::Faults;
-use golf_engine::Job;
 use golf_engine::discovered::Discovered;
+use golf_engine::record::Record;
+use golf_engine::{Job, Judge};
 use golf_model::node::FileNode;
 use golf_model::submission::{Settings, Submission, Verdict};
 
@@ -27,48 +28,74 @@ pub(super) async fn update(
     State(app): App,
     Payload(program): Payload<Program>,
 ) -> ApiResult<Json<Value>> {
-    app.jobs.clone().run(move |cancel| {
+    let jobs = app.jobs.clone();
+    jobs.run(move |cancel| {
         let workspace = app.loader.load()?;
-        let judge = workspace.engine.start(&Job { cancel, ..Job::default() });
-        let names = program.task.as_ref().zip(program.path.as_ref());
-        let (task, path) = names.context("the request needs a `task` and a `path`")?;
-        let task = &workspace.course.task(task)?.name;
- let draft = program.resolve(&workspace, &no_events())?;
-        let (current, task_entry) = (draft.counted()?, draft.clone());
+        let judge = workspace.engine.start(&Job {
+            cancel,
+            ..Job::default()
+        });
+        find_and_keep(&workspace, &judge, &program).map(Json)
+    })
+    .await
+}
 
-        // Each candidate comes with the file that it is a version of, unless it is a copy already.
-        let mut candidates = Vec::new();
-        for (path, found) in files::own_programs(&workspace, task, &mut Faults::default())? {
-            candidates.push((found, Some(files::locate(&workspace, task, &path)?)));
-        }
-        candidates.push((draft, Some(files::locate(&workspace, task, path)?)));
-        let originals = candidates.iter().flat_map(|(_, file)| file);
-        let mut folders = originals.map(|it| backup::folder_for(it.path())).collect::<Result<Vec<_>>>()?;
-        folders.push(backup::folder_for(&workspace.root()?.join("golfed").join(task))?);
-        let copies = || copies_in(&folders, &workspace, &task_entry);
-        candidates.splice(..0, copies()?.into_iter().map(|copy| (copy, None)));
+fn find_and_keep(workspace: &Workspace, judge: &Judge, program: &Program) -> Result<Value> {
+    let names = program.task.as_ref().zip(program.path.as_ref());
+    let (task, path) = names.context("the request needs a `task` and a `path`")?;
+    let task = &workspace.course.task(task)?.name;
+    let draft = program.resolve(workspace, &no_events())?;
 
-        let mut ranked = Vec::new();
-        for (found, file) in candidates {
-            let same_kind = found.counted().ok().filter(|it| it.language == current.language && it.variant == current.variant);
-            let score = same_kind.filter(|_| !found.submission.source.is_empty()).map(|it| it.size.score);
-            ranked.extend(score.map(|score| (score, found, file)));
+    let mut candidates = Vec::new();
+    for (_, found) in files::own_programs(workspace, task, &mut Faults::default())? {
+        let file = found.submission.file.clone();
+        candidates.push((found, Some(file)));
+    }
+    candidates.push((draft.clone(), Some(files::locate(workspace, task, path)?)));
+    let originals = candidates.iter().flat_map(|(_, file)| file);
+    let mut folders = originals
+        .map(|it| backup::folder_for(it.path()))
+        .collect::<Result<Vec<_>>>()?;
+    folders.push(backup::folder_for(
+        &workspace.root()?.join("golfed").join(task),
+    )?);
+    let copies = || copies_in(&folders, workspace, &draft);
+    candidates.splice(..0, copies()?.into_iter().map(|copy| (copy, None)));
+    let best = keep_shortest_accepted(judge, candidates, &draft.counted()?)?;
+
+    let describe = |copy: &Discovered| {
+        let file = StoredFile::read(&copy.submission.file)?;
+        Ok(json!({ "record": copy.counted()?, "file": file }))
+    };
+    let copies = copies()?.iter().map(describe).collect::<Result<Vec<_>>>()?;
+    Ok(json!({ "best": best, "copies": copies }))
+}
+
+/// Returns the best score among the candidates that have the language and variant of `draft`. Each candidate comes with
+/// the file that it is a version of, unless it is a copy already.
+fn keep_shortest_accepted(
+    judge: &Judge,
+    candidates: Vec<(Discovered, Option<FileNode>)>,
+    draft: &Record,
+) -> Result<Option<usize>> {
+    let competes = |it: &Record| it.language == draft.language && it.variant == draft.variant;
+    let mut ranked = Vec::new();
+    for (found, file) in candidates {
+        if let Ok(record) = found.counted()
+            && competes(&record)
+            && !found.submission.source.is_empty()
+        {
+            ranked.push((record.size.score, found, file));
         }
-        ranked.sort_by_key(|(score, ..)| *score);
-        let mut best = None;
-        for (score, found, file) in ranked {
-            if found.judged(&judge)?.verdict() == Some(Verdict::Accepted) {
-                file.map_or(Ok(()), |file| keep(&file, &found.submission, score))?;
-                best = Some(score);
-                break;
-            }
+    }
+    ranked.sort_by_key(|(score, ..)| *score);
+    for (score, found, file) in ranked {
+        if found.judged(judge)?.verdict() == Some(Verdict::Accepted) {
+            file.map_or(Ok(()), |file| keep(&file, &found.submission, score))?;
+            return Ok(Some(score));
         }
-        let describe = |copy: &Discovered| {
-            Ok(json!({ "record": copy.counted()?, "file": StoredFile::read(&copy.submission.file)? }))
-        };
-        let copies = copies()?.iter().map(describe).collect::<Result<Vec<_>>>()?;
-        Ok(Json(json!({ "best": best, "copies": copies })))
-    }).await
+    }
+    Ok(None)
 }
 
 fn keep(file: &FileNode, submission: &Submission, score: usize) -> Result<()> {

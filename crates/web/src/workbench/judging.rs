@@ -6,13 +6,13 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::App;
 use super::request::{Program, no_events};
 use crate::http::{ApiResult, Payload, blocking};
 use crate::running::{self, OwnInput};
-use crate::view::results;
+
 use golf_engine::{Job, Options};
 use golf_model::submission::Verdict;
 
@@ -59,22 +59,14 @@ pub(super) async fn check(State(app): App, Payload(program): Payload<Program>) -
     app.jobs.clone().stream(move |stream| {
         let (workspace, job) = (app.loader.load()?, stream.job(Options::default()));
         let judge = workspace.engine.start(&job);
-        let (found, record) = program.resolve(&workspace, &job.events)?.resolved(&judge)?;
-        let judgement = record.judgement.as_ref().context("it was not judged")?;
+        let found = program.resolve(&workspace, &job.events)?;
         stream.log(workspace.course.warnings());
-        stream.send(
-            "result",
-            json!({
-                "record": record,
-                "html": results::verdict(judgement).into_string(),
-                "evidence": results::evidence(judgement).into_string(),
-            }),
-        );
-        if matches!(judgement.verdict, Verdict::CompileError | Verdict::Skipped) {
+        let (verdict, entry) = running::stream_verdict(&judge, &found, stream)?;
+        if matches!(verdict, Verdict::CompileError | Verdict::Skipped) {
             return Ok(());
         }
         stream.progress("Running the public cases");
-        running::stream_cases(&judge, &found.entry()?, stream)
+        running::stream_cases(&judge, &entry, stream)
     })
 }
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use rusqlite::{Row, params};
 
 use super::{Database, notify, timestamp};
-use crate::contest::queue::Ticket;
+use crate::contest::queue::QueueItem;
 use golf_model::submission::Verdict;
 
 /// A submission without its source.
@@ -148,11 +148,11 @@ impl Database {
     }
 
     /// The submissions that wait for a verdict, oldest first.
-    pub(crate) fn pending(&self) -> Result<Vec<Ticket>> {
+    pub(crate) fn pending(&self) -> Result<Vec<QueueItem>> {
         let sql = "SELECT s.id, player, rounds_done > 0 FROM submissions s JOIN players p ON p.id = player
             WHERE rounds_done < rounds_wanted AND s.removed IS NULL AND p.removed IS NULL ORDER BY s.id";
         self.read(sql, [], |row| {
-            Ok(Ticket::new(row.get(0)?, row.get(1)?, row.get(2)?))
+            Ok(QueueItem::new(row.get(0)?, row.get(1)?, row.get(2)?))
         })
     }
 

@@ -4,12 +4,20 @@ use anyhow::Result;
 use maud::{Markup, html};
 
 use super::time;
-use crate::contest::database::{Attempt, Database, Player};
+use crate::contest::database::{Attempt, Database, Player, Selection};
 use crate::view::results::badge;
 use golf_app::report::html::code;
 
-/// A list is given one more submission than this, if there is a further page.
-pub(crate) const PAGE_SIZE: u32 = 25;
+const PAGE_SIZE: u32 = 25;
+
+/// Selects a page of the latest submissions below an id. One more is selected, to show whether there is a further page.
+pub(crate) fn page(player: Option<i64>, below: Option<i64>) -> Selection<'static> {
+    Selection::Latest {
+        player,
+        below: below.unwrap_or(i64::MAX),
+        count: PAGE_SIZE + 1,
+    }
+}
 
 fn action(name: &str, id: i64, label: &str) -> Markup {
     html! { button type="button" id={ (name) "-" (id) } data-action=(name) data-id=(id) { (label) } }
