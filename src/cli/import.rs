@@ -1,5 +1,7 @@
 //! `golf import`: plans an import, writes it into the course, and prints what was written.
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::path::Path;
 
 use anyhow::Result;
@@ -7,7 +9,7 @@ use anyhow::Result;
 use super::context::{Context, Globals};
 use super::output;
 use super::status::Status;
-use golf_app::report::escape;
+use golf_app::report::{case_table, escape};
 use golf_import::{ImportArgs, Importer};
 use golf_model::{Course, relative_to_working_folder, save};
 
@@ -21,7 +23,13 @@ pub(crate) fn run(globals: &Globals, request: &ImportArgs) -> Result<Status> {
         true => Context::open(globals, &[])?,
         false => Context::of(Course::built_in(&crate::embedded::COURSE)?, globals)?,
     };
-    let stop = super::signals::stop_on_interrupt();
+    // Ctrl-C must still end the process while it waits for standard input.
+    let is_typed = request.source == Path::new("-");
+    let stop = if is_typed {
+        golf_sandbox::CancelToken::new()
+    } else {
+        super::signals::stop_on_interrupt()
+    };
     let plan = Importer {
         stop: &stop,
         request,
@@ -41,6 +49,28 @@ pub(crate) fn run(globals: &Globals, request: &ImportArgs) -> Result<Status> {
         .clone()
         .or(found)
         .unwrap_or_else(|| ".".into());
+    let lines = |prefix: &str, texts: &[String]| {
+        String::from_iter(
+            texts
+                .iter()
+                .map(|text| escape::visible(&format!("{prefix}{text}")) + "\n"),
+        )
+    };
+    if let Some((kind, cases)) = &plan.preview {
+        output::emit(&(case_table::imported(cases, *kind) + "\n"))?;
+    }
+    let notes = lines("note: ", &plan.notes);
+    let is_unsure = !plan.doubts.is_empty();
+    if is_unsure {
+        output::emit(&(notes.clone() + &lines("unsure: ", &plan.doubts)))?;
+        if !request.yes && !is_confirmed(request)? {
+            output::error(
+                "nothing was imported; if the table is right, run it again with --yes. If not, correct the source, or import with --yes and edit cases.txt",
+            );
+            return Ok(Status::Unexpected);
+        }
+    }
+    let stop = super::signals::stop_on_interrupt();
     save::make_folder(&root)?;
     plan.write(&root, &stop)?;
     save::make_folder(&root.join("tasks"))?;
@@ -50,15 +80,25 @@ pub(crate) fn run(globals: &Globals, request: &ImportArgs) -> Result<Status> {
     } else {
         root.join("").display().to_string()
     };
-    let written = plan
-        .summary
-        .iter()
-        .map(|line| format!("wrote {place}{line}"));
-    let lines = written.chain(plan.notes.iter().map(|note| format!("note: {note}")));
-    output::emit(
-        &lines
-            .map(|line| escape::visible(&line) + "\n")
-            .collect::<String>(),
-    )?;
+    output::emit(&lines(&format!("wrote {place}"), &plan.summary))?;
+    output::emit(if is_unsure { "" } else { &notes })?;
     Ok(Status::AsExpected)
+}
+
+/// Asks whether to go on. Without a terminal the answer is no.
+fn is_confirmed(request: &ImportArgs) -> Result<bool> {
+    // If the challenge came through a pipe, the answer has to come from the terminal itself.
+    let terminal = match request.source == Path::new("-") && io::stderr().is_terminal() {
+        _ if io::stdin().is_terminal() => File::open("/dev/stdin"),
+        true => File::open("/dev/tty"),
+        false => return Ok(false),
+    };
+    let Ok(terminal) = terminal else {
+        return Ok(false);
+    };
+    super::signals::exit_on_interrupt();
+    eprint!("Import these cases? [y/N] ");
+    let mut answer = String::new();
+    BufReader::new(terminal).read_line(&mut answer)?;
+    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }

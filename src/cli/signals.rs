@@ -34,3 +34,8 @@ pub(crate) fn install() {
 pub(crate) fn stop_on_interrupt() -> CancelToken {
     lock(&STOP).insert(CancelToken::new()).clone()
 }
+
+/// Makes the next Ctrl-C exit at once again, as a user expects while a command waits for an answer.
+pub(crate) fn exit_on_interrupt() {
+    lock(&STOP).take();
+}

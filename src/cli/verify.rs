@@ -18,6 +18,7 @@ use golf_app::report::escape;
 use golf_app::report::format::Format;
 use golf_app::report::json::Shard;
 use golf_app::report::records::Report;
+use golf_engine::case_results;
 use golf_engine::record::Record;
 use golf_model::node::{FileNode, natural_order};
 use golf_model::submission::{Settings, Submission, Verdict};
@@ -29,6 +30,9 @@ pub(crate) struct Args {
     /// Also compare with this program, in any language, on inputs inferred from the cases
     #[arg(long, value_name = "TRUSTED")]
     against: Option<PathBuf>,
+    /// Show every published case with its input, expected output and result
+    #[arg(long)]
+    all: bool,
     /// Judge only the Kth of every N submissions; `golf merge` joins the reports
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -105,6 +109,9 @@ pub(crate) fn report(
         if let Some(failure) = record.judgement.as_mut().and_then(|it| it.failure.as_mut()) {
             failure.repeat = Some(repeat_command(context, args, &found));
         }
+        if args.all && record.verdict() != Some(Verdict::Skipped) {
+            record.all_cases = case_results::collect(&judge, &found)?;
+        }
         report.records.push(record);
         submissions.push(found);
     }
@@ -119,8 +126,8 @@ pub(crate) fn report(
 }
 
 /// The flags that do not affect a verdict, and those whose value the repeat command supplies itself.
-const NOT_REPEATED: [&str; 7] = [
-    "shard", "watch", "jobs", "format", "output", "answer", "seed",
+const NOT_REPEATED: [&str; 8] = [
+    "all", "shard", "watch", "jobs", "format", "output", "answer", "seed",
 ];
 
 /// Returns the flags on the command line that are needed to reproduce a verdict, in the order they were typed.

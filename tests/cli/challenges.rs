@@ -1,6 +1,6 @@
 //! Tests the path from a pasted challenge to a posted answer, and rules on the source.
 
-use crate::support::{TestDir, assert_verdict, require};
+use crate::support::{TestDir, assert_verdict, require, snapshot};
 
 const PRIMES: &str = "# Is it prime?\n\nThis is [tag:code-golf].\n\nTruthy:\n\n    2\n    3\n    13\n\nFalsy:\n\n    4\n    9\n    15\n";
 
@@ -14,6 +14,12 @@ fn imported(name: &str, post: &str) -> (TestDir, String) {
     (dir, said)
 }
 
+/// The task's `cases.txt`, without the comment at its top.
+pub(crate) fn cases(dir: &TestDir, task: &str) -> String {
+    let text = dir.read(&format!("tasks/{task}/cases.txt"));
+    text.split_once("\n\n").unwrap().1.trim_end().to_owned()
+}
+
 #[test]
 fn a_challenge_is_not_taken_for_an_answer() {
     let (dir, said) = imported("prime.md", PRIMES);
@@ -25,17 +31,14 @@ fn a_challenge_is_not_taken_for_an_answer() {
         dir.read("tasks/prime/task.toml")
             .contains("kind = \"decision\"")
     );
-    assert_eq!(
-        dir.read("tasks/prime/cases/4.in") + &dir.read("tasks/prime/cases/4.out"),
-        "[4]\nfalse\n"
-    );
+    assert!(cases(&dir, "prime").ends_with("13 -> true\n4 -> false\n9 -> false\n15 -> false"));
     assert!(!dir.path("golfed").exists());
 
     let (dir, _) = imported(
         "squares.md",
         "# Squares\n\nOutput the nth term. It begins:\n\n    1, 4, 9, 16, 25, ...\n",
     );
-    assert_eq!(dir.read("tasks/squares/cases/1.out"), "[1, 4, 9, 16, 25]\n");
+    assert_eq!(cases(&dir, "squares"), "-> [1, 4, 9, 16, 25]");
     dir.write("vague.md", "# Be brief\n\nShortest code wins.\n\n    x\n")
         .golf(&["import", "vague.md"])
         .is_refused(&["vague.md", "found no cases"]);
@@ -44,7 +47,7 @@ fn a_challenge_is_not_taken_for_an_answer() {
 #[test]
 fn an_empty_program_does_not_draw_a_picture() {
     let (dir, _) = imported("box.md", "# Box\n\n```\n2 ->\n##\n##\n\n1 ->\n#\n```\n");
-    assert_eq!(dir.read("tasks/box/cases/1.out"), "\"##\\n##\"\n");
+    assert_eq!(cases(&dir, "box"), "2 ->\n> ##\n> ##\n\n1 -> \"#\"");
     if require("python") {
         assert_ne!(dir.judge("a.py", "", &[])["verdict"], "accepted");
         assert_verdict(
@@ -57,17 +60,190 @@ fn an_empty_program_does_not_draw_a_picture() {
 #[test]
 fn a_bare_list_stays_text_unless_it_has_literals() {
     let (dir, _) = imported("sum.txt", "1 2 -> 3\n");
-    assert_eq!(dir.read("tasks/sum/cases/1.in"), "1 2\n");
+    assert_eq!(cases(&dir, "sum"), "1 2 -> 3");
+    assert_eq!(dir.read("tasks/sum/task.toml"), "version = 1\n");
     dir.golf(&["import", "sum.txt", "--kind", "challenge", "--task", "f"])
         .exits(0);
-    assert_eq!(dir.read("tasks/f/cases/1.in"), "[1, 2]\n");
+    assert_eq!(cases(&dir, "f"), "1, 2 -> 3");
     dir.write("same.txt", "'ab' -> False # differ\n'aa' -> True\n");
-    dir.golf(&["import", "same.txt", "--input", "json"])
-        .exits(0);
-    assert_eq!(
-        dir.read("tasks/same/cases/1.in") + &dir.read("tasks/same/cases/1.out"),
-        "[\"ab\"]\nfalse\n"
+    dir.golf(&["import", "same.txt"]).exits(0);
+    assert_eq!(cases(&dir, "same"), "\"ab\" -> false\n\"aa\" -> true");
+}
+
+#[test]
+fn an_unsure_reading_is_shown_and_needs_consent() {
+    let dir = TestDir::new();
+    dir.write(
+        "half.md",
+        "# Half\n\n    1 -> 0,5\n    2 -> 1\n    3 -> 1,5\n",
     );
+    let run = dir.golf(&["import", "half.md"]).exits(1);
+    assert!(
+        run.stderr.contains("--yes") && !dir.path("tasks").exists(),
+        "{}",
+        run.stderr
+    );
+    snapshot!("import_unsure", run.stdout);
+    dir.golf(&["import", "half.md", "--yes"]).exits(0);
+    assert_eq!(cases(&dir, "half"), "1 -> [0, 5]\n2 -> [1]\n3 -> [1, 5]");
+}
+
+#[test]
+fn a_challenge_can_come_from_standard_input_and_be_imported_again() {
+    let dir = TestDir::new();
+    let import = |cases: &str, flags: &[&str]| {
+        dir.golf_with_input(
+            &[&["import", "-"], flags].concat(),
+            format!("# Double it\n\n{cases}").into_bytes(),
+        )
+    };
+    import("    1 -> 2\n    2 -> 4\n", &[]).exits(0);
+    let settings = dir.read("tasks/double-it/task.toml") + "# Mine.\ntime_limit = 9\n";
+    dir.write("tasks/double-it/task.toml", &settings);
+    import("    1 -> 2\n    2 -> 4\n    3 -> 6\n", &[]).exits(0);
+    assert_eq!(cases(&dir, "double-it"), "1 -> 2\n2 -> 4\n3 -> 6");
+
+    dir.write("tasks/double-it/cases.txt", "9 -> 18");
+    assert!(
+        import("    1 -> 2\n    2 -> 4\n", &[])
+            .exits(1)
+            .stdout
+            .contains("this replaces cases")
+    );
+    assert_eq!(dir.read("tasks/double-it/cases.txt"), "9 -> 18");
+    import("    1 -> 2\n    2 -> 4\n", &["--yes"]).exits(0);
+    assert_eq!(dir.read("tasks/double-it/cases.txt.2.bak"), "9 -> 18");
+    assert_eq!(dir.read("tasks/double-it/task.toml"), settings);
+}
+
+#[test]
+fn block_picks_one_of_two_lists_of_cases() {
+    let dir = TestDir::new();
+    let post = "# Sum\n\n## Test cases\n\n```\n[1, 2] -> 3\n[4] -> 4\n```\n\nWith labels:\n\n```\nIn: [5, 6]\nOut: 11\nIn: []\nOut: 0\n```\n";
+    let run = dir
+        .write("sum.md", post)
+        .golf(&["import", "sum.md"])
+        .exits(1);
+    assert!(
+        run.stdout
+            .contains("--block N reads only one code block: 1 at line 6, 2 at line 13"),
+        "{}",
+        run.stdout
+    );
+    for (block, expected) in [
+        ("1", "[1, 2] -> 3\n[4] -> 4"),
+        ("2", "[5, 6] -> 11\n[] -> 0"),
+    ] {
+        dir.golf(&["import", "sum.md", "--block", block, "--task", block])
+            .exits(0);
+        assert_eq!(cases(&dir, block), expected);
+    }
+}
+
+#[test]
+fn a_statement_with_exact_input_and_output_becomes_a_strict_task() {
+    let judge = "Time limit: 1.00 s Memory limit: 512 MB\nFind the sum.\n\nInput\n\nThe first line has n.\n\nOutput\n\nPrint the sum.\n\nExample\n\nInput:\n2\n3 4\n\nOutput:\n7\n\nExplanation: 3 and 4 make 7.\n";
+    let anarchy = "Sum\nProblem\nFind the sum.\n\nOptions\nexec is denied\n\nSample input:_\n2\n3 4\nSample output:\n7\nRanking\nRuby _\nRank\tUser\tSize\n";
+    for statement in [judge, anarchy] {
+        let (dir, _) = imported("sum.txt", statement);
+        assert_eq!(cases(&dir, "sum"), "< 2\n< 3 4\n-> 7");
+        assert_eq!(dir.read("tasks/sum/task.toml"), "version = 1\n");
+        if require("perl") {
+            assert_verdict(
+                &dir.judge("a.pl", "<>;print eval<>=~y/ /+/r", &[]),
+                "accepted",
+            );
+        }
+    }
+}
+
+#[test]
+fn a_json_list_of_cases_is_imported() {
+    let (dir, _) = imported(
+        "rev.json",
+        r#"[{"input": [1, 2], "output": [2, 1]}, {"output": [], "input": []}]"#,
+    );
+    assert_eq!(cases(&dir, "rev"), "[1, 2] -> [2, 1]\n[] -> []");
+}
+
+#[test]
+fn verify_all_shows_the_cases_after_a_failure_too() {
+    let (dir, _) = imported(
+        "half.md",
+        "# Half\n\n    4 -> 2\n    9 -> 4\n    16 -> 8\n    15 -> 7\n",
+    );
+    if require("python") {
+        snapshot!(
+            "verify_all",
+            dir.write("a.py", "lambda n:-(-n//2)")
+                .golf(&["verify", "a.py", "--all"])
+                .exits(1)
+                .stdout
+        );
+    }
+}
+
+#[test]
+fn a_claim_may_count_an_import_as_a_term_of_its_own() {
+    let code = "import java.util.*;l->Collections.max(l)+1000";
+    let dir = TestDir::new();
+    dir.write(
+        "a.md",
+        format!("### Java 8, 26 + 19 = 45 bytes\n\n    {code}\n"),
+    );
+    let record = dir
+        .golf(&["count", "a.md", "--format=json"])
+        .exits(0)
+        .result();
+    assert_eq!(
+        (&record["score"], &record["claim_holds"]),
+        (&45.into(), &true.into())
+    );
+}
+
+#[test]
+fn a_hint_names_the_setting_that_an_answer_needs() {
+    let find = "# Find\n\nYou may use 0-based or 1-based indexes.\n\n    [5, 6], 6 -> 2\n    [7], 7 -> 1\n    [3, 2, 1], 1 -> 3\n";
+    let pick = "# Pick\n\nThe input may be 0-indexed.\n\n    [5, 6], 2 -> 6\n    [7], 1 -> 7\n    [3, 9, 1], 2 -> 9\n";
+    let half = "# Half\n\n    4 -> 2\n    9 -> 4\n    15 -> 7\n";
+    for (language, post, name, source, hint, flag) in [
+        ("perl", half, "a.pl", "$_>>=1", "--flags=-p", "--flags=-p"),
+        (
+            "python",
+            PRIMES,
+            "a.py",
+            "lambda n:[1/(n%k)for k in range(2,n)]",
+            "--result exit-code",
+            "--result=exit-code",
+        ),
+        (
+            "python",
+            find,
+            "a.py",
+            "lambda l,n:l.index(n)",
+            "--result-as minus1",
+            "--result-as=minus1",
+        ),
+        (
+            "python",
+            pick,
+            "a.py",
+            "lambda l,n:l[n]",
+            "--takes arg1:minus1",
+            "--takes=arg1,arg2:minus1",
+        ),
+    ] {
+        if require(language) {
+            let (dir, _) = imported("task.md", post);
+            let record = dir.judge(name, source, &[]);
+            assert!(
+                record["verdict"] == "accepted"
+                    || record["message"].as_str().unwrap().contains(hint),
+                "{record}"
+            );
+            assert_verdict(&dir.judge(name, source, &[flag]), "accepted");
+        }
+    }
 }
 
 #[test]
@@ -94,7 +270,7 @@ fn a_saved_page_brings_its_task_and_its_answers() {
     let page = r#"<div id="question" data-questionid="7"><div class="js-post-body"><pre>1 -&gt; 2
 2 -&gt; 4</pre></div></div><div id="answer-9" class="answer"><div class="js-post-body"><h1>Python, 12 bytes</h1><pre>lambda n:n*2</pre></div></div>"#;
     let (dir, _) = imported("double.html", page);
-    assert_eq!(dir.read("tasks/double/cases/2.out"), "4\n");
+    assert_eq!(cases(&dir, "double"), "1 -> 2\n2 -> 4");
     assert_eq!(dir.read("golfed/double/double.py"), "lambda n:n*2");
 }
 
@@ -155,142 +331,6 @@ fn verify_and_shrink_enforce_source_rules() {
     dir.write("tasks/ten/task.toml", "[source]\npattern = '('");
     dir.golf(&["verify", "b.pl"])
         .is_refused(&["task.toml", "line 2"]);
-}
-
-#[test]
-fn a_posts_link_runs_the_cases_and_reads_back() {
-    let (dir, _) = imported(
-        "minus.md",
-        "# Minus\n\n    5, 3 -> 2\n    1, 4 -> -3\n    9, 2 -> 7\n",
-    );
-    let in_a_batch = |tag: &str| [2, -3, 7].map(|it| format!("{tag}{it}\n")).concat();
-    for (language, name, source, words, printed) in [
-        (
-            "python",
-            "a.py",
-            "lambda b,a:a-b",
-            "A function that takes arg2, then arg1",
-            "2\n-3\n7\n",
-        ),
-        (
-            "python",
-            "b.py",
-            "import math;lambda a,b:a-b",
-            "A function",
-            "2\n-3\n7\n",
-        ),
-        (
-            "python",
-            "c.py",
-            "print(int(input())-int(input()))",
-            "A program",
-            "2\n\n-3\n\n7\n\n",
-        ),
-        ("perl", "g.pl", "print<>-<>", "A program", "2\n-3\n7\n"),
-        (
-            "perl",
-            "h.pl",
-            "print-pop()+pop",
-            "command line",
-            "2\n-3\n7\n",
-        ),
-        (
-            "ruby",
-            "i.rb",
-            "$><<gets.to_i-gets.to_i",
-            "A program",
-            "2\n-3\n7\n",
-        ),
-        (
-            "bash",
-            "j.sh",
-            "echo $[$1-$2]",
-            "1 of the 3 test cases",
-            "7\n",
-        ),
-        (
-            "php",
-            "k.php",
-            "fn($a,$b)=>$a-$b",
-            "A function",
-            &in_a_batch("scalars "),
-        ),
-        (
-            "bash",
-            "n.sh",
-            "f()(echo $[$1-$2])",
-            "A function",
-            "7\nnull\n7\nnull\n",
-        ),
-        ("r", "l.r", "\\(a,b)a-b", "A function", &in_a_batch("")),
-        (
-            "c",
-            "m.c",
-            "f(a,b){a-=b;return a;}",
-            "A function",
-            &in_a_batch(""),
-        ),
-        (
-            "javascript",
-            "d.js",
-            "a=>b=>a-b",
-            "A curried function",
-            "2\n-3\n7\n",
-        ),
-        (
-            "perl",
-            "e.pl",
-            "sub{$_[0]-$_[1]}",
-            "A function",
-            "2\n-3\n7\n",
-        ),
-        ("ruby", "f.rb", "->a,b{a-b}", "A function", "2\n-3\n7\n"),
-    ] {
-        if !require(language) {
-            continue;
-        }
-        let post = dir
-            .write(name, source)
-            .golf(&["post", name])
-            .exits(0)
-            .stdout;
-        assert!(post.contains(words), "{post}");
-        assert_verdict(&dir.judge("answer.md", &post, &[]), "accepted");
-
-        // Run the link as the site would: the header, code and footer as one program, on the link's input.
-        let url = post.split("](").nth(1).unwrap().split(')').next().unwrap();
-        let stem = &name[..1];
-        dir.golf(&["import", url, "--task", "site", "--name", stem])
-            .exits(0);
-        let file = format!("golfed/site/{name}");
-        assert_eq!(dir.read(&file), source);
-        let input = std::fs::read(dir.path(&format!("{file}.in"))).unwrap_or_default();
-        let arguments = std::fs::read_to_string(dir.path(&format!("{file}.args.txt")));
-        let (file, elsewhere) = (dir.path(&file), TestDir::new());
-        let mut command = vec!["run", file.to_str().unwrap(), "--format=json"];
-        if let Ok(arguments) = &arguments {
-            command.extend(["--"].into_iter().chain(arguments.lines()));
-        }
-        let run = elsewhere.golf_with_input(&command, input);
-        let got = run.exits(0).result()["got"].as_str().unwrap().to_owned();
-        // A harness also prints its markers and the final values of the arguments.
-        let lines = got
-            .split_inclusive('\n')
-            .filter(|it| !it.starts_with("left "));
-        let got = lines.collect::<String>().replace("\x1egolf\x1e", "");
-        assert_eq!(got, printed, "{name}");
-    }
-}
-
-#[test]
-fn a_function_with_imports_gets_a_link_too() {
-    let (dir, _) = imported("half.md", "# Half\n\n    4 -> 2\n    9 -> 4\n    15 -> 7\n");
-    if require("haskell") {
-        dir.write("a.hs", "import Data.Bits\nf n=shiftR(n::Int)1");
-        let post = dir.golf(&["post", "a.hs"]).exits(0).stdout;
-        assert!(post.contains("[Attempt This Online!]"), "{post}");
-        dir.write("a.md", post).golf(&["count", "a.md"]).exits(0);
-    }
 }
 
 #[test]

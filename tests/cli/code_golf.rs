@@ -68,7 +68,7 @@ fn site() -> TestDir {
     dir
 }
 
-fn imported() -> TestDir {
+pub(crate) fn imported() -> TestDir {
     let dir = site();
     dir.golf(&["import", "../site"]).exits(0);
     dir

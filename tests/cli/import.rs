@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 
+use crate::challenges::cases;
 use crate::support::{TestDir, assert_verdict, require};
 
 /// Every path below a folder, with the contents of each file.
@@ -54,15 +55,19 @@ fn a_challenge_post_gives_its_cases_and_statement() {
         .golf(&["import", "reverse.md"])
         .exits(0)
         .stdout;
-    assert!(
-        said.contains("2 cases") && said.contains("no arrow: line 7"),
-        "{said}"
-    );
-    assert_eq!(dir.read("tasks/reverse/cases/1.in"), "[\"ab\"]\n");
+    assert!(said.contains("2 cases"), "{said}");
+    assert!(cases(&dir, "reverse").starts_with("\"ab\" -> \"ba\"\n"));
     assert_eq!(dir.read("tasks/reverse/statement.md"), post);
-    dir.golf(&["import", "reverse.md", "--unquote", "--task", "plain"])
-        .exits(0);
-    assert_eq!(dir.read("tasks/plain/cases/2.out"), "b\na\n");
+    dir.golf(&[
+        "import",
+        "reverse.md",
+        "--unquote",
+        "--task",
+        "plain",
+        "--yes",
+    ])
+    .exits(0);
+    assert_eq!(cases(&dir, "plain"), "ab -> ba\n< a\n< b\n> b\n> a");
 }
 
 #[test]
@@ -71,28 +76,11 @@ fn a_list_can_hold_a_functions_or_a_commands_arguments() {
     dir.write("f.txt", "[1, 2], 3 => [4, 5]\n")
         .golf(&["import", "f.txt", "--input", "json"])
         .exits(0);
-    assert_eq!(dir.read("tasks/f/cases/1.in"), "[[1, 2], 3]\n");
+    assert_eq!(cases(&dir, "f"), "[1, 2], 3 -> [4, 5]");
     dir.write("g.txt", "a 'b c' → 2\n")
         .golf(&["import", "g.txt", "--input", "arguments"])
         .exits(0);
-    assert_eq!(dir.read("tasks/g/cases/1.in"), "a\nb c\n");
-    dir.golf(&["import", "g.txt", "--input", "json", "--task", "h"])
-        .is_refused(&["g.txt", "line 1", "not JSON"]);
-}
-
-#[test]
-fn a_list_that_can_be_read_in_two_ways_is_refused() {
-    for (list, cause) in [
-        ("1 -> 2\n1 -> 2 -> 3\n", "line 2 is ambiguous"),
-        ("ab\ncd -> 1\n\nef\ngh -> 2\n", "may span lines"),
-        ("nothing\n", "input -> output"),
-    ] {
-        let dir = TestDir::new();
-        dir.write("list.txt", list)
-            .golf(&["import", "list.txt"])
-            .is_refused(&["list.txt", cause]);
-        assert!(!dir.path("tasks").exists());
-    }
+    assert_eq!(cases(&dir, "g"), "< a\n< b c\n-> 2");
 }
 
 #[test]
@@ -171,8 +159,7 @@ fn a_refused_import_leaves_everything_as_it_was() {
     std::os::unix::fs::symlink("../../elsewhere", dir.path("golfed/out")).unwrap();
     let before = listing(dir.root());
     for (args, cause) in [
-        (&["list.txt"][..], "never overwrites"),
-        (&["list.txt", "--task", "LIST"], "never overwrites"),
+        (&["list.txt", "--task", "LIST"][..], "never overwrites"),
         (&["two.md"], "two-2.c already exists"),
         (&["list.txt", "--task", "../up"], "--task"),
         (&["two.md", "--name", "../up"], "--name"),

@@ -5,18 +5,16 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::challenge;
+use crate::challenge::question::Question;
+use crate::challenge::reading::{self, Reading};
+use crate::challenge::task;
 use crate::markup::PostFormat;
-use crate::plan::{ImportPlan, check_name, name_from};
+use crate::plan::{ImportPlan, check_name, versioned_toml};
 use crate::request::{ImportArgs, SourceKind};
+use golf_model::case_list::{self, CASE_LIST, ListedCase};
 use golf_model::task::{InputKind, TaskSpec};
-use golf_model::value::Value;
+use golf_model::value::{LiteralSyntax, Value};
 use golf_model::{Course, text, toml_file};
-
-/// The name of a task whose challenge has no title.
-const UNTITLED: &str = "challenge";
-/// The settings of a challenge whose cases could not be read.
-const FREE_TASK: &str = "version = 1\ninput = \"json\"\nfree = true\n";
 
 /// The files of a new task, as text.
 #[derive(Debug, Serialize, Deserialize)]
@@ -43,34 +41,31 @@ impl TaskDraft {
             kind: Some(SourceKind::Challenge),
             ..ImportArgs::default()
         };
-        let (format, plan) = (PostFormat::Markdown, ImportPlan::for_new_task(UNTITLED)?);
-        let plan = match challenge::plan(&text, Some(format), &request, plan) {
-            Ok(plan) => plan,
-            Err(error) => {
-                return Ok(TaskDraft {
-                    name: UNTITLED.into(),
-                    settings: FREE_TASK.into(),
-                    statement: text,
-                    cases: Vec::new(),
-                    notes: vec![format!("the cases could not be read: {error:#}")],
-                });
+        let question = Question::read(
+            &text,
+            PostFormat::detect(&text).or(Some(PostFormat::Markdown)),
+        )?;
+        let (reading, notes) = match reading::read(&question, &request) {
+            Ok(reading) => {
+                let notes = [reading.doubts.sentences(), task::notes(&question, &reading)];
+                (reading, notes.concat())
             }
+            Err(error) => (
+                Reading::new(InputKind::Json),
+                vec![format!("the cases could not be read: {error:#}")],
+            ),
         };
-        let file = |name: &str| plan.text_of(&plan.folder("tasks").join(name));
-        let side = |number: usize, extension| {
-            let text = file(&format!("cases/{number}.{extension}"))?;
-            text.strip_suffix('\n').map(str::to_owned)
+        let texts = |case: &ListedCase| match reading.input {
+            InputKind::Json => [&Value::List(case.input.clone()), &case.output]
+                .map(|it| it.literal(LiteralSyntax::Json)),
+            _ => [&case.input[0], &case.output].map(Value::printed),
         };
-        let settings = file("task.toml").unwrap_or_default();
-        let title = toml_file::parse::<TaskSpec>("task.toml", &settings)?.title;
         Ok(TaskDraft {
-            name: name_from(&title.as_deref().unwrap_or(UNTITLED).to_lowercase()),
-            statement: file("statement.md").unwrap_or_default(),
-            cases: (1..)
-                .map_while(|n| Some([side(n, "in")?, side(n, "out")?]))
-                .collect(),
-            notes: plan.notes.clone(),
-            settings,
+            name: question.task_name(),
+            settings: versioned_toml(task::settings(&question, &reading)),
+            cases: reading.cases.iter().map(texts).collect(),
+            statement: question.statement,
+            notes,
         })
     }
 
@@ -87,27 +82,40 @@ impl TaskDraft {
         spec.check().context("task.toml")?;
         ensure!(!self.cases.is_empty(), "a task needs at least one case");
         let mut plan = ImportPlan::for_new_task(&self.name)?;
-        for (number, [input, output]) in (1..).zip(&self.cases) {
-            if spec.input == InputKind::Json {
-                check_values(input, output).with_context(|| format!("case {number}"))?;
-            }
-            plan.add_to_task(&format!("cases/{number}.in"), format!("{input}\n"))?;
-            plan.add_to_task(&format!("cases/{number}.out"), format!("{output}\n"))?;
-        }
+        let case = |(number, texts)| {
+            parse_case(number, texts, spec.input).with_context(|| format!("case {number}"))
+        };
+        let cases = (1..)
+            .zip(&self.cases)
+            .map(case)
+            .collect::<Result<Vec<_>>>()?;
+        plan.add_to_task(CASE_LIST, case_list::write(&cases, spec.input))?;
         plan.add_to_task("task.toml", self.settings.clone())?;
         plan.add_to_task("statement.md", self.statement.clone())?;
         plan.write(root, &golf_sandbox::CancelToken::new())
     }
 }
 
-fn check_values(input: &str, output: &str) -> Result<()> {
-    ensure!(
-        Value::parse(input).is_ok_and(|it| it.items().is_some()),
-        "the input must be a JSON list of the arguments, such as [1, \"a\"]"
-    );
-    ensure!(
-        Value::parse(output).is_ok(),
-        "the output must be a JSON value; put a string in double quotes"
-    );
-    Ok(())
+fn parse_case(line: usize, [input, output]: &[String; 2], kind: InputKind) -> Result<ListedCase> {
+    if kind != InputKind::Json {
+        let (input, output) = (
+            vec![Value::Text(input.clone())],
+            Value::Text(output.clone()),
+        );
+        return Ok(ListedCase {
+            line,
+            input,
+            output,
+        });
+    }
+    let input = Value::parse(input)
+        .ok()
+        .and_then(|it| Some(it.items()?.to_vec()));
+    Ok(ListedCase {
+        line,
+        input: input
+            .context("the input must be a JSON list of the arguments, such as [1, \"a\"]")?,
+        output: (Value::parse(output).ok())
+            .context("the output must be a JSON value; put a string in double quotes")?,
+    })
 }

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::challenge::question::Question;
+use crate::challenge::reading::{self, Reading};
 use crate::markup::PostFormat;
 use crate::plan::{self, ImportPlan};
 use crate::request::{ImportArgs, SourceKind};
@@ -39,6 +41,12 @@ impl Importer<'_> {
         if let Some(name) = &self.request.name {
             plan::check_name(name, "--name")?;
         }
+        if source == Path::new("-") {
+            let bytes = POST_LIMIT.read(&"standard input", std::io::stdin().lock(), 0)?;
+            let plan =
+                text::decode(bytes).and_then(|text| self.text(&text, PostFormat::detect(&text)));
+            return plan.context("cannot import standard input");
+        }
         if source.symlink_metadata().is_err() {
             let is_link = matches!(self.request.kind, None | Some(SourceKind::Permalink))
                 && permalink::is_permalink(&written);
@@ -59,7 +67,7 @@ impl Importer<'_> {
                 self.folder(&SourceDir::open(&folder)?, &folder_name(&folder)?)
             }
             "zip" | "kpp" => file.size().and_then(|_| self.archive(source)),
-            _ => self.text(&text::read(&file, POST_LIMIT)?),
+            _ => self.text(&text::read(&file, POST_LIMIT)?, PostFormat::of(source)),
         };
         plan.with_context(|| format!("cannot import {file}"))
     }
@@ -129,9 +137,38 @@ impl Importer<'_> {
         match self.request.kind.unwrap_or(detected) {
             SourceKind::Kattis => kattis::plan(source_dir, self.languages, self.new_task(name)?),
             SourceKind::CodeGolf => code_golf::site::plan(source_dir, self.course),
-            SourceKind::Oj => case_folder::plan(source_dir, self.new_task(name)?),
+            SourceKind::Oj => match self.replies_in(source_dir)? {
+                Some(plan) => Ok(plan),
+                None => case_folder::plan(source_dir, self.new_task(name)?),
+            },
             _ => bail!("it is a folder, and that --kind is a file"),
         }
+    }
+
+    /// Imports a folder that holds nothing but saved replies of code.golf. Returns `None` for any other folder.
+    fn replies_in(&self, source_dir: &SourceDir) -> Result<Option<ImportPlan>> {
+        let paths = Vec::from_iter(source_dir.files("")?.into_keys());
+        if paths.is_empty()
+            || !paths
+                .iter()
+                .all(|path| path.to_lowercase().ends_with(".json"))
+        {
+            return Ok(None);
+        }
+        let mut plan = ImportPlan::default();
+        for path in paths {
+            let stem = Path::new(&path)
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy();
+            let (text, name) = (
+                source_dir.text(&path)?.unwrap_or_default(),
+                self.request.task.as_deref().unwrap_or(&stem),
+            );
+            code_golf::replies::add(&text, name, self.course, &mut plan)
+                .with_context(|| path.clone())?;
+        }
+        Ok(Some(plan))
     }
 
     fn archive(&self, file: &Path) -> Result<ImportPlan> {
@@ -150,12 +187,30 @@ impl Importer<'_> {
         )
     }
 
-    fn text(&self, text: &str) -> Result<ImportPlan> {
+    fn text(&self, text: &str, format: Option<PostFormat>) -> Result<ImportPlan> {
+        if code_golf::replies::is_reply(text) {
+            let stem = self
+                .request
+                .source
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy();
+            let mut plan = ImportPlan::default();
+            code_golf::replies::add(
+                text,
+                self.request.task.as_deref().unwrap_or(&stem),
+                self.course,
+                &mut plan,
+            )?;
+            return Ok(plan);
+        }
         let is_export = |kind| kind == SourceKind::CodeGolf;
         if (self.request.kind).map_or_else(|| code_golf::export::is_export(text), is_export) {
             return code_golf::export::plan(text, self.course, self.languages);
         }
-        let format = PostFormat::of(&self.request.source);
+        if format == Some(PostFormat::Json) && recognise::is_case_file(text) {
+            return self.new_challenge(&Question::default(), reading::of_case_file(text)?);
+        }
         let answers = answer::read(
             text,
             format.unwrap_or(PostFormat::Markdown),
@@ -186,7 +241,13 @@ impl Importer<'_> {
                         Err(error) => plan.note(format!("its question is left out: {error:#}")),
                     }
                 }
-                let name = self.request.name.clone().unwrap_or_else(|| self.stem());
+                let stem = Some(self.stem()).filter(|stem| !stem.is_empty());
+                let name = self
+                    .request
+                    .name
+                    .clone()
+                    .or(stem)
+                    .unwrap_or_else(|| "answer".into());
                 programs::answers(answers?, &name, self.languages, plan)
             }
             SourceKind::Kattis | SourceKind::Oj | SourceKind::CodeGolf => {
@@ -196,7 +257,22 @@ impl Importer<'_> {
     }
 
     fn challenge(&self, text: &str, format: Option<PostFormat>) -> Result<ImportPlan> {
-        challenge::plan(text, format, self.request, self.new_task(&self.stem())?)
+        let question = Question::read(text, format)?;
+        self.new_challenge(&question, reading::read(&question, self.request)?)
+    }
+
+    /// Plans the task of a challenge. If an earlier import made a task of that name, it is brought up to date.
+    fn new_challenge(&self, question: &Question, reading: Reading) -> Result<ImportPlan> {
+        let stem = Some(self.stem()).filter(|stem| !stem.is_empty());
+        let name = (self.request.task.clone().or(stem)).unwrap_or_else(|| question.task_name());
+        let is_own = self.course.own_tasks().contains(&name);
+        let earlier = is_own.then(|| self.course.task(&name)).transpose()?;
+        let earlier = earlier.filter(|task| task.case_list().is_some());
+        let plan = match earlier {
+            Some(_) => ImportPlan::for_task(&name)?,
+            None => self.new_task(&name)?,
+        };
+        challenge::task::plan(question, reading, earlier.as_deref(), plan)
     }
 }
 

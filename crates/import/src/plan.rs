@@ -7,6 +7,9 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 
+use golf_model::case_list::ListedCase;
+use golf_model::save;
+use golf_model::task::InputKind;
 use golf_model::toml_file::FORMAT_VERSION;
 
 #[derive(Clone)]
@@ -21,12 +24,18 @@ pub(crate) enum Content {
 pub struct ImportPlan {
     /// The files to create, by their path in the course.
     files: BTreeMap<PathBuf, Content>,
+    /// The files to replace once the new ones are in place, and whether a copy of each is kept.
+    replacements: Vec<(PathBuf, String, bool)>,
     /// Paths that must not exist yet, because their contents would be mixed with the imported files.
     must_not_exist: Vec<PathBuf>,
     /// One line for each file or folder that is created.
     pub summary: Vec<String>,
     /// Notes on what was left out, and on each choice that the import made.
     pub notes: Vec<String>,
+    /// Why the plan may not be what the user wants. If there is a reason, the user must agree before it is written.
+    pub doubts: Vec<String>,
+    /// The cases that were read from a challenge, for the user to check, and what they hold.
+    pub preview: Option<(InputKind, Vec<ListedCase>)>,
     /// The task that the import creates or adds to.
     pub(crate) task: String,
     /// An unpacked archive that files are copied from. It is deleted when the plan is dropped.
@@ -105,12 +114,14 @@ impl ImportPlan {
         self.add_bytes(self.folder("tasks").join(name), text)
     }
 
-    /// The text that the plan will write to `path`.
-    pub(crate) fn text_of(&self, path: &Path) -> Option<String> {
-        match self.files.get(path)? {
-            Content::Bytes(bytes) => String::from_utf8(bytes.clone()).ok(),
-            Content::CopyOf(_) => None,
-        }
+    /// Replaces a file that only golf writes.
+    pub(crate) fn replace(&mut self, path: PathBuf, text: String) {
+        self.replacements.push((path, text, false));
+    }
+
+    /// Replaces a file, and keeps the old one beside it with the extension `bak`.
+    pub(crate) fn replace_with_backup(&mut self, path: PathBuf, text: String) {
+        self.replacements.push((path, text, true));
     }
 
     pub(crate) fn add_task_settings(&mut self, keys: toml::Table) -> Result<()> {
@@ -197,6 +208,20 @@ impl ImportPlan {
                 }
                 return Err(error).with_context(|| format!("cannot write {}", root.display()));
             }
+        }
+        for (path, text, is_kept) in &self.replacements {
+            let file = course.join(path);
+            if *is_kept {
+                let mut backup = append_extension(&file, "bak");
+                for number in 2.. {
+                    if backup.symlink_metadata().is_err() {
+                        break;
+                    }
+                    backup = append_extension(&file, &format!("{number}.bak"));
+                }
+                save::replace(&backup, &fs::read(&file)?)?;
+            }
+            save::replace(&file, text.as_bytes())?;
         }
         Ok(())
     }

@@ -53,3 +53,9 @@ pub fn task_for_answers(text: &str, course: &Course) -> Option<String> {
     };
     course.own_tasks().iter().find(is_it).cloned()
 }
+
+/// Whether a JSON text is a file of cases, as `--tests` takes it. The keys in a post's body would be escaped.
+pub(crate) fn is_case_file(text: &str) -> bool {
+    regex!(r#"[{,]\s*"input"\s*:"#).is_match(text)
+        && regex!(r#"[{,]\s*"output"\s*:"#).is_match(text)
+}

@@ -16,7 +16,7 @@ pub(crate) enum SourceKind {
     Challenge,
     /// Stack Exchange answers as Markdown, HTML or API JSON
     Answer,
-    /// The source of code.golf, or a player's export from it
+    /// The source of code.golf, a player's export, or saved replies
     CodeGolf,
     /// A TIO or ATO permalink, or a file that holds one
     Permalink,
@@ -25,9 +25,9 @@ pub(crate) enum SourceKind {
 /// The arguments of `golf import`.
 #[derive(Default, clap::Args)]
 pub struct ImportArgs {
-    /// A folder, a file or a permalink; nothing is fetched
+    /// A folder, a file, a permalink, or - for standard input; nothing is fetched
     #[arg(value_name = "PATH|PERMALINK")]
-    pub(crate) source: PathBuf,
+    pub source: PathBuf,
     /// The task to create, or the one that an answer solves [default: from the source's name]
     #[arg(long, value_name = "NAME")]
     pub(crate) task: Option<String>,
@@ -37,7 +37,7 @@ pub struct ImportArgs {
     /// The file name, without extension, for an answer or a permalink
     #[arg(long, value_name = "NAME")]
     pub(crate) name: Option<String>,
-    /// The code block that holds an answer's program, or a challenge's fixed output [default: detected]
+    /// The code block that holds an answer's program, or a challenge's cases or fixed output [default: detected]
     #[arg(long, value_name = "N")]
     pub(crate) block: Option<usize>,
     /// What the inputs of a list are [default: detected]
@@ -46,4 +46,7 @@ pub struct ImportArgs {
     /// Drop the quotes around a list's inputs and outputs
     #[arg(long)]
     pub(crate) unquote: bool,
+    /// Accept a reading that golf is unsure of, without a question
+    #[arg(short, long)]
+    pub yes: bool,
 }

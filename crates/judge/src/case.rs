@@ -73,7 +73,7 @@ impl Case {
     }
 
     /// The expected output of a task whose results are JSON.
-    pub(crate) fn result(&self) -> Result<Value> {
+    pub fn result(&self) -> Result<Value> {
         Value::parse(&String::from_utf8_lossy(self.expected()))
             .context("the expected output is not JSON")
     }

@@ -56,6 +56,9 @@ impl Entry {
         if self.task.spec.site.is_some() && self.submission.source.contains(&0) {
             return Ok(Some("code.golf refuses a NUL byte".to_owned()));
         }
+        if self.task.spec.site.is_some() && str::from_utf8(&self.submission.source).is_err() {
+            return Ok(Some("code.golf takes only UTF-8".to_owned()));
+        }
         let (settings, task) = (&self.submission.settings, Some(&*self.task));
         let keeps_form =
             convention::form_of(&self.submission, task) == convention::default_form(task);
@@ -225,6 +228,7 @@ impl Scorer<'_> {
             also_expect: self.submission.settings.also_expect.clone(),
             expect: self.submission.settings.expect,
             against: None,
+            all_cases: Vec::new(),
             judgement: None,
             language,
             variant,

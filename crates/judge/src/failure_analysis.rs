@@ -138,6 +138,7 @@ fn rejection(entry: &Entry, failure: &CaseFailure) -> Judgement {
     let mut judgement = trial.judgement(case, *cases);
     if let Some(why) = judgement.message.as_mut().filter(|_| !trial.is_hidden) {
         *why += &hints::likely_cause(entry, case, &trial.outcome.stdout);
+        *why += hints::missing_setting(entry, case, trial);
         *why += hints::usual_exemption(entry, case, trial.verdict, cases.saturating_sub(1));
     }
     judgement

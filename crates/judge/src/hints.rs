@@ -2,14 +2,19 @@
 
 use unicode_normalization::is_nfc;
 
+use super::assess::Trial;
 use super::case::Case;
 use super::entry::Entry;
 use super::judge::Judge;
 use super::suite::Suite;
 use crate::reference::Role;
+use golf_model::config::SourceHint;
+use golf_model::convention_parts::ResultChannel;
 use golf_model::submission::{Form, Verdict};
+use golf_model::task::TaskKind;
 use golf_model::value::Value;
 use golf_runner::language::convention;
+use golf_runner::language::source_sections::cached_regex;
 use golf_runner::language::variables::UnreplacedSample;
 
 /// A clause that names a likely cause of the failure in the submission's settings or the input. It may be empty.
@@ -99,6 +104,52 @@ pub(crate) fn usual_exemption(
         Verdict::TimeLimit | Verdict::MemoryLimit => "; most challenges set no such limit",
         Verdict::WrongAnswer | Verdict::RuntimeError if !is_text && has_long_number() => {
             "; this case has a number past 32 bits, and most challenges excuse an overflow"
+        }
+        _ => "",
+    }
+}
+
+/// A clause that names a setting which the answer may need, and which the judge does not try by itself.
+pub(crate) fn missing_setting(entry: &Entry, case: &Case, trial: &Trial) -> &'static str {
+    let Entry {
+        submission,
+        task,
+        language,
+    } = entry;
+    let is_function = convention::form_of(submission, Some(task)) == Form::Function;
+    let needs_loop = || {
+        let flags = submission.settings.flags();
+        trial.outcome.stdout.trim_ascii().is_empty()
+            && !(flags.contains(['p', 'n']) || submission.source.starts_with(b"#!"))
+            && language.has_sign(SourceHint::Loop, &submission.source)
+    };
+    let has_free_indexing = || {
+        let statement = task
+            .statement()
+            .ok()
+            .flatten()
+            .unwrap_or_default()
+            .to_lowercase();
+        let mentions = cached_regex(r"\b(?:0|1|zero|one)\W{0,3}(?:index|based)");
+        case.input
+            .iter()
+            .chain(case.expected())
+            .any(u8::is_ascii_digit)
+            && mentions.is_ok_and(|it| it.is_match(statement.as_bytes()))
+    };
+    match (task.spec.kind, trial.verdict) {
+        (_, Verdict::WrongAnswer | Verdict::RuntimeError) if needs_loop() => {
+            "; if it is meant to run on each line of input, pass --flags=-p or --flags=-n"
+        }
+        (Some(TaskKind::Decision), Verdict::RuntimeError | Verdict::WrongAnswer)
+            if is_function && submission.settings.result != Some(ResultChannel::ExitCode) =>
+        {
+            "; if raising an error is its answer, pass --result exit-code"
+        }
+        (None | Some(TaskKind::AnyOrder), Verdict::WrongAnswer | Verdict::RuntimeError)
+            if task.spec.free && has_free_indexing() =>
+        {
+            "; if it counts from another index than the cases, pass --result-as minus1 or plus1 for its result, or --takes arg1:minus1 or arg1:plus1 for an input"
         }
         _ => "",
     }

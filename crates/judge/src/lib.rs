@@ -40,7 +40,7 @@
 mod assess;
 mod batches;
 pub mod case;
-pub mod case_list;
+pub mod case_results;
 pub mod compare;
 pub mod discovered;
 mod endless;
@@ -72,7 +72,7 @@ pub mod tester;
 mod verdict_cache;
 mod verify;
 
-pub use assess::{Trial, check_output};
+pub use assess::{Assessor, Trial, check_output};
 pub use engine::{Disclosure, Engine, EngineBuilder, Job, Options};
 pub use error::JudgeError;
 pub use golf_runner::event::{Event, EventSink, Step};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::case_results::CaseResult;
+
 use golf_model::score::Size;
 use golf_model::score::claim::{ClaimedTotal, Unit};
 use golf_model::submission::Verdict;
@@ -46,6 +48,9 @@ pub struct Record {
     /// How it compares with a trusted program on inferred inputs, if it was accepted and there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Agreement>,
+    /// The result of each published case, under `verify --all`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub all_cases: Vec<CaseResult>,
     /// Absent if the submission was only counted.
     #[serde(flatten)]
     pub judgement: Option<Judgement>,

@@ -1,6 +1,7 @@
 //! Runs a submission or a reference once, on the user's own input.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::engine::Disclosure;
 use anyhow::{Result, anyhow};
@@ -19,12 +20,16 @@ use golf_model::submission::Form;
 use golf_model::task::{InputKind, Task};
 use golf_model::text;
 use golf_model::value::{LiteralSyntax, Value};
-use golf_runner::describe_ending;
 use golf_runner::event::Event;
-use golf_runner::language::convention;
-use golf_sandbox::Ending;
+use golf_runner::language::Language;
+use golf_runner::language::convention::{self, RunInput};
+use golf_runner::{CompileError, Executor, Program, SandboxExecutor, describe_ending};
+use golf_sandbox::{Ending, Limits, Outcome};
 
 const CASES_CHECKED_FOR_STDERR: u64 = 5;
+/// The limits of TIO and ATO.
+const ONLINE_TIME_LIMIT: Duration = Duration::from_secs(60);
+const ONLINE_OUTPUT_LIMIT: usize = 128 << 10;
 
 /// The result of `golf run`.
 #[derive(Serialize)]
@@ -213,6 +218,30 @@ pub fn run(
         (judge.host.events)(Event::warning(format!("it {ending}")));
     }
     Ok(run)
+}
+
+/// Runs a whole program that is made from the entry, such as a permalink's, without a convention or a verdict.
+pub fn run_plainly(
+    judge: &Judge,
+    entry: &Entry,
+    language: Language,
+    source: Vec<u8>,
+    flags: &str,
+    input: &RunInput,
+) -> Result<Result<Outcome, CompileError>> {
+    let host = Arc::new(judge.host.hiding(entry.task.case_paths()));
+    let files = vec![(language.file_name("main").into(), source)];
+    let program = match Program::build(&host, &language.into(), &files, flags)? {
+        Ok(program) => program,
+        Err(error) => return Ok(Err(error)),
+    };
+    let limits = Limits {
+        time: ONLINE_TIME_LIMIT,
+        ..judge.limits(&entry.task)
+    };
+    SandboxExecutor::new(program.into(), limits)
+        .run_cold(input, ONLINE_OUTPUT_LIMIT)
+        .map(Ok)
 }
 
 /// Runs the first few cases, and returns the first run that writes to standard error.

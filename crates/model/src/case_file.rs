@@ -45,7 +45,8 @@ pub fn is_json_case_file(file: &FileNode) -> bool {
         })
 }
 
-fn parse(json: &str) -> serde_json::Result<Vec<PublishedCase>> {
+/// Parses the contents of such a file.
+pub fn parse(json: &str) -> serde_json::Result<Vec<PublishedCase>> {
     let mut reader = serde_json::Deserializer::from_str(json);
     let cases = reader.deserialize_any(CaseListVisitor)?;
     reader.end().map(|()| cases)

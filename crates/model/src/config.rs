@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize, de::Error};
 
+use super::link_spec::{CallSpec, LinkSpec};
 use super::node::{DOCUMENT_LIMIT, FileNode};
 use super::score::rules::CountingMethod;
 use super::text;
@@ -173,7 +174,9 @@ pub struct LanguageSpec {
     pub function: Option<String>,
     /// How the footer of a permalink finds and calls a function.
     pub calls: Option<Vec<CallSpec>>,
-    /// The header of a permalink that restarts a program for each case.
+    /// How the site of a permalink runs the language.
+    pub link: Option<LinkSpec>,
+    /// The header of a permalink that starts `sh` with the program's path in `$SELF`, unless that variable is set.
     pub each_case: Option<String>,
     /// The values that count as false in a decision task.
     pub falsy: Option<Vec<String>>,
@@ -219,6 +222,8 @@ pub struct Packages {
     pub pacman: Option<String>,
     /// For Homebrew.
     pub brew: Option<String>,
+    /// The folder in which `golf install` finds the programs of a package, if it is not `bin`.
+    pub bin: Option<String>,
 }
 
 /// Text that a language's golfers get for free, such as PHP's opening tag.
@@ -313,24 +318,10 @@ pub enum SourceHint {
     Stream,
     /// The function takes pointers, so it may need lengths or an output buffer.
     Pointers,
+    /// The source works on a line of input that a flag such as `-p` would read for it.
+    Loop,
     /// Two runs on one input may differ, because of hash order, addresses, random numbers or the clock.
     Varies,
-}
-
-/// How the footer of a permalink calls one kind of function.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct CallSpec {
-    /// A regular expression whose first group is the function's name or, with `bind`, the function itself.
-    pub pattern: String,
-    /// Code that gives a name to an anonymous function.
-    pub bind: Option<String>,
-    /// The template of a call.
-    pub call: String,
-    /// The template that prints the result of a call.
-    pub show: String,
-    /// Ends the line after a call that prints.
-    pub after_printing: String,
 }
 
 /// Pairs of a key and the command that it depends on. Overriding the command drops the inherited key, which would

@@ -82,6 +82,10 @@ pub enum ResultFormat {
     Digits,
     /// Each string as a list of lines
     Rows,
+    /// Each index one higher than in the cases
+    Plus1,
+    /// Each index one lower than in the cases
+    Minus1,
     /// Truthy for yes and falsy for no
     Truthy,
     /// Falsy for yes and truthy for no

@@ -13,11 +13,13 @@
 
 pub mod access;
 pub mod case_file;
+pub mod case_list;
 pub mod cases;
 pub mod config;
 pub mod convention_parts;
 mod course;
 pub mod hand_in;
+pub mod link_spec;
 pub mod list;
 pub mod naming;
 pub mod node;

@@ -2,23 +2,21 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cases::{self, PublishedCase};
-use super::node::FileNode;
+use super::cases::PublishedCase;
 use super::value::{LiteralSyntax, Value};
 
 /// The total size of the cases is quadratic in the number of terms.
 const MAX_TERMS: usize = 1000;
 const MAX_BYTES: usize = 128 << 10;
 
-pub(crate) fn cases(folder: &FileNode) -> Result<Vec<PublishedCase>> {
-    let listed = cases::list(folder, true)?;
-    let [case] = &listed[..] else {
+pub(crate) fn expand(listed: &[PublishedCase]) -> Result<Vec<PublishedCase>> {
+    let [case] = listed else {
         bail!(
-            "{folder}: a sequence has one case, the array of its first terms, and not {}",
+            "a sequence has one case, the array of its first terms, and not {}",
             listed.len()
         );
     };
-    let place = || format!("{folder}: case {}", case.name);
+    let place = || format!("case {}", case.name);
     let terms = Value::parse(&String::from_utf8_lossy(&case.read()?.1)).with_context(place)?;
     let terms = terms.items().unwrap_or_default().iter();
     let terms: Vec<String> = terms

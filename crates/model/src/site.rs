@@ -17,6 +17,8 @@ pub struct SiteMetadata {
     _version: Version,
     /// The holes that have no task, because the site generates their cases with a program.
     pub left_out: Vec<String>,
+    /// Those of the holes without a task in which letter case does not count.
+    pub ignore_case: Vec<String>,
     /// Maps other names of holes to their ids.
     pub aliases: BTreeMap<String, String>,
     /// The version of each of the site's languages, by its id.

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::case_file;
+use super::case_list::{self, CASE_LIST};
 use super::cases::{self, PublishedCase};
 use super::hand_in::HandIn;
 use super::node::{DOCUMENT_LIMIT, FileNode};
@@ -582,9 +583,10 @@ impl Task {
 
     /// The canonical paths that hold the published cases.
     pub fn case_paths(&self) -> Vec<PathBuf> {
+        let list = self.case_list();
         let paths = match &self.case_source {
             CaseSource::Given(cases) => Vec::from_iter(cases.iter().flat_map(PublishedCase::files)),
-            _ => vec![&self.cases_folder],
+            _ => Vec::from_iter(list.iter().chain([&self.cases_folder])),
         };
         let on_disk = paths
             .into_iter()
@@ -619,21 +621,36 @@ impl Task {
         let mut cases = match &self.case_source {
             CaseSource::Given(cases) => cases.clone(),
             CaseSource::CaseFile => case_file::read(place)?.into(),
-            CaseSource::Folder if !place.exists() => Arc::default(),
-            CaseSource::Folder if self.spec.kind == Some(TaskKind::Sequence) => {
-                sequence::cases(place)?.into()
-            }
-            CaseSource::Folder => {
-                let mut cases = cases::list(place, self.spec.input == InputKind::None)?;
-                // A program is then shown a public case that it fails, if there is one.
-                cases.sort_by_cached_key(|case| self.is_secret(case));
-                cases.into()
-            }
+            CaseSource::Folder => self.cases_in_folder()?.into(),
         };
         if self.omits_secret_cases {
             Arc::make_mut(&mut cases).retain(|case| !self.is_secret(case));
         }
         *in_use = Arc::downgrade(&cases);
+        Ok(cases)
+    }
+
+    /// The task's `cases.txt`, if it has one.
+    pub fn case_list(&self) -> Option<FileNode> {
+        Some(self.folder.join(CASE_LIST)).filter(|it| !self.has_only_cases() && it.exists())
+    }
+
+    /// Lists the cases in `cases.txt`, and then those in the folder of cases.
+    fn cases_in_folder(&self) -> Result<Vec<PublishedCase>> {
+        let is_sequence = self.spec.kind == Some(TaskKind::Sequence);
+        let mut cases = match self.case_list() {
+            Some(file) => case_list::read(&file, self.spec.input)?,
+            None => Vec::new(),
+        };
+        if self.cases_folder.exists() {
+            let has_no_input = is_sequence || self.spec.input == InputKind::None;
+            cases.extend(cases::list(&self.cases_folder, has_no_input)?);
+        }
+        if is_sequence {
+            return sequence::expand(&cases).with_context(|| self.folder.to_string());
+        }
+        // A program is then shown a public case that it fails, if there is one.
+        cases.sort_by_cached_key(|case| self.is_secret(case));
         Ok(cases)
     }
 }

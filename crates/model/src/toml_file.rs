@@ -16,7 +16,7 @@ pub fn read<T: DeserializeOwned>(file: &FileNode) -> Result<T> {
 }
 
 /// Reads and parses a file that is optional.
-pub(crate) fn read_if_exists<T: DeserializeOwned>(file: &FileNode) -> Result<Option<T>> {
+pub fn read_if_exists<T: DeserializeOwned>(file: &FileNode) -> Result<Option<T>> {
     file.exists().then(|| read(file)).transpose()
 }
 

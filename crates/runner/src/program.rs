@@ -211,8 +211,12 @@ impl Program {
             // It comes first, so that the definition's own `env` can override it.
             env.insert(0, (variable.into(), hash_seed.to_string().into()));
         }
+        let mut hidden = self.host.cases.to_vec();
+        if self.language.runs_alone {
+            hidden.extend(self.toolchain.other_programs());
+        }
         Policy {
-            hidden: self.host.cases.to_vec(),
+            hidden,
             own_folders: vec![dir.into(), self.support.path().into()],
             read: self.toolchain.read.clone(),
             env,

@@ -8,7 +8,7 @@ use crate::http::jobs::JobStream;
 use crate::view::results;
 use golf_engine::discovered::Discovered;
 use golf_engine::entry::Entry;
-use golf_engine::{Judge, case_list, single_run};
+use golf_engine::{Judge, case_results, single_run};
 use golf_model::submission::Verdict;
 
 /// The user's own input.
@@ -39,7 +39,7 @@ pub(crate) fn stream_verdict(
 
 /// Sends a `case` event for each public case. The entry's settings must fix its convention.
 pub(crate) fn stream_cases(judge: &Judge, entry: &Entry, stream: &JobStream) -> Result<()> {
-    case_list::run_published(judge, entry, &|case| {
+    case_results::run_published(judge, entry, &|case| {
         let (html, passed) = (
             results::case(&case).into_string(),
             case.verdict == Verdict::Accepted,

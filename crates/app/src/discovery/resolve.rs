@@ -161,6 +161,7 @@ impl<'a> Discovery<'a> {
         // A puzzle repository can have a folder named `tasks` that holds no golf tasks.
         let is_real = |task: &Arc<Task>| {
             task.cases_folder.exists()
+                || task.case_list().is_some()
                 || task.folder.join("task.toml").exists()
                 || task.programs_folder.is_some()
         };

@@ -65,6 +65,30 @@ impl Installer<'_> {
         Ok(())
     }
 
+    /// Records `folder` as the checkout of the language's interpreter. It is used in place, so `git pull` updates it.
+    pub fn use_checkout(&self, language: &Language, folder: &Path) -> Result<()> {
+        let title = language.title();
+        let held = language.spec.folder_holds.as_ref();
+        let held = held
+            .with_context(|| format!("{title} does not run from a checkout; leave out --from"))?;
+        let real = folder
+            .canonicalize()
+            .with_context(|| format!("--from {}", folder.display()))?;
+        ensure!(
+            real.join(held).is_file(),
+            "{} is not a checkout of {title}: it has no {held}",
+            folder.display()
+        );
+        let link = installed::checkout_link(&language.name)
+            .context("there is no home folder; set GOLF_DATA_DIR")?;
+        if !self.is_dry_run {
+            fs::create_dir_all(link.parent().unwrap_or(&link))?;
+            let _ = fs::remove_file(&link);
+            std::os::unix::fs::symlink(&real, &link).with_context(|| link.display().to_string())?;
+        }
+        (self.progress)(&format!("{title} runs from {}", real.display()))
+    }
+
     fn check_preinstalled(&self, language: &Language) -> Result<()> {
         match version::usable_toolchain(self.host, language)? {
             Ok(_) => (self.progress)(&format!("{} is already installed", language.name)),

@@ -7,6 +7,7 @@
 mod agreement;
 pub mod bench;
 pub mod board;
+pub mod case_table;
 pub mod compare;
 mod convention;
 pub mod doctor;

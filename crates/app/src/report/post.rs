@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use golf_engine::discovered::Discovered;
 use golf_import::answer::post::AnswerDraft;
-use golf_import::demonstration::{DemoLink, Demonstration};
+use golf_import::demonstration::{DemoLinks, Demonstration};
 use golf_import::permalink::PermalinkSite;
 use golf_import::programs;
 use golf_import::shell_words;
@@ -46,8 +46,8 @@ pub fn render(found: &Discovered, title: Option<String>, shown: &Demonstration) 
         header: settings.header.as_deref().unwrap_or_default().as_bytes(),
         footer: settings.footer.as_deref().unwrap_or_default().as_bytes(),
         usage: words.or_else(|| usage(found, form)),
-        link: shown.link.as_ref().map(link),
-        settings: (!remembered.is_empty() || shown.link.is_some()).then(|| remembered.into()),
+        link: shown.links.as_ref().map(links),
+        settings: (!remembered.is_empty() || shown.links.is_some()).then(|| remembered.into()),
     };
     post.markdown().with_context(|| file.to_string())
 }
@@ -76,13 +76,21 @@ fn usage(found: &Discovered, form: Form) -> Option<String> {
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-fn link(DemoLink { site, url, cases }: &DemoLink) -> String {
-    let text = match site {
+fn links(DemoLinks { site, urls, cases }: &DemoLinks) -> String {
+    let name = match site {
         PermalinkSite::Tio => "Try it online!",
         PermalinkSite::Ato => "Attempt This Online!",
     };
+    let mut text = format!("[{name}]({})", urls[0]);
+    if urls.len() > 1 {
+        let others = (1..)
+            .zip(urls)
+            .skip(1)
+            .map(|(number, url)| format!("[{number}]({url})"));
+        text += &format!(" Other test cases: {}.", Vec::from_iter(others).join(", "));
+    }
     match *cases {
-        (run, all) if run == all || run == 0 => format!("[{text}]({url})"),
-        (run, all) => format!("[{text}]({url}) It runs {run} of the {all} test cases."),
+        (run, all) if run < all => format!("{text} That is {run} of the {all} test cases."),
+        _ => text,
     }
 }

@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::phrases::not_counted;
 use super::table::{Cell, Table, or_blank};
-use super::{convention, escape, failure, scores};
+use super::{case_table, convention, escape, failure, scores};
 use golf_engine::record::Record;
 use golf_model::score::claim::Unit;
 use golf_model::submission::Verdict;
@@ -17,6 +17,7 @@ pub(crate) fn render(records: &[Record]) -> String {
         .iter()
         .filter(|it| it.is_unexpected() || it.against.is_some());
     let mut sections: Vec<_> = unexpected.filter_map(failure::render).collect();
+    sections.extend(records.iter().filter_map(case_table::judged));
     sections.push(results(records).text() + &notes(records, escape::visible, ""));
     sections.extend(scores::table(records).map(|table| table.text()));
     sections.extend(summary(records));

@@ -1,7 +1,7 @@
-//! Splits the text of a case into values and comments.
+//! Parses one value as posts write it.
 //!
-//! [`Value::parse`] parses each number, escaped string and map. This module guesses the rest: where a row divides, as
-//! in `1 2; 3 4`, and whether bare words and backslashes are meant literally.
+//! [`Value::parse`] parses each number, escaped string and map. This module adds what people write by hand: lists
+//! without commas, bare words, and backslashes that are meant literally.
 
 use regex::Regex;
 
@@ -42,30 +42,40 @@ pub(crate) fn bracket_balance(text: &str) -> isize {
 
 /// Splits the text wherever `gap` matches outside quotes and brackets.
 pub(crate) fn split_at<'a>(text: &'a str, gap: &Regex) -> Vec<&'a str> {
+    let offsets = unquoted_offsets(text).filter(|&(_, depth)| depth == 0);
+    split_at_offsets(text, gap, offsets)
+}
+
+/// Splits the text wherever `gap` matches outside quotes.
+pub(crate) fn split_outside_quotes<'a>(text: &'a str, gap: &Regex) -> Vec<&'a str> {
+    split_at_offsets(text, gap, unquoted_offsets(text))
+}
+
+fn split_at_offsets<'a>(
+    text: &'a str,
+    gap: &Regex,
+    offsets: impl Iterator<Item = (usize, isize)>,
+) -> Vec<&'a str> {
     let (mut parts, mut start) = (Vec::new(), 0);
-    for (at, depth) in unquoted_offsets(text) {
-        if depth == 0
-            && at >= start
+    for (at, _) in offsets {
+        if at >= start
             && let Some(gap) = gap.find(&text[at..])
         {
             parts.push(&text[start..at]);
             start = at + gap.end();
         }
     }
-    parts.extend(Some(&text[start..]).filter(|last| !last.is_empty()));
+    parts.push(&text[start..]);
     parts
 }
 
-/// Splits a row at its line ends or semicolons, or else at its commas, or else at its spaces.
-pub(crate) fn split(text: &str) -> Vec<&str> {
-    let gaps = [
-        regex!(r"^[ ,]*[\n;]\s*"),
-        regex!(r"^\s*,\s*"),
-        regex!(r"^\s+"),
-    ];
-    let mut splits = gaps.into_iter().map(|gap| split_at(text.trim(), gap));
-    let whole = || split_at(text.trim(), gaps[1]);
-    splits.find(|parts| parts.len() > 1).unwrap_or_else(whole)
+/// Splits a row at its semicolons, or else at its commas, or else at its spaces.
+fn split(text: &str) -> Vec<&str> {
+    let text = text.trim().trim_end_matches(',');
+    let gaps = [regex!(r"^\s*;\s*"), regex!(r"^\s*,\s*"), regex!(r"^\s+")];
+    let mut splits = gaps.into_iter().map(|gap| split_at(text, gap));
+    let parts = splits.find(|parts| parts.len() > 1);
+    parts.unwrap_or_else(|| Vec::from_iter(Some(text).filter(|it| !it.is_empty())))
 }
 
 /// Returns the contents of the text if it is exactly one quoted string.
@@ -88,7 +98,7 @@ pub(crate) fn unquote(text: &str) -> Option<String> {
 /// Parses the text as exactly one value.
 pub(crate) fn parse_one(text: &str) -> Option<Value> {
     // Text such as `(())` is far more often a string than a tuple.
-    if text.starts_with('(')
+    if text.starts_with(['(', '{'])
         && text.len() > 2
         && !text.contains(|c: char| c.is_alphanumeric() || ",\"'".contains(c))
     {
@@ -132,12 +142,7 @@ fn as_json(text: &str) -> Option<String> {
 
 /// Parses the text between the brackets of a list.
 fn list(inside: &str) -> Option<Value> {
-    let by_commas = split_at(inside.trim(), regex!(r"^\s*,\s*"));
-    let items = if by_commas.len() > 1 && !inside.contains(';') {
-        by_commas
-    } else {
-        split(inside)
-    };
+    let items = split(inside);
     let parsed: Vec<Option<Value>> = items.iter().map(|item| parse(item)).collect();
     if parsed.iter().all(Option::is_some) {
         return parsed.into_iter().collect::<Option<_>>().map(Value::List);
@@ -161,80 +166,29 @@ fn list(inside: &str) -> Option<Value> {
 /// Whether the text is empty, or is a placeholder such as `(empty)`.
 pub(crate) fn means_empty(text: &str) -> bool {
     regex!(
-        r"(?i)^(?:[<(\[]\W*(?:(?:an? )?empty(?: \w+)?|nothing|no (?:in|out)put|blank)\W*[>)\]]|empty (?:string|list)|)$"
+        r"(?i)^(?:[<(\[*]\W*(?:(?:an? |the )?empty(?: \w+)?|nothing|no (?:in|out)put|blank)\W*[>)\]*]|empty (?:string|list)|)$"
     )
     .is_match(text)
 }
 
-/// Removes a leading `name =`.
-pub(crate) fn strip_name(text: &str) -> &str {
-    let name = regex!(r"^\s*[A-Za-z_]\w*\s*=\s*").find(text);
-    &text[name.map_or(0, |name| name.end())..]
-}
-
-/// Parses the values in a row such as `[1, 2], 3`, `1 2` or `n = 1, k = 2`.
+/// Parses the values on one line, such as `[1, 2], 3` or `1 2`.
 pub(crate) fn parse_row(text: &str) -> Option<Vec<Value>> {
     if let Some(value) = parse_one(text) {
         return Some(vec![value]);
     }
-    // Commas bind more tightly than spaces in `1,2 3,4`.
-    if regex!(r"^[-0-9.]+(?:,[-0-9.]+)+(?: +[-0-9.]+(?:,[-0-9.]+)+)+$").is_match(text) {
-        return text.split_whitespace().map(list).collect();
-    }
-    // Each value may have a label, as in `String 1: "ab", String 2: "cd"`.
-    let label = regex!(r"^[A-Za-z]\w*(?: \w+)?: +");
-    let parts = split_at(text.trim(), regex!(r"^,\s*"));
-    if parts.len() > 1 && parts.iter().all(|part| label.is_match(part)) {
-        return parts
-            .iter()
-            .map(|part| parse_one(&label.replace(part, "")))
-            .collect();
-    }
-    let is_named = strip_name(text).len() < text.len();
-    let text = if is_named {
-        regex!(r"(\w) += +").replace_all(text, "$1=")
-    } else {
-        text.into()
-    };
-    split(&text)
-        .into_iter()
-        .map(|part| parse_one(strip_name(part)))
-        .collect()
+    let parts = (!text.contains('\n')).then(|| split(text))?;
+    parts.into_iter().map(parse_one).collect()
 }
 
-/// Whether the text parses as one or more values.
-pub(crate) fn has_values(text: &str) -> bool {
-    parse_row(text).is_some_and(|values| !values.is_empty())
-}
-
-/// Removes a comment that starts with a marker such as `#`, `//` or `<-`.
-pub(crate) fn strip_marked_comment(text: &str) -> String {
-    let mark = regex!(r"^\s+(?:#|//|<--?|←)\s?.*\p{L}{2}|^\s{2,}(?:#|//) ?\p{L}.*[0-9]");
-    let start = unquoted_offsets(text)
-        .find(|&(at, _)| at > 0 && !text.contains('\n') && mark.is_match(&text[at..]));
-    text[..start.map_or(text.len(), |(at, _)| at)].to_owned()
-}
-
-/// Removes any comment. After a value, a remark in brackets counts as a comment too.
-pub(crate) fn strip_comment(text: &str) -> String {
-    if text.contains('\n') || parse_one(text).is_some() {
-        return text.to_owned();
-    }
-    let mark = regex!(
-        r"^(?:\s+(?:#|//|--|<--?|←|/\*|—|[->] \p{L}|;\s*\p{L})|\s+\(.*\)\.?$|[,;]$|[,.:]? (?:because|since)\b|\. \S+ \p{L}{2}|\. \p{L}+:|\s{2,}\p{L}{2,} )"
+/// Splits one line into its value and the remark that follows, if it has one: a comment, or text in parentheses.
+pub(crate) fn split_remark(text: &str) -> Option<(&str, &str)> {
+    let remark = regex!(
+        r"^(?:\s+(?:#|//|/\*|--\s|<--?\s|←).*\w.*|\s+\([^\s()].*\)\.?|,? (?:because|since) .*)$"
     );
-    let is_value =
-        |text: &str| has_values(text) || regex!(r"(?i)^(?:truthy|false?y)$").is_match(text);
-    let start =
-        unquoted_offsets(text).find(|&(at, depth)| depth == 0 && mark.is_match(&text[at..]));
-    match start.map(|(at, _)| text.split_at(at)) {
-        Some((value, rest))
-            if is_value(value) && !(value.ends_with([')', ',']) && parse_one(rest).is_some()) =>
-        {
-            value.to_owned()
-        }
-        _ => regex!(r"\s{2,}\(.*\p{L}{2}.*\)$")
-            .replace(&strip_marked_comment(text), "")
-            .into_owned(),
-    }
+    let mut offsets = unquoted_offsets(text).map(|(at, _)| at);
+    let start = offsets.find(|&at| at > 0 && remark.is_match(&text[at..]))?;
+    let (value, remark) = text.split_at(start);
+    let is_value = value.ends_with([')', ',']) && parse_row(remark).is_some();
+    (!is_value && !text.contains('\n') && !value.trim().is_empty())
+        .then_some((value.trim(), remark.trim()))
 }

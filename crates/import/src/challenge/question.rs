@@ -2,19 +2,23 @@
 
 use anyhow::{Context, Result};
 
+use regex::Regex;
 use serde_json::Value;
 
-use super::line::{Line, consume, is_sentence};
+use super::line::{Line, is_sentence, trim};
 use crate::markup::blocks::{self, Style};
 use crate::markup::stack_exchange::{api_body, end_of_div, is_post_body, unescape_if_escaped};
 use crate::markup::to_markdown::ConvertedHtml;
 use crate::markup::{self, CodeSyntax, PostFormat, Token, Tokens};
+use crate::plan::name_from;
 
 #[derive(Default)]
 pub(crate) struct Question {
     /// The post in Markdown.
     pub statement: String,
     pub lines: Vec<Line>,
+    /// Whether the text is more than a bare list of cases.
+    pub is_post: bool,
     pub title: Option<String>,
     /// The site's id for the question, which later matches answers to the task.
     pub id: Option<u64>,
@@ -24,8 +28,20 @@ pub(crate) struct Question {
 
 impl Question {
     pub(crate) fn read(text: &str, format: Option<PostFormat>) -> Result<Question> {
+        // Text that was copied from the source of a page still has its arrows escaped.
+        let unescaped = (regex!("[-=]&gt;").is_match(text)
+            && matches!(format, None | Some(PostFormat::Markdown)))
+        .then(|| unescape_if_escaped(text.to_owned()));
+        let text = unescaped.as_deref().unwrap_or(text);
         Ok(match format {
-            None => Question::of(text, plain_text(text)),
+            None => Question {
+                is_post: text.lines().any(|line| {
+                    is_sentence(line) && !line.contains('>')
+                        || line.starts_with("```")
+                        || regex!(r"(?i)^\W*(?:test ?cases|examples?)\W*$").is_match(line)
+                }),
+                ..Question::of(text, plain_text(text))
+            },
             Some(PostFormat::Markdown) => Question::of(text, markdown(text)),
             Some(PostFormat::Html) => Question {
                 id: id_in(text),
@@ -37,31 +53,56 @@ impl Question {
 
     fn of(statement: &str, lines: Vec<Line>) -> Question {
         let first = lines.iter().find(|line| !line.is_blank());
-        let heading = first.filter(|line| line.text.starts_with("# ") && !line.is_code);
+        let heading = first.filter(|line| line.text.starts_with("# ") && line.block.is_none());
         Question {
             title: heading.map(|line| line.text[2..].trim().to_owned()),
             statement: statement.to_owned(),
+            is_post: true,
             lines,
             ..Question::default()
         }
     }
 
+    /// A name for the task, for when there is no file to name it after.
+    pub(crate) fn task_name(&self) -> String {
+        let name = self
+            .title
+            .as_deref()
+            .map(|title| name_from(&title.to_lowercase()));
+        name.filter(|it| !it.is_empty())
+            .unwrap_or_else(|| "challenge".into())
+    }
+
     /// The text outside code blocks, in lower case and without formatting marks.
     pub(crate) fn prose(&self) -> String {
-        let prose = self.lines.iter().filter(|line| !line.is_code);
+        let prose = self.lines.iter().filter(|line| line.block.is_none());
         let texts: Vec<&str> = prose.map(|line| line.text.as_str()).collect();
         (texts.join("\n") + &self.tags)
             .to_lowercase()
             .replace(['*', '`', '$', '\\'], "")
     }
 
-    /// Yields the prose before each code block, and the block.
-    pub(crate) fn code_blocks(&self) -> impl Iterator<Item = (&[Line], &[Line])> {
-        let runs: Vec<&[Line]> = self.lines.chunk_by(|a, b| a.is_code == b.is_code).collect();
-        let blocks = (0..runs.len()).filter(|&at| runs[at][0].is_code);
-        let with_prose =
-            blocks.map(|at| (at.checked_sub(1).map_or(&[][..], |at| runs[at]), runs[at]));
-        with_prose.collect::<Vec<_>>().into_iter()
+    /// Returns the first line of prose that matches `pattern`, which is in lower case.
+    pub(crate) fn line_that_says(&self, pattern: &Regex) -> Option<&Line> {
+        let says = |line: &&Line| {
+            line.block.is_none()
+                && pattern.is_match(&line.text.to_lowercase().replace(['*', '`'], ""))
+        };
+        self.lines.iter().find(says)
+    }
+
+    /// Returns the lines of each code block. If there is none, each run of lines between sentences is a block.
+    pub(crate) fn blocks(&self) -> Vec<&[Line]> {
+        let has_code = self.lines.iter().any(|line| line.block.is_some());
+        let key = |line: &Line| match has_code {
+            true => line.block,
+            false => {
+                (!is_sentence(&line.text) && !line.text.trim_end().ends_with(':')).then_some(0)
+            }
+        };
+        let runs = self.lines.chunk_by(|a, b| key(a) == key(b));
+        let blocks = runs.filter(|run| key(&run[0]).is_some()).map(trim);
+        blocks.filter(|block| has_code || block.len() > 1).collect()
     }
 }
 
@@ -100,7 +141,7 @@ fn markdown(text: &str) -> Vec<Line> {
         regex!(r"(?m)^(?:#+ ?[A-Za-z]|~~~|===)|`|\*\*[A-Za-z]|\]\(|\[tag:").is_match(text);
     let is_surely_marked = regex!(r"(?m)^(?:```|#+ ?[A-Z][a-z]{3})|\]\(http|\[tag:").is_match(text);
     let blocks = blocks::read(&markup::markdown(text));
-    for block in blocks.iter().filter(|block| block.style == Style::Code) {
+    for (number, block) in (1..).zip(blocks.iter().filter(|block| block.style == Style::Code)) {
         let end = block.end_line.unwrap_or(usize::MAX).min(lines.len());
         let is_followed_by_text = lines.get(end).is_some_and(|line| !line.is_blank());
         let Some(source @ [_, ..]) = lines.get_mut(block.line - 1..end) else {
@@ -119,10 +160,10 @@ fn markdown(text: &str) -> Vec<Line> {
             // A `<pre>` that follows other text on its line stays a part of the prose.
             CodeSyntax::Html => continue,
         };
-        consume(source);
+        source.iter_mut().for_each(|line| line.text.clear());
         for (line, text) in source[fence_lines..].iter_mut().zip(code.split('\n')) {
             line.text = text.replace('\u{a0}', " ");
-            line.is_code = true;
+            line.block = Some(number);
         }
     }
     if is_surely_marked {
@@ -161,9 +202,9 @@ fn strip_markup(lines: &mut [Line]) {
         in_snippet |= line.text.starts_with("<!-- begin snippet");
         if in_snippet {
             in_snippet = !line.text.starts_with("<!-- end snippet");
-            line.consume();
-            line.is_code = false;
-        } else if !line.is_code && !line.text.starts_with(">>") {
+            line.text.clear();
+            line.block = None;
+        } else if line.block.is_none() && !line.text.starts_with(">>") {
             for (mark, shown) in changes {
                 line.text = mark.replace_all(&line.text, shown).into_owned();
             }

@@ -1,35 +1,29 @@
-//! Creates the files of a task from a challenge, or from a bare list of cases.
+//! Creates the files of a task from a reading, or replaces those of an earlier import.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
-use super::extract::{self, ExtractedCases};
-use super::interpret::{self, Challenge};
-use super::line::{TextCase, notes_on};
-use super::literal;
 use super::question::Question;
-use crate::markup::PostFormat;
-use crate::plan::{ImportPlan, pluralize, set_optional};
-use crate::request::{ImportArgs, SourceKind};
-use golf_model::task::InputKind;
-use golf_model::value::{LiteralSyntax, Value};
+use super::reading::Reading;
+use crate::plan::{ImportPlan, pluralize, set_optional, versioned_toml};
+use golf_model::case_list::{self, CASE_LIST};
+use golf_model::node::DOCUMENT_LIMIT;
+use golf_model::task::{InputKind, Task, TaskKind};
+use golf_model::value::Value;
+use golf_model::{text, toml_file};
 
-pub(crate) fn plan(
-    text: &str,
-    format: Option<PostFormat>,
-    request: &ImportArgs,
-    mut plan: ImportPlan,
-) -> Result<ImportPlan> {
-    let question = Question::read(text, format)?;
-    let listing = match request.block {
-        Some(_) => ExtractedCases::default(),
-        None => extract::read(&question.lines)?,
-    };
-    let is_post =
-        format.is_some() || !listing.is_bare || request.kind == Some(SourceKind::Challenge);
-    let is_text = match request.input {
-        Some(kind) => kind != InputKind::Json,
-        None => request.unquote || !(is_post || listing.cases.iter().any(has_literals)),
-    };
+/// The keys of `task.toml` that an import decides. It keeps any others.
+const IMPORTED_KEYS: [&str; 7] = [
+    "version",
+    "title",
+    "question",
+    "input",
+    "free",
+    "kind",
+    "absolute_tolerance",
+];
+
+/// The keys of `task.toml`.
+pub(crate) fn settings(question: &Question, reading: &Reading) -> toml::Table {
     let mut keys = toml::Table::new();
     set_optional(&mut keys, "title", question.title.clone());
     set_optional(
@@ -37,150 +31,167 @@ pub(crate) fn plan(
         "question",
         question.id.and_then(|id| i64::try_from(id).ok()),
     );
-    if is_text {
-        ensure!(!listing.cases.is_empty(), interpret::NO_CASES);
-        set_optional(&mut keys, "input", request.input.map(|kind| kind.name()));
-        add_text(listing.cases, request, &mut plan)?;
-    } else {
-        if request.input.is_some() {
-            listing.cases.iter().try_for_each(check_literals)?;
-        }
-        let challenge = match listing.cases.is_empty() {
-            true => interpret::without_cases(&question, request.block)?,
-            false => interpret::with_cases(&question, listing.cases, request.input.is_some())?,
-        };
-        add_values(challenge, &mut keys, &mut plan)?;
+    set_optional(
+        &mut keys,
+        "input",
+        (reading.input != InputKind::Text).then(|| reading.input.name()),
+    );
+    set_optional(
+        &mut keys,
+        "free",
+        (reading.input == InputKind::Json).then_some(true),
+    );
+    set_optional(&mut keys, "kind", reading.kind.map(kind_name));
+    set_optional(&mut keys, "absolute_tolerance", reading.tolerance);
+    keys
+}
+
+pub(super) fn kind_name(kind: TaskKind) -> &'static str {
+    match kind {
+        TaskKind::Decision => "decision",
+        TaskKind::Sequence => "sequence",
+        TaskKind::Picture => "picture",
+        TaskKind::AnyOrder => "any-order",
     }
-    plan.notes.extend(listing.notes);
+}
+
+/// What the user should know about the reading, besides its cases and doubts.
+pub(crate) fn notes(question: &Question, reading: &Reading) -> Vec<String> {
+    let mut notes = vec![format!("understood as: {}", summary(reading))];
+    notes.extend(
+        reading
+            .tolerance
+            .map(|it| format!("the outputs look rounded, so numbers may be off by {it:e}")),
+    );
+    notes.extend(reading.notes.iter().cloned());
     if question.prose().contains("restricted-source") {
-        plan.note("the rules on the source are not read; put them under [source] in task.toml");
+        notes.push(
+            "the rules on the source are not read; put them under [source] in task.toml".into(),
+        );
     }
-    if is_post {
-        plan.add_to_task("statement.md", question.statement)?;
+    notes
+}
+
+/// Adds the task's files to the plan. `earlier` is the task of the same name that an earlier import made.
+pub(crate) fn plan(
+    question: &Question,
+    reading: Reading,
+    earlier: Option<&Task>,
+    mut plan: ImportPlan,
+) -> Result<ImportPlan> {
+    let mut keys = settings(question, &reading);
+    let mut files = vec![(CASE_LIST, case_list::write(&reading.cases, reading.input))];
+    files.extend(
+        question
+            .is_post
+            .then(|| ("statement.md", question.statement.clone())),
+    );
+    plan.doubts = reading.doubts.sentences();
+    let mut keeps_settings = false;
+    if let Some(task) = earlier {
+        let mut own: toml::Table =
+            toml_file::read_if_exists(&task.folder.join("task.toml"))?.unwrap_or_default();
+        own.remove("version");
+        keys.extend(
+            own.clone()
+                .into_iter()
+                .filter(|(key, _)| !IMPORTED_KEYS.contains(&key.as_str())),
+        );
+        keeps_settings = own == keys;
+        let listed = text::read(&task.folder.join(CASE_LIST), golf_model::node::CASE_LIMIT)?;
+        let is_kept = |old: &case_list::ListedCase| {
+            reading
+                .cases
+                .iter()
+                .any(|new| (&new.input, &new.output) == (&old.input, &old.output))
+        };
+        if !keeps_settings
+            || !case_list::parse(&listed, task.spec.input).is_ok_and(|old| old.iter().all(is_kept))
+        {
+            plan.doubts.push(format!("this replaces cases or settings of tasks/{}, whose files are kept as .bak; --task chooses another name", plan.task));
+        }
     }
-    plan.add_task_settings(keys)?;
+    files.extend((!keeps_settings).then(|| ("task.toml", versioned_toml(keys))));
+    for (name, contents) in files {
+        match earlier
+            .map(|task| task.folder.join(name))
+            .filter(|it| it.exists())
+        {
+            Some(file) if text::read(&file, DOCUMENT_LIMIT).is_ok_and(|it| it == contents) => {}
+            Some(_) => plan.replace_with_backup(plan.folder("tasks").join(name), contents),
+            None => plan.add_to_task(name, contents)?,
+        }
+    }
+    plan.summarize(
+        &plan.folder("tasks"),
+        pluralize(reading.cases.len(), "case"),
+    );
+    plan.notes.extend(notes(question, &reading));
+    plan.preview = Some((reading.input, reading.cases));
     Ok(plan)
 }
 
-/// Whether the case is written as a function's arguments and result, and not as a program's input and output.
-fn has_literals(case: &TextCase) -> bool {
-    let is_literal = |side: &String| {
-        literal::parse_one(side).is_some_and(|value| !matches!(value, Value::Number(_)))
-    };
-    let output = literal::strip_comment(&case.output);
-    let are_values = case
-        .inputs
-        .iter()
-        .chain([&output])
-        .all(|side| literal::parse_row(side).is_some());
-    let parts = case
-        .inputs
-        .iter()
-        .flat_map(|input| literal::split(input))
-        .map(str::to_owned);
-    (are_values
-        && (output != case.output || parts.chain([output.clone()]).any(|part| is_literal(&part))))
-        || ["truthy", "falsy", "falsey"].contains(&output.to_lowercase().as_str())
-}
-
-fn check_literals(case: &TextCase) -> Result<()> {
-    let input = case.inputs.join(", ");
-    let output = literal::strip_comment(&case.output);
-    ensure!(
-        literal::parse_row(&input).is_some(),
-        "line {}: the input is not JSON, nor Python's literals",
-        case.line
-    );
-    ensure!(
-        literal::parse_one(&output).is_some()
-            || output.contains('\n')
-            || output.to_lowercase().ends_with('y'),
-        "line {}: the output is not JSON, nor a Python literal",
-        case.line
-    );
-    Ok(())
-}
-
-fn add_cases(cases: Vec<(String, String)>, understood: &str, plan: &mut ImportPlan) -> Result<()> {
-    plan.summarize(&plan.folder("tasks"), pluralize(cases.len(), "case"));
-    plan.note(understood);
-    for (number, (given, expected)) in (1..).zip(cases) {
-        plan.add_to_task(&format!("cases/{number}.in"), given + "\n")?;
-        plan.add_to_task(&format!("cases/{number}.out"), expected + "\n")?;
+fn summary(reading: &Reading) -> String {
+    if reading.input != InputKind::Json {
+        return "text that a program reads and prints as it stands; --input json makes values of it, for functions too".into();
     }
-    Ok(())
-}
-
-fn add_values(challenge: Challenge, keys: &mut toml::Table, plan: &mut ImportPlan) -> Result<()> {
-    keys.insert("input".into(), "json".into());
-    keys.insert("free".into(), true.into());
-    set_optional(keys, "kind", challenge.kind);
-    set_optional(keys, "absolute_tolerance", challenge.tolerance);
-    let json = |(input, output): (_, Value)| {
-        (
-            Value::List(input).literal(LiteralSyntax::Json),
-            output.literal(LiteralSyntax::Json),
+    let cases = || reading.cases.iter();
+    let argument = |at| {
+        describe(
+            &Vec::from_iter(cases().filter_map(|case| case.input.get(at))),
+            false,
         )
     };
-    let cases = challenge.cases.into_iter().map(json).collect();
-    add_cases(
-        cases,
-        &format!("understood as: {}", challenge.summary),
-        plan,
-    )?;
-    plan.notes.extend(challenge.notes);
-    Ok(())
+    let arguments = Vec::from_iter((0..reading.cases[0].input.len()).map(argument));
+    let result = describe(&Vec::from_iter(cases().map(|case| &case.output)), false);
+    let truthy = cases()
+        .filter(|case| case.output == Value::Bool(true))
+        .count();
+    let result = match reading.kind {
+        Some(TaskKind::Sequence) => return "a sequence, by its first terms".into(),
+        Some(TaskKind::Decision) => format!(
+            "a decision ({truthy} truthy, {} falsy)",
+            cases().len() - truthy
+        ),
+        Some(TaskKind::Picture) => "a picture".to_owned(),
+        Some(TaskKind::AnyOrder) => format!("{result} in any order"),
+        None => result,
+    };
+    match arguments.len() {
+        0 => format!("from no input to {result}"),
+        1 | 2 => format!("from {} to {result}", arguments.join(" and ")),
+        count => format!(
+            "from {count} arguments ({}) to {result}",
+            arguments.join(", ")
+        ),
+    }
 }
 
-fn add_text(cases: Vec<TextCase>, request: &ImportArgs, plan: &mut ImportPlan) -> Result<()> {
-    let side = |text: &String| {
-        literal::unquote(text)
-            .filter(|_| request.unquote)
-            .unwrap_or_else(|| text.clone())
-    };
-    let mut texts = Vec::new();
-    for case in &cases {
-        let case = TextCase {
-            inputs: case.inputs.iter().map(side).collect(),
-            output: side(&case.output),
-            ..*case
-        };
-        let given = match request.input {
-            Some(InputKind::Arguments) => as_arguments(&case)?,
-            _ => case.inputs.join(" "),
-        };
-        texts.push((given, case.output));
-    }
-    let understood = "understood as text, to be read and printed as it stands; --kind challenge makes values of it, for functions too";
-    add_cases(texts, understood, plan)?;
-    let lines_where = |test: &dyn Fn(&TextCase) -> bool| {
-        let matching = cases.iter().filter(|case| test(case));
-        matching.map(|case| case.line).collect()
-    };
-    let quoted = lines_where(&|case| {
-        !request.unquote && case.sides().any(|side| literal::unquote(side).is_some())
-    });
-    let commented = lines_where(&|case| literal::strip_comment(&case.output) != case.output);
-    plan.notes.extend(notes_on(&[
+/// Describes the type of the values, such as "a list of integers".
+fn describe(values: &[&Value], is_plural: bool) -> String {
+    let all =
+        |test: fn(&Value) -> bool| !values.is_empty() && values.iter().all(|value| test(value));
+    let (noun, rest) = if all(|value| value.items().is_some()) {
+        let items = values
+            .iter()
+            .flat_map(|value| value.items().unwrap_or_default());
         (
-            "quotes are kept as a part of the case (--unquote drops them)",
-            quoted,
-        ),
-        (
-            "what may be a comment is kept as a part of the output",
-            commented,
-        ),
-    ]));
-    Ok(())
-}
-
-/// Splits the input into arguments, one on each line. Shell quoting applies if the input has any quote.
-fn as_arguments(case: &TextCase) -> Result<String> {
-    let input = case.inputs.join(" ");
-    if !input.contains(['"', '\'']) {
-        return Ok(input.split_whitespace().collect::<Vec<_>>().join("\n"));
+            "a list",
+            format!(" of {}", describe(&Vec::from_iter(items), true)),
+        )
+    } else if all(
+        |value| matches!(value, Value::Number(digits) if !digits.contains(['.', 'e', 'E'])),
+    ) {
+        ("an integer", String::new())
+    } else if all(|value| matches!(value, Value::Number(_))) {
+        ("a number", String::new())
+    } else if all(|value| matches!(value, Value::Text(_))) {
+        ("a string", String::new())
+    } else {
+        ("a value", String::new())
+    };
+    match noun.split_once(' ') {
+        Some((_, noun)) if is_plural => format!("{noun}s{rest}"),
+        _ => format!("{noun}{rest}"),
     }
-    let words = shlex::split(&input)
-        .with_context(|| format!("line {}: a quote is not closed", case.line))?;
-    Ok(words.join("\n"))
 }

@@ -3,26 +3,30 @@
 use proptest::prelude::*;
 
 use super::question::Question;
-use super::{extract, interpret};
+use super::reading;
 use crate::markup::PostFormat;
+use crate::request::{ImportArgs, SourceKind};
+use golf_model::case_list::ListedCase;
 use golf_model::value::{LiteralSyntax, Value};
 
-/// The kind, and then each case as `arguments result`.
+/// The kind and then each case as `arguments result`, if the reader is sure. Otherwise its doubts.
 fn read(text: &str, format: Option<PostFormat>) -> Result<String, String> {
-    let challenge = Question::read(text, format).and_then(|question| {
-        let cases = extract::read(&question.lines)?.cases;
-        match cases.is_empty() {
-            true => interpret::without_cases(&question, None),
-            false => interpret::with_cases(&question, cases, false),
-        }
-    });
-    let challenge = challenge.map_err(|error| error.to_string())?;
+    let request = ImportArgs {
+        kind: Some(SourceKind::Challenge),
+        ..ImportArgs::default()
+    };
+    let reading = Question::read(text, format).and_then(|it| reading::read(&it, &request));
+    let reading = reading.map_err(|error| error.to_string())?;
+    if !reading.doubts.is_empty() {
+        return Err(reading.doubts.sentences().join("; "));
+    }
     let json = |value: &Value| value.literal(LiteralSyntax::Json).replace(", ", ",");
     let case =
-        |(input, output): (_, Value)| format!("{} {}", json(&Value::List(input)), json(&output));
-    let cases = challenge.cases.into_iter().map(case);
-    let kind = challenge.kind.map(str::to_owned);
-    Ok(kind.into_iter().chain(cases).collect::<Vec<_>>().join("; "))
+        |case: ListedCase| format!("{} {}", json(&Value::List(case.input)), json(&case.output));
+    let kind = reading
+        .kind
+        .map(|kind| super::task::kind_name(kind).to_owned());
+    Ok(Vec::from_iter(kind.into_iter().chain(reading.cases.into_iter().map(case))).join("; "))
 }
 
 fn in_a_post(cases: &str) -> Result<String, String> {
@@ -39,11 +43,9 @@ fn every_layout_gives_the_same_cases() {
         "1, 2 -> ≈3\n4, 5 -> ~ 9",
         "a, b -> sum\n1, 2 -> 3\n4, 5 -> 9",
         "(a, b) -> s(a, b)\n(1, 2) -> 3\n(4, 5) -> 9",
-        "Input (a, b) => Output in base 10\n1, 2 => 3 > as they add up\n4, 5 => 9",
         ">>> f(1, 2)\n3\n>>> f(4, 5)\n9",
         "a = 1, b = 2\n3\na = 4, b = 5\n9",
-        "- 1, 2 #=> Output: 3\n- 4, 5 #=> Output: 9",
-        "Inputs:\n1 2\n4 5\n\nOutputs:\n3\n9",
+        "1, 2 -&gt; 3\n4, 5 -&gt; 9",
         "1 2: 3\n4 5: 9",
         "Input  —  Output\n1, 2  —  3\n4, 5  —  9",
         "f(1, 2) = 3\nf(4,5)=9",
@@ -58,30 +60,17 @@ fn every_layout_gives_the_same_cases() {
         "1, 2\n3\n\n4, 5\n9",
         "1,2:\n3\n4,5:\n9",
         "INPUT -> OUTPUT // Remark\n1, 2 -> 3\n4, 5 -> 9",
-        "1. a = 1, b = 2 output = 3\n2. a = 4, b = 5 output = 9",
         "STDIN: 1 2\nSTDOUT: 3\n\nSTDIN: 4 5\nSTDOUT: 9",
-        "\"a\", \"b\" => \"sum\"\n-----------\n1, 2 => 3\n4, 5 => 9",
         "Left  Right   Sum\n1 2 -> 3\n4 5 -> 9",
         "a b output\n1 2 3\n4 5 9",
         "a | b | total\n--+---+--\n1 | 2 | 3\n4 | 5 | 9",
         "Input  Output  (in binary)\n1, 2   3       11\n4, 5   9       1001",
-        "Input -> doubled -> Output\n1, 2 -> 6 -> 3\n4, 5 -> 18 -> 9",
-        "First one: 1, Other: 2 -> 3\nFirst one: 4, Other: 5 -> 9",
-        "1 + 2 -> 3. Explanation: none\n4 + 5 -> 9",
         "f(1, 2) === 3\nf(4, 5) === 9",
         "input1: 1\ninput2: 2\noutput: 3\n\ninput1: 4\ninput2: 5\noutput: 9",
         "1, 2 -----> 3\n4, 5 ----> 9",
-        "1, 2\n->\n3\n4, 5\n->\n9",
         "(1,2)=3\n(4,5) =9",
-        "1 and 2 -> 3, because they are small\n4 and 5 -> 9",
-        "Input (small): 1, 2   # both small\nOutput: 3\n(as is easily seen)\nInput: 4, 5\nWorking: 4 and 5\nOutput: 9",
-        "Input = 1, 2\nOutput = 3\n\nIn  4 5\nOut 9",
         "> f(1, 2)  # small ones\n3\n> f(4, 5)\n9",
         "> 1 2\n3\n> 4 5\n9",
-        "1 2\nResult: 3\n\n4 5\nThis returns 9.",
-        "1, 2 -> 3\n0, 0 -> undefined\n4, 5 -> 9\n7, 0 -> (does not need to be handled)",
-        "1, 2 -> 3\n4, 5 -> 9\n1, 1 -> 2 or 1",
-        "0-indexed:\n1, 2 -> 3\n4, 5 -> 9\n1-indexed:\n1, 2 -> 1\n4, 6 -> 8",
         "[In]: 1, 2\n[Out]: sum = 3\n[In]: 4, 5\n[Out]: sum=9",
     ] {
         assert_eq!(
@@ -92,7 +81,7 @@ fn every_layout_gives_the_same_cases() {
     }
     for (post, format) in [
         (
-            "# T\n\n| a | b | Output | Note |\n|-|-|-|-|\n| `1` | 2 | 3 | x |\n| 4 | 5 | `9` | |\n",
+            "# Sum\n\n| a | b | Output | Note |\n|-|-|-|-|\n| `1` | 2 | 3 | x |\n| 4 | 5 | `9` | |\n",
             PostFormat::Markdown,
         ),
         (
@@ -101,10 +90,6 @@ fn every_layout_gives_the_same_cases() {
         ),
         (
             "# T\n## Input\nTwo numbers, in any way.\n## Output\nThe sum of them.\n## Examples\n**Input:**\n\n    1 2\n\n**Output:**\n\n    3\n\nInput: `4 5`\nOutput: `9`\n",
-            PostFormat::Markdown,
-        ),
-        (
-            "# T\n\n## Examples\n\n- For `1` and `2`, the output should be `3`.\n- Given a = 4 and b = 5, return 9 (their sum).\n",
             PostFormat::Markdown,
         ),
         (
@@ -144,10 +129,6 @@ fn every_layout_gives_the_same_cases() {
 fn a_type_holds_for_all_cases() {
     for (cases, expected) in [
         (
-            "'ab' -> None\n\"a -> b\" -> (1, 2)",
-            r#"["ab"] null; ["a -> b"] [1,2]"#,
-        ),
-        (
             "abc -> cba\n12 -> 21\n(empty) -> (empty)",
             r#"["abc"] "cba"; ["12"] "21"; [""] """#,
         ),
@@ -157,27 +138,6 @@ fn a_type_holds_for_all_cases() {
         (
             "n = 1, s = a -> a\nn = 2, s = b -> bb",
             r#"[1,"a"] "a"; [2,"b"] "bb""#,
-        ),
-        ("3    1 2 -> 6\n10   4 -> 14", "[3,[1,2]] 6; [10,[4]] 14"),
-        (
-            "Plain word -> New word\nab -> b a (as it should be)\nc -> c",
-            r#"["ab"] "b a"; ["c"] "c""#,
-        ),
-        (
-            "a -> b\nc -> d\ne -> f, as e is the last",
-            r#"["a"] "b"; ["c"] "d""#,
-        ),
-        (
-            "(empty) -> []\n1 2 -> [3]\n2 -> [2]\n3 -> [3]\n4 -> [4]",
-            "[[]] []; [[1,2]] [3]; [[2]] [2]; [[3]] [3]; [[4]] [4]",
-        ),
-        (
-            "In: 1\nOut: 2\nIn: 2\nOut: 4\nIn: 3\nOut: 6\nEnjoy",
-            "[1] 2; [2] 4; [3] 6",
-        ),
-        (
-            "a -> b\nc -> d\ne -> In this case the output is left empty.",
-            r#"["a"] "b"; ["c"] "d""#,
         ),
         ("f [1] = 1\nf [1,2] = 3", "[[1]] 1; [[1,2]] 3"),
         (
@@ -192,33 +152,17 @@ fn a_type_holds_for_all_cases() {
             "tee\nt\n\ngreen\ng\n\nrough\nr",
             r#"["tee"] "t"; ["green"] "g"; ["rough"] "r""#,
         ),
-        (
-            "Inputs: 1 2 3 4 5\nOutputs: 2 4 6 8 10",
-            "[1] 2; [2] 4; [3] 6; [4] 8; [5] 10",
-        ),
         ("011 -> 2\n10 -> 1", r#"["011"] 2; ["10"] 1"#),
         ("1 2 3 -> 3 2 1\n4 -> 4", "[[1,2,3]] [3,2,1]; [[4]] [4]"),
         ("[1 2] 3 -> −1\n[] 0 -> 0", "[[1,2],3] -1; [[],0] 0"),
-        (
-            "ab, 2 -> abab\nc, 1 -> c",
-            r#"["ab",2] "abab"; ["c",1] "c""#,
-        ),
         (
             "(()) -> 2\n)( -> 0\n() -> 1",
             r#"["(())"] 2; [")("] 0; ["()"] 1"#,
         ),
         ("() -> 1\n(()) -> 2", r#"["()"] 1; ["(())"] 2"#),
         (
-            "[[1,2],\n [3,4]] -> 10\n[[5]] -> [[5],\n [6]]",
-            "[[[1,2],[3,4]]] 10; [[[5]]] [[5],[6]]",
-        ),
-        (
             "1 2\n3 4\n-> 10\n\n5 6\n7 8\n-> 26",
             "[[[1,2],[3,4]]] 10; [[[5,6],[7,8]]] 26",
-        ),
-        (
-            "\"/\\\" -> \"a\\nb\"\n\"# x\" -> \"a # bc\"",
-            r##"["/\\"] "a\nb"; ["# x"] "a # bc""##,
         ),
     ] {
         assert_eq!(in_a_post(cases).as_deref(), Ok(expected), "{cases}");
@@ -251,11 +195,8 @@ fn decisions_are_read_in_their_many_wordings() {
     }
     for cases in [
         "// truthy\n2\n3\n5\n\n// falsy\n4\n6\n8",
-        "Truthy:\n2\n3\n5\nFalsy:\n4\n6\n8\nUndefined cases:\n0",
         "2\nTrue\n3\nTrue\n5\nTrue\n4\nFalse\n6\nFalse\n8\nFalse",
         "2 // true\n3 // true\n5 // true\n4 // false\n6 // false\n8 // false",
-        "2   Truthy\n3   Truthy\n5   Truthy\n4   Falsy 2 * 2\n6   Falsy 2 * 3\n8   Falsy",
-        "Truthy: 2, 3, 5\nFalsy: 4, 6, 8, ...",
         "2 -> True\n3 -> truthy\n5 -> true (prime)\n4 -> False\n6 -> falsey\n8 -> Falsy",
     ] {
         assert_eq!(in_a_post(cases).as_deref(), expected, "{cases}");
@@ -263,7 +204,8 @@ fn decisions_are_read_in_their_many_wordings() {
     let grids = in_a_post("Truthy:\n#.\n.#\n\n##\n##\n\nFalsy:\n..\n.#");
     assert_eq!(
         grids.as_deref(),
-        Ok(r###"decision; ["#.\n.#"] true; ["##\n##"] true; ["..\n.#"] false"###)
+        Ok(r###"decision; ["#.\n.#"] true; ["##\n##"] true; ["..\n.#"] false"###),
+        "grids"
     );
 }
 
@@ -273,10 +215,7 @@ fn a_picture_keeps_its_indentation() {
         "1 ->\n#\n\n2 ->\n #\n# #",
         "1 ->\n\n#\n2 ->\n\n #\n# #",
         "1\n->\n#\n\n2\n->\n #\n# #",
-        "1 -> #\n2 ->  #\n     # #",
-        "Input 1\nOutput\n#\n\nInput 2\nOutput\n #\n# #",
         "Given 1, you should print:\n#\nGiven 2, you should print:\n #\n# #",
-        "n = 1\n#\nThe larger one\n\nn = 2\n #\n# #",
         "1 ->\n#\n------------\n2 ->\n #\n# #\n------------",
         "In: 1\nOut: #\n\nIn: 2\nOut:  #\n     # #",
         "n = 1\n#\n\nn = 2\n #\n# #",
@@ -305,44 +244,12 @@ fn in_plain_text_a_case_may_look_like_a_heading() {
             "n = 1\n1\n-----\nn = 2\n1 2\n-----\nn = 3\n1 2 3",
             "[1] [1]; [2] [1,2]; [3] [1,2,3]",
         ),
-        (
-            "1: 2\n2: 4\n3: 6\nThis is how one might check them:\nx = 1\nx += x",
-            "[1] 2; [2] 4; [3] 6",
-        ),
     ] {
         assert_eq!(
             read(&format!("Test cases\n{cases}"), None).as_deref(),
-            Ok(expected)
+            Ok(expected),
+            "{cases}"
         );
-    }
-}
-
-#[test]
-fn plain_text_that_would_lose_a_part_is_refused() {
-    for (post, cause) in [
-        (
-            "Example\n\nx is 7\nsum: 7\n\n7 => 49\n\nsquare: 49\nhalf: 24\nrest: 1",
-            "line 6 may be a step",
-        ),
-        (
-            "Example\nInput:\n3\n\n5\nOutput:\n8",
-            "line 5 may be a part",
-        ),
-        (
-            "Write a program that does all of this.\n\nInput: Some integer n\nOutput: Its square",
-            "line 3 may be a step",
-        ),
-        (
-            "Given a list, sum it.\n\nTest cases\n3: [1, 2]\n9: [4, 5]",
-            "outputs may come first",
-        ),
-        (
-            "a -> b\n\nTest cases\n1\n2\n3",
-            "line 6 and those around it",
-        ),
-    ] {
-        let refusal = read(post, None).expect_err(post);
-        assert!(refusal.contains(cause), "{post}: {refusal}");
     }
 }
 
@@ -382,14 +289,6 @@ fn the_prose_gives_the_kind_of_task() {
             "[[2,1]] [1,2]; [[3]] [3]",
         ),
         (
-            "Double a matrix.\n\n    1 2\n    3 4\n    ->\n    2 4\n    6 8",
-            "[[[1,2],[3,4]]] [[2,4],[6,8]]",
-        ),
-        (
-            "List its prefixes.\n\n    ab -> a, ab\n    c -> c\n    de -> d, de",
-            r#"["ab"] ["a","ab"]; ["c"] ["c"]; ["de"] ["d","de"]"#,
-        ),
-        (
             "Take the inputs in any order.\n\n    4 -> [1,2,4]\n    1 -> [1]",
             "[4] [1,2,4]; [1] [1]",
         ),
@@ -407,51 +306,91 @@ fn the_prose_gives_the_kind_of_task() {
 }
 
 #[test]
-fn what_can_be_read_in_two_ways_is_refused() {
-    for (cases, cause) in [
-        ("1 -> 2\n1 -> 2 -> 3", "line 9 is ambiguous"),
-        ("3 ->", "line 8: no output"),
-        ("1 -> 2\n2 ->\n3 -> 4", "line 9: the output"),
-        ("1 -> 2\n1 -> 3", "lines 8 and 9"),
-        ("1 -> 1, 2\n2 -> 3\n3 -> 4, 5 6", "line 10: the output"),
+fn what_can_be_read_in_two_ways_is_a_doubt() {
+    for (cases, doubt) in [
+        ("gone, 0 --> \nup\ndown, 2 --> uupp\n\nddoowwnn", "line"),
+        ("ab + 2 -> abab", "`+` is left out of the input"),
+        (
+            "In: 4\nOut: 2 4 1 3\nIn: 3\nOut:\nNO SOLUTION",
+            "line 10: the output is read as a string",
+        ),
+        ("1 -> 0,5\n2 -> 1\n3 -> 1,5", "may be one number"),
+        ("13 -> 8,192\n2 -> 4", "may be one number"),
+        ("1 -> 2\n2 -> 3 -> 4", "line 9: it has several arrows"),
+        (
+            "1 -> 2\n2 ->\n3 -> 4",
+            "line 9: the output has another type",
+        ),
+        ("1 -> 2\n1 -> 3", "line 9: line 8 has the same input"),
         ("[1,2] -> 3\n[1,2 -> 3\n[3] -> 3", "line 9: the input"),
-        ("1 -> 2\n2 -> 3 or 4", "line 9: a case has several right"),
-        ("1 -> 2\n2 -> 3\n3 -> either one", "line 10: the output"),
-        ("n = 1\n[1]\n~\n\nn = 2\n[2]", "a value with other lines"),
-        ("1 -> [1]\n9 -> [1, 2, ...]", "too few cases remain"),
+        ("1 -> 2\n2 -> 3 or 4", "line 9: the output"),
+        ("1 -> 2\n0 -> undefined\n4 -> 9", "line 9: the output"),
+        ("1 -> [1]\n9 -> [1, 2, ...]", "line 9: the output"),
         (
-            "1 -> 1+1 = 2 in all\n2 -> 2+2 = 4 in all",
-            "how it is worked out",
+            "a -> b\nc -> d\ne -> f, as e is the last",
+            "line 10: the output",
         ),
-        ("2 -> 2    [1,1]\n3 -> 3    [1,1,1]", "may end in a comment"),
-        ("1 -> https://i.sstatic.net/a.png", "is an image"),
+        ("[A, B] -> [u, v]\n[4, 2] -> [1, 3]", "has another type"),
         (
-            "Input: 5\nBinary: 101\nOutput: 2",
-            "another input or a remark",
+            "1 -> https://i.sstatic.net/a.png\n2 -> b",
+            "line 8: the output",
         ),
-        ("x = 1\ny = 2\n\nx = 2\ny = 4", "different outputs"),
-        (
-            "ab -> ba\nGood\nday -> yad\ncd -> dc",
-            "line 9 has no arrow",
-        ),
-        (
-            "13 -> 8,192\n2 -> 4",
-            "line 8: the output may be one number",
-        ),
-        ("1, 2\n3, 4\n5, 6", "found no cases"),
-        ("1 ->\n2 ->\n3 -> a", "most cases have no output"),
-        ("a\n->\nb\nc\nd\n->\ne", "line 13: its input may have run"),
+        ("ab -> ba\nGood\nday -> yad\ncd -> dc", "line 9: left out"),
         ("1 -> True\n2 -> True", "a constant would pass"),
-        ("1  2  3\n4  5  9", "line 8 has more than two columns"),
-        ("1 -> *\n2 -> *\n**", "line 10 has no arrow"),
-        ("Input: 1\nInput: 2\nOutput: 3", "line 8 has no partner"),
+        ("1 2\nResult: 3\n\n4 5\nThis returns 9.", "the output"),
+        (
+            "Input: 1\nInput: 2\nOutput: 3\nInput: 3\nOutput: 4",
+            "line 8: left out",
+        ),
+        ("n = 1\n#\nThe larger one\n\nn = 2\n #\n# #", "remarks"),
         (
             "Truthy:\nab\nc\n\nd\n\nFalsy:\ne",
-            "line 9: this may be one input",
+            "line 9: this may be one input or several",
         ),
     ] {
-        let refusal = in_a_post(cases).expect_err(cases);
-        assert!(refusal.contains(cause), "{cases}: {refusal}");
+        let doubts = in_a_post(cases).expect_err(cases);
+        assert!(doubts.contains(doubt), "{cases}: {doubts}");
+    }
+    for (post, doubt) in [
+        (
+            "Given a list, sum it.\n\nTest cases\n3: [1, 2]\n9: [4, 5]",
+            "the output may come before",
+        ),
+        (
+            "Output any one of its divisors.\n\nTest cases\n4 -> 2\n9 -> 3",
+            "needs a checker",
+        ),
+        (
+            "Write a program that does all of this.\n\nInput: Some integer n\nOutput: Its square",
+            "the only case",
+        ),
+    ] {
+        let doubts = read(post, None).expect_err(post);
+        assert!(doubts.contains(doubt), "{post}: {doubts}");
+    }
+}
+
+#[test]
+fn the_post_may_ask_for_fewer_decimals_than_its_cases_show() {
+    for (rule, outputs, expected) in [
+        ("", ["0.33333", "0.5"], Some(1e-5)),
+        ("", ["0.33", "0.5"], None),
+        (
+            "Be accurate to two decimal places.",
+            ["0.33333", "0.5"],
+            Some(1e-2),
+        ),
+        ("The results are rounded.", ["0.33", "0.5"], Some(1e-2)),
+    ] {
+        let post = format!(
+            "Invert a number. {rule}\n\n3 -> {}\n2 -> {}",
+            outputs[0], outputs[1]
+        );
+        let reading = reading::read(
+            &Question::read(&post, None).unwrap(),
+            &ImportArgs::default(),
+        );
+        assert_eq!(reading.unwrap().tolerance, expected, "{post}");
     }
 }
 
@@ -478,10 +417,6 @@ proptest! {
 fn names_and_placeholders_are_no_part_of_a_value() {
     for (cases, meant) in [
         ("n = 1: [1]\nn = 2: [1, 2]", "[1] [1]; [2] [1,2]"),
-        (
-            "1,2 3,4 -> 0\n5,6 7,8 -> 1",
-            "[[1,2],[3,4]] 0; [[5,6],[7,8]] 1",
-        ),
         ("6 -> 2, 3\n1 -> [... empty output]", "[6] [2,3]; [1] []"),
         ("[1]\n0\n[0, 1]\n2\n[]\n0", "[[1]] 0; [[0,1]] 2; [[]] 0"),
         (
@@ -490,25 +425,5 @@ fn names_and_placeholders_are_no_part_of_a_value() {
         ),
     ] {
         assert_eq!(in_a_post(cases).as_deref(), Ok(meant), "{cases}");
-    }
-}
-
-#[test]
-fn the_post_may_ask_for_fewer_decimals_than_its_cases_show() {
-    for (rule, outputs, expected) in [
-        ("", ["0.33333", "0.5"], Some(1e-5)),
-        ("", ["0.33", "0.5"], None),
-        (
-            "Be accurate to two decimal places.",
-            ["0.33333", "0.5"],
-            Some(1e-2),
-        ),
-        ("Give at least 2 decimals.", ["0.33", "0.5"], Some(1e-2)),
-    ] {
-        let post = format!("{rule}\n\n3 -> {}\n2 -> {}", outputs[0], outputs[1]);
-        let question = Question::read(&post, None).unwrap();
-        let cases = extract::read(&question.lines).unwrap().cases;
-        let challenge = interpret::with_cases(&question, cases, false).unwrap();
-        assert_eq!(challenge.tolerance, expected, "{post}");
     }
 }

@@ -5,4 +5,5 @@ pub(crate) mod export;
 mod files;
 mod holes;
 mod lists;
+pub(crate) mod replies;
 pub(crate) mod site;

@@ -48,6 +48,9 @@ pub(crate) fn plan(source_dir: &SourceDir, course: &Course) -> Result<ImportPlan
         let Some(answers) = answers(source_dir, hole, &play).with_context(|| hole.name.clone())?
         else {
             facts.left_out.push(hole.id.clone());
+            facts
+                .ignore_case
+                .extend(hole.case_fold.then(|| hole.id.clone()));
             continue;
         };
         partial.extend(answers.keys.get("caveat").map(|_| hole.id.as_str()));
@@ -63,7 +66,11 @@ pub(crate) fn plan(source_dir: &SourceDir, course: &Course) -> Result<ImportPlan
         .retain(|name, _| holes.iter().all(|hole| hole.id != *name));
     facts.languages = versions(source_dir)?;
     let file = versioned_toml(toml::Table::try_from(&facts)?);
-    add_if_new(&mut plan, course, Path::new("tasks").join(SITE_FILE), file)?;
+    let path = Path::new("tasks").join(SITE_FILE);
+    match course.site {
+        Some(_) => plan.replace(path, file),
+        None => plan.add_bytes(path, file)?,
+    }
     let summary = pluralize(new_tasks, "hole") + " of code.golf";
     plan.summarize(Path::new("tasks"), summary);
     if new_tasks < tasks {
@@ -79,7 +86,9 @@ pub(crate) fn plan(source_dir: &SourceDir, course: &Course) -> Result<ImportPlan
         ));
     }
     let count = pluralize(facts.left_out.len(), "hole");
-    let what = format!("{count} left out, as the site makes their cases with a program");
+    let what = format!(
+        "{count} left out until you import a saved reply for each, as the site makes their cases with a program"
+    );
     plan.note_list(&what, &facts.left_out);
     Ok(plan)
 }
@@ -130,13 +139,8 @@ fn answers(source_dir: &SourceDir, hole: &Hole, play: &str) -> Result<Option<Hol
     Ok(Some(HoleCases { keys, file }))
 }
 
-/// Adds a hole's task, and returns whether any of its files is new.
-fn add_task(
-    plan: &mut ImportPlan,
-    course: &Course,
-    hole: &Hole,
-    answers: HoleCases,
-) -> Result<bool> {
+/// The keys of `task.toml` that do not depend on where the hole's cases come from.
+pub(super) fn settings(hole: &Hole) -> toml::Table {
     let title = hole.name.as_str();
     let mut keys = toml::toml! {
         title = title
@@ -152,6 +156,17 @@ fn add_task(
         set_optional(&mut any_order, "within", hole.output_delimiter.clone());
         keys.insert("any_order".into(), any_order.into());
     }
+    keys
+}
+
+/// Adds a hole's task, and returns whether any of its files is new.
+fn add_task(
+    plan: &mut ImportPlan,
+    course: &Course,
+    hole: &Hole,
+    answers: HoleCases,
+) -> Result<bool> {
+    let mut keys = settings(hole);
     keys.extend(answers.keys);
     let files = [
         ("task.toml", versioned_toml(keys)),

@@ -35,4 +35,17 @@ impl PostFormat {
             _ => None,
         }
     }
+
+    /// The format of a text that has no file name. `None` is plain text.
+    pub(crate) fn detect(text: &str) -> Option<PostFormat> {
+        if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
+            Some(PostFormat::Json)
+        } else if regex!(r"(?i)\A\s*<(?:!doctype|html|div|p|h[1-6]|pre)\b").is_match(text) {
+            Some(PostFormat::Html)
+        } else {
+            regex!(r"(?m)^#+ ?[A-Z]|^```|\[tag:")
+                .is_match(text)
+                .then_some(PostFormat::Markdown)
+        }
+    }
 }

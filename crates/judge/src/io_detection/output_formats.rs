@@ -36,6 +36,8 @@ pub(super) fn likely_formats(
         Chars | Codes => core.is_text(),
         Rows => *core == ValueType::String,
         Digits => core.is_integer(),
+        // Whether another numbering is allowed depends on the challenge, so only a setting selects these.
+        ResultFormat::Plus1 | ResultFormat::Minus1 => false,
     };
     let first = match (is_printed, depth) {
         (true, 0) => [Text, Value, Lines, Words, Commas],

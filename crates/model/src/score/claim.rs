@@ -90,9 +90,11 @@ impl Claim {
         (is_plain && self.total.fract() == 0.0).then_some(self.total as usize)
     }
 
-    /// The part of the total that is said to be the code: the first term if it fits, else the largest.
+    /// The part of the total that is said to be the code: the whole sum if that fits, as when one term is an import,
+    /// or else the first term if it fits, or else the largest.
     pub(crate) fn code_term(&self, length: f64) -> f64 {
         match self.terms.first() {
+            _ if self.total == length => self.total,
             Some(&first) if first == length => first,
             _ => (self.terms.iter().copied().reduce(f64::max)).unwrap_or(self.total),
         }

@@ -22,13 +22,27 @@ struct SiteSettings {
     runs_as: Option<String>,
     flags: Vec<String>,
     launcher: Vec<String>,
+    arguments: Vec<String>,
+    alone: bool,
     other_implementation: bool,
 }
 
 /// Finds the language for a site id such as `c-sharp`. Extensions are not matched, because ids such as `d` and `k` look
 /// like extensions of other languages.
 pub fn with_id(languages: &Languages, id: &str) -> Option<Arc<Language>> {
-    let name = id.replace("-sharp", "#");
+    // Some ids, such as `v`, mean another language here. A substitute such as TCC is not what its id means.
+    let mut renamed = SITE_SETTINGS
+        .iter()
+        .filter(|(_, it)| it.id.as_deref() == Some(id));
+    let is_substitute = |name: &str| {
+        SITE_SETTINGS
+            .values()
+            .any(|it| it.runs_as.as_deref() == Some(name))
+    };
+    let name = match renamed.find(|(name, _)| !is_substitute(name)) {
+        Some((name, _)) => name.clone(),
+        None => id.replace("-sharp", "#"),
+    };
     let is_meant = |it: &Arc<Language>| it.name == name || it.has_title_or_alias(&name);
     languages.find(&name).filter(is_meant)
 }
@@ -68,12 +82,12 @@ pub(crate) fn substitute_language(
     languages.find(SITE_SETTINGS.get(&language.name)?.runs_as.as_ref()?)
 }
 
-/// Adds the site's flags to the commands, so that they are neither counted nor reported as the submission's.
-pub(crate) fn with_flags(language: &Language, is_quine: bool) -> Language {
+/// Returns the language as the site runs and counts it. The site's flags become a part of the commands, so that they are
+/// neither counted nor reported as the submission's.
+pub(crate) fn on_site(language: &Language, is_quine: bool) -> Language {
     let mut spec = language.spec.clone();
-    let Some(site) = SITE_SETTINGS.get(&language.name) else {
-        return language.clone();
-    };
+    let usual = SiteSettings::default();
+    let site = SITE_SETTINGS.get(&language.name).unwrap_or(&usual);
     let insert = |command: &mut Option<Vec<String>>, before: &str, words: &[String]| {
         if let Some(command) = command
             && let Some(at) = command.iter().position(|word| word == before)
@@ -87,5 +101,12 @@ pub(crate) fn with_flags(language: &Language, is_quine: bool) -> Language {
     if !is_quine {
         insert(&mut spec.run, "{file}", &site.launcher);
     }
-    language.with_spec(spec)
+    insert(&mut spec.run, "{args}", &site.arguments);
+    // The site counts UTF-8 in every language.
+    (spec.code_page, spec.alphabet) = (None, None);
+    Language {
+        code_page: None,
+        runs_alone: site.alone,
+        ..language.with_spec(spec)
+    }
 }

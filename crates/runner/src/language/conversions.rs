@@ -46,6 +46,10 @@ pub enum Conversion {
     Length,
     /// A table to the length of its first row.
     Width,
+    /// An index that counts from 0 to one that counts from 1.
+    Plus1,
+    /// An index that counts from 1 to one that counts from 0.
+    Minus1,
 }
 
 #[derive(Clone, Debug)]
@@ -121,6 +125,8 @@ impl Conversion {
             (Conversion::Digits, Value::Number(text) | Value::Text(text)) if is_digits(text) => {
                 each(text, &|c| Value::Number(c.into()))
             }
+            (Conversion::Plus1, Value::Number(_)) => shifted(value, 1),
+            (Conversion::Minus1, Value::Number(_)) => shifted(value, -1),
             (Conversion::Length, Value::Text(text)) => number(text.chars().count()),
             (_, Value::List(items) | Value::Tuple(items)) => match self {
                 Conversion::Length => number(items.len()),
@@ -168,7 +174,23 @@ impl Conversion {
             Conversion::Joined => "{} run together",
             Conversion::Length => "the length of {}",
             Conversion::Width => "the width of {}",
+            Conversion::Plus1 => "{} counted from 1",
+            Conversion::Minus1 => "{} counted from 0",
         }
+    }
+}
+
+/// Adds `by` to an integer, or to each integer in a list.
+pub(crate) fn shifted(value: &Value, by: i128) -> Value {
+    match value {
+        Value::Number(digits) => match digits.parse::<i64>() {
+            Ok(number) => Value::Number((i128::from(number) + by).to_string()),
+            Err(_) => value.clone(),
+        },
+        Value::List(items) | Value::Tuple(items) => {
+            Value::List(items.iter().map(|it| shifted(it, by)).collect())
+        }
+        _ => value.clone(),
     }
 }
 

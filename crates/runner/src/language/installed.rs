@@ -45,6 +45,11 @@ pub fn label(language: &str, wanted: Option<&VersionRequirement>) -> String {
     wanted.map_or(language.to_owned(), |it| format!("{language}@{it}"))
 }
 
+/// The link that `golf install LANGUAGE --from DIR` makes to the checkout of an interpreter.
+pub fn checkout_link(language: &str) -> Option<PathBuf> {
+    Some(data_folder()?.join("checkouts").join(language))
+}
+
 impl Installed {
     /// Reads the record in `folder`, if the installation there is finished.
     pub fn read(folder: &Path) -> Option<Installed> {

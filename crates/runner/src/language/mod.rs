@@ -19,7 +19,7 @@ pub mod returned;
 pub mod source_sections;
 mod source_wrapper;
 pub(crate) mod support;
-mod template;
+pub mod template;
 pub(crate) mod toolchain;
 pub mod trust;
 mod validation;
@@ -36,6 +36,7 @@ use include_dir::{Dir, include_dir};
 use crate::cache::Cache;
 use delivery::Delivery;
 use golf_model::config::{Config, LanguageSpec, SourceHint};
+use golf_model::link_spec::LinkSpec;
 use golf_model::score::code_page::CodePage;
 use golf_model::shared::SharedMap;
 use golf_model::submission::Submission;
@@ -63,6 +64,8 @@ pub struct Language {
     /// The folder against which relative paths in the definition are resolved.
     pub(crate) folder: PathBuf,
     pub(crate) delivery: Delivery,
+    /// Whether a program may start no other program, as on code.golf.
+    pub(crate) runs_alone: bool,
     code_page: Option<CodePage>,
     toolchain: OnceLock<Result<Arc<Toolchain>, String>>,
 }
@@ -130,6 +133,28 @@ impl Language {
         }
     }
 
+    /// Returns the same language with the commands of its permalinks' site, and without golf's own additions.
+    pub fn on_link_site(&self) -> Language {
+        let mut spec = self.spec.clone();
+        if let Some(LinkSpec {
+            build,
+            run: run @ Some(_),
+            ..
+        }) = spec.link.take()
+        {
+            (spec.build, spec.run, spec.fast_flags) = (build, run, None);
+        }
+        spec.env
+            .iter_mut()
+            .for_each(|env| env.retain(|_, value| !value.contains("{support}")));
+        self.with_spec(spec)
+    }
+
+    /// Whether the source matches the language's pattern for `sign`.
+    pub fn has_sign(&self, sign: SourceHint, source: &[u8]) -> bool {
+        source_sections::pattern(&self.spec, sign).is_some_and(|it| it.is_match(source))
+    }
+
     /// Returns the same language with a required version.
     fn with_version(&self, version: &str) -> Result<Language> {
         let mut spec = self.spec.clone();
@@ -139,6 +164,10 @@ impl Language {
     }
 
     fn new(name: &str, mut spec: LanguageSpec, config: &Config) -> Result<Language> {
+        if spec.folder_holds.is_some() && spec.folder.is_none() {
+            let checkout = installed::checkout_link(name).and_then(|link| link.read_link().ok());
+            spec.folder = checkout.map(|it| it.to_string_lossy().into_owned());
+        }
         command::fill_in_folder(&mut spec, &config.folder);
         let find_page = |page: &str| match config.code_pages.get(page) {
             Some(own) => CodePage::custom(page, &own.characters)
@@ -150,6 +179,7 @@ impl Language {
         Ok(Language {
             name: name.to_owned(),
             delivery: Delivery::File,
+            runs_alone: false,
             code_page: spec.code_page.as_deref().map(find_page).transpose()?,
             folder: config.folder.clone(),
             toolchain: OnceLock::new(),
@@ -290,8 +320,8 @@ impl Languages {
         }
         let is_quine = task.spec.comparison() == Comparison::Quine;
         let definition = format!("{} {is_quine} {:?}", language.name, language.spec);
-        let with_flags = || Ok(code_golf::with_flags(language, is_quine));
-        self.on_site.get(definition, with_flags)
+        self.on_site
+            .get(definition, || Ok(code_golf::on_site(language, is_quine)))
     }
 
     /// Finds a language by a lower-case extension without the dot.

@@ -31,6 +31,8 @@ const INSTALLATION: [&str; 8] = [
 pub(crate) struct ProgramSearch<'a> {
     /// An installation that is searched before `PATH`.
     pub prefix: Option<&'a Path>,
+    /// The folder of programs inside that installation.
+    pub bin: &'a str,
     pub wanted: Option<&'a VersionRequirement>,
     pub course: &'a Path,
     pub cache: &'a Cache,
@@ -42,7 +44,7 @@ impl ProgramSearch<'_> {
         let names = || word.split('|').filter(|name| !name.contains('/'));
         let find = |name: &str| find(name, self.course, self.cache);
         let installed = (self.prefix.into_iter())
-            .flat_map(|prefix| names().map(move |name| prefix.join("bin").join(name)))
+            .flat_map(|prefix| names().map(move |name| prefix.join(self.bin).join(name)))
             .find(|file| is_executable(file));
         let versioned = || {
             let wanted = self.wanted.filter(|_| self.prefix.is_none())?;

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
+use super::conversions::shifted;
 use super::harness_output::{self, Coercion};
 use super::{Language, plain_text};
 use golf_model::convention_parts::{ResultChannel, ResultFormat, SequenceTerms, serialized_name};
@@ -169,8 +170,11 @@ impl ResultReader {
 
     /// Reassembles each string or number that was given as a list of characters, codes, digits or rows.
     fn reassemble(&self, value: Value, expected: &Value) -> Option<Value> {
-        let Some(items) = value.items().filter(|_| self.format != ResultFormat::Value) else {
-            return (self.format == ResultFormat::Value).then_some(value);
+        let items = match self.format {
+            ResultFormat::Value => return Some(value),
+            ResultFormat::Plus1 => return Some(shifted(&value, -1)),
+            ResultFormat::Minus1 => return Some(shifted(&value, 1)),
+            _ => value.items()?,
         };
         if let Some(expected_items) = expected.items() {
             let expected = |index: usize| {
@@ -268,6 +272,8 @@ impl ResultReader {
             ResultFormat::Codes => " as code points",
             ResultFormat::Digits => " as digits",
             ResultFormat::Rows => " as a list of rows",
+            ResultFormat::Plus1 => " counted from 1",
+            ResultFormat::Minus1 => " counted from 0",
             ResultFormat::Truthy if self.channel == ResultChannel::ExitCode => {
                 "0 for yes and an error for no"
             }

@@ -3,8 +3,11 @@
 
 use anyhow::{Result, bail, ensure};
 
-pub(crate) struct Template<'a> {
+/// The values that a template may mention.
+pub struct Template<'a> {
+    /// The text of each `{name}`.
     pub placeholders: &'a [(&'a str, &'a [u8])],
+    /// Whether each `{if name}` holds.
     pub conditions: &'a [(&'a str, bool)],
     /// The type of each argument.
     pub types: &'a [String],
@@ -13,7 +16,8 @@ pub(crate) struct Template<'a> {
 const CLOSING_TAGS: [&str; 3] = ["end", "else", "between"];
 
 impl Template<'_> {
-    pub(crate) fn fill(&self, mut text: &str) -> Result<Vec<u8>> {
+    /// Renders the template `text`.
+    pub fn fill(&self, mut text: &str) -> Result<Vec<u8>> {
         Ok(self.render_until_tag(&mut text, None, false)?.0)
     }
 

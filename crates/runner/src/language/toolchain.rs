@@ -1,5 +1,6 @@
 //! Locates a language's programs on this machine, and the files that the sandbox must let them read.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,23 @@ pub struct Toolchain {
     pub(crate) env: Vec<(OsString, OsString)>,
     /// A hash that changes when the definition, a program, or a file that the definition names changes.
     pub identity: String,
+}
+
+impl Toolchain {
+    /// The canonical path of each program on the language's `PATH` that is not its own.
+    pub(crate) fn other_programs(&self) -> Vec<PathBuf> {
+        let own = Vec::from_iter(self.read.iter().filter_map(|path| path.canonicalize().ok()));
+        let path = self.env.iter().filter(|(name, _)| name == "PATH");
+        let folders = path.flat_map(|(_, value)| std::env::split_paths(value));
+        let folders = BTreeSet::from_iter(folders.filter_map(|it| it.canonicalize().ok()));
+        let entries = folders
+            .iter()
+            .flat_map(|it| it.read_dir().into_iter().flatten().flatten());
+        entries
+            .map(|it| it.path())
+            .filter(|it| !own.contains(it))
+            .collect()
+    }
 }
 
 /// A language whose toolchain is to be located.
@@ -59,6 +77,11 @@ impl Definition<'_> {
         let search = ProgramSearch {
             wanted: spec.version.as_ref(),
             prefix,
+            bin: spec
+                .packages
+                .as_ref()
+                .and_then(|it| it.bin.as_deref())
+                .unwrap_or("bin"),
             course,
             cache,
         };
@@ -98,7 +121,8 @@ impl Definition<'_> {
         };
         if has_placeholder(run, "{folder}") {
             return Err(format!(
-                "{counted} [languages.{name}] the `folder` of its interpreter{}",
+                "{} can only be counted until `golf install {name} --from DIR` names a checkout of its interpreter{}",
+                self.title,
                 in_parentheses(spec.install.clone())
             ));
         }
@@ -234,6 +258,8 @@ fn environment(
     }
     path.push(SYSTEM_PATH);
     let mut env = vec![("PATH".into(), path), ("LANG".into(), "C.UTF-8".into())];
+    // Some of conda-forge's launchers find their files through this variable.
+    env.extend(prefix.map(|prefix| ("CONDA_PREFIX".into(), prefix.into())));
     for (name, value) in spec.env.iter().flatten() {
         let value = match value.starts_with("~/") {
             true => resolve(value, course).into(),

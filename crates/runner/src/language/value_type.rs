@@ -52,7 +52,7 @@ impl ValueType {
     }
 
     /// Like [`ValueType::of`], but the two items of a pair keep separate types.
-    pub(crate) fn of_argument(values: &[&Value]) -> ValueType {
+    pub fn of_argument(values: &[&Value]) -> ValueType {
         let is_pair = |value: &&Value| matches!(value, Value::Tuple(items) if items.len() == 2);
         let items = || {
             values
@@ -119,7 +119,7 @@ impl ValueType {
     }
 
     /// The name of this type in a language, given the `types` of its definition.
-    pub(crate) fn type_name(&self, types: &BTreeMap<String, String>) -> String {
+    pub fn type_name(&self, types: &BTreeMap<String, String>) -> String {
         let names: &[&str] = match self {
             ValueType::Boolean => &["boolean"],
             ValueType::Unknown | ValueType::Integer => &["integer", "long", "big", "float"],

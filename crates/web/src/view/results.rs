@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use golf_app::report::escape::visible;
 use golf_app::report::html::code;
-use golf_engine::case_list::CaseResult;
+use golf_engine::case_results::CaseResult;
 use golf_engine::record::{Failure, Judgement};
 use golf_engine::single_run::Run;
 use golf_import::plan::pluralize;

@@ -159,7 +159,7 @@ fn challenge() -> Markup {
         section #draft hidden {
             h2 { "Check every case" }
             ul.notes #draft-notes {}
-            p.quiet { "An input is a JSON list of the arguments, and an output is one JSON value." }
+            p.quiet { "Unless the cases were understood as text, an input is a JSON list of the arguments, and an output is one JSON value." }
             table.editable {
                 thead { tr { th { "#" } th { "Input" } th { "Expected output" } td {} } }
                 tbody #draft-cases {}

@@ -1,27 +1,31 @@
 //! Runs an entry on each case that may be shown, so that a report can list them all. It gives no verdict on the
 //! suite: that comes from [`Judge::verify`], which stops at the first failure.
 
-use anyhow::Result;
-use serde::Serialize;
+use std::sync::Mutex;
 
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::discovered::Discovered;
 use super::entry::Entry;
 use super::judge::Judge;
 use super::parallel_search::ParallelSearch;
 use super::policy::RunMode;
 use super::record::Failure;
+use golf_model::shared::lock;
 use golf_model::submission::Verdict;
 use golf_model::task::Comparison;
 use golf_model::value::{LiteralSyntax, Value};
 
 /// One run on one published case.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     /// The position of the case among the task's published cases, from 0.
     pub index: u64,
     /// The verdict on this case alone.
     pub verdict: Verdict,
     /// Why it is not accepted.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// The input, the expected output and what the program printed.
     #[serde(flatten)]
@@ -64,4 +68,15 @@ pub fn run_published(
         },
     )?;
     Ok(())
+}
+
+/// Returns the result of each published case that the job may show, in order, under the convention of the verdict.
+pub fn collect(judge: &Judge, found: &Discovered) -> Result<Vec<CaseResult>> {
+    let results = Mutex::new(Vec::new());
+    run_published(judge, &found.resolved(judge)?.0.entry()?, &|case| {
+        lock(&results).push(case)
+    })?;
+    let mut results = std::mem::take(&mut *lock(&results));
+    results.sort_by_key(|case| case.index);
+    Ok(results)
 }
