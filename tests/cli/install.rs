@@ -166,7 +166,7 @@ fn what_cannot_be_installed_says_how_else_to_get_it() {
             &["micromamba, mamba, conda, pixi", "sudo dnf install php-cli"][..],
         ),
         ("install raku", &["without root", "sudo dnf install rakudo"]),
-        ("install pyth", &["`folder`", "clone https://"]),
+        ("install pyth", &["--from DIR", "clone https://"]),
         ("install husk", &["only be counted"]),
         ("install pyhton2", &["did you mean `python2`"]),
         ("install python@../x", &["not a version"]),
@@ -198,7 +198,7 @@ fn doctor_shows_versions_and_only_names_what_is_missing() {
         "{text}"
     );
     assert!(
-        text.contains(" raku ") && !text.contains("was not found"),
+        text.contains(" raku") && !text.contains("was not found"),
         "{text}"
     );
     assert!(

@@ -161,7 +161,7 @@ fn a_checkout_needs_only_its_folder() {
     let dir = TestDir::new();
     dir.case("cases/1", "", "233\n").write("a.pyth", "é");
     let verify = || dir.verify(&["a.pyth", "--tests", "cases"]);
-    verify().is_refused(&["[languages.pyth]", "`folder`", "clone"]);
+    verify().is_refused(&["golf install pyth --from DIR", "clone"]);
     dir.write("golf.toml", "[languages.pyth]\nfolder = 'my tools'");
     verify().is_refused(&["my tools/pyth.py was not found"]);
     // This fake interpreter prints the first byte of its source.

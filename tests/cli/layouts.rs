@@ -259,3 +259,33 @@ fn a_golfed_folder_with_no_tasks_is_the_users_own() {
         .exits(0);
     assert_eq!(board.result()["file"], "golfed/obstacles-row/mine.pl");
 }
+
+#[test]
+fn a_pattern_finds_cases_that_lie_apart_from_the_programs() {
+    let dir = TestDir::new();
+    dir.write("golf.toml", "[cases]\nprograms = '*/{day}/code-{part}.*'\ninput = 'inputs/{day}.in'\noutput = 'solutions/{day}/{part}.solution'")
+        .write("inputs/3.in", "5")
+        .write("inputs/13.in", "7")
+        .write("solutions/3/1.solution", "10")
+        .write("solutions/3/2.solution", "25")
+        .write("solutions/13/1.solution", "14")
+        .write("Perl/03/code-a.pl", "print<>*2")
+        .write("Perl/03/code-b.pl", "print<>**2")
+        .write("Perl/13/code-a.pl", "print<>**2");
+    if require("perl") {
+        let results = dir.verify(&[]).exits(1).results();
+        let shown = Vec::from_iter(
+            results
+                .iter()
+                .map(|it| format!("{} {}", it["task"], it["verdict"]).replace('"', "")),
+        );
+        assert_eq!(
+            shown,
+            [
+                "day-3-part-1 accepted",
+                "day-3-part-2 accepted",
+                "day-13-part-1 wrong-answer"
+            ]
+        );
+    }
+}

@@ -62,7 +62,7 @@ fn by_student(run: &Run) -> BTreeMap<String, Value> {
 fn hand_ins() -> Vec<(Files, Option<&'static str>)> {
     let file = |name: &str, bytes: &[u8]| (name.to_owned(), bytes.to_vec());
     let (right, wrong) = (SHORT.as_bytes(), WRONG.as_bytes());
-    let notebook = json!({"cells": [{"cell_type": "code", "source": ["%%time\n", SHORT]}]});
+    let notebook = json!({"cells": [{"cell_type": "code", "source": [SHORT]}]});
     let page = format!("<p>{}</p>", SHORT.replace('<', "&lt;"));
     let fenced = format!("Mine:\n```perl\n{SHORT}\n```\nBye");
     let wide: Vec<u8> = format!("\u{feff}{SHORT}\r\n")
@@ -451,4 +451,156 @@ fn verify_gives_a_text_file_a_row_and_says_when_it_cannot_generate_cases() {
         said.contains("published cases only, as there is no"),
         "{said}"
     );
+}
+
+/// A task to double a number, worth 2.5 points, with these keys under `[hand_in]`.
+fn doubling(keys: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("tasks/double/cases.txt", "4 -> 8\n21 -> 42")
+        .write(
+            "tasks/double/task.toml",
+            format!("[hand_in]\n{keys}\n[[hand_in.parts]]\nname = 'all'\npoints = 2.5"),
+        );
+    dir
+}
+
+fn points(run: &Run) -> Value {
+    Value::from_iter(
+        by_student(run)
+            .into_iter()
+            .map(|(name, row)| (name, row["points"].clone())),
+    )
+}
+
+#[test]
+fn a_notebook_does_what_it_does_in_ipython() {
+    let dir = doubling("");
+    for (student, cells) in [
+        (
+            "strings",
+            &["n = int(input())\nprint(\"\"\"\n%d\"\"\".strip() % (n * 2))"][..],
+        ),
+        (
+            "continued",
+            &["n = int(input())\nm = 999\nprint((n * 2\n%m))"],
+        ),
+        (
+            "magics",
+            &[
+                "! true\nint?",
+                "%matplotlib inline\n%time x = int(input())",
+                "%%bash\necho 1",
+                "display(x)\nprint(x * 2)",
+            ],
+        ),
+        (
+            "shown",
+            &["%%capture\nx = int(input())\nx *= 2", "display(x)"],
+        ),
+        ("wrong", &["n = int(input()) * 2\nm = 5\nprint((n\n%m\n))"]),
+    ] {
+        let cells = Vec::from_iter(
+            cells
+                .iter()
+                .map(|it| json!({"cell_type": "code", "source": it})),
+        );
+        dir.write(
+            &format!("class/{student}.ipynb"),
+            json!({"cells": cells, "metadata": {"kernelspec": {"language": "python"}}}).to_string(),
+        );
+    }
+    if require("python") && require("ipython") {
+        let expected =
+            json!({"strings": 2.5, "continued": 2.5, "magics": 2.5, "shown": 2.5, "wrong": 0});
+        assert_eq!(points(&mark(&dir, &["class"])), expected);
+    }
+}
+
+#[test]
+fn prompts_and_helpers_count_once_the_task_allows_them() {
+    if !require("python") {
+        return;
+    }
+    for (keys, earned) in [
+        ("", json!(0)),
+        ("allow_prompts = true\nallow_helpers = true", json!(2.5)),
+    ] {
+        let dir = doubling(keys);
+        dir.write(
+            "class/a/main.py",
+            "from __future__ import annotations\nprint(int(input('Enter a number: ')) * 2)",
+        )
+        .write(
+            "class/b/main.py",
+            "import helper\nprint(helper.twice(int(input())))",
+        )
+        .write("class/b/helper.py", "def twice(n):\n    return n * 2")
+        .write(
+            "class/c/main.py",
+            "import helper\nprint(helper.twice(int(input())))",
+        )
+        .write("class/c/helper.py", "def twice(n):\n    return n + 4");
+        let run = mark(&dir, &["class"]);
+        assert_eq!(points(&run), json!({"a": earned, "b": earned, "c": 0}));
+        for key in ["allow_prompts", "allow_helpers"] {
+            assert_eq!(run.stderr.contains(key), keys.is_empty(), "{}", run.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_function_that_only_prints_is_told_to_return() {
+    let dir = TestDir::new();
+    dir.write("tasks/double/task.toml", "input = 'json'")
+        .write("tasks/double/cases.txt", "4 -> 8")
+        .write("class/a.py", "def twice(n):\n    print(n * 2)\n")
+        .write("class/b.py", "def twice(n):\n    return n / 0\n");
+    if require("python") {
+        mark(&dir, &["class", "--feedback", "pages"]).exits(1);
+        assert!(
+            !dir.read("pages/b.md").contains("main.py")
+                && dir.read("pages/b.md").contains("ZeroDivisionError")
+        );
+        snapshot!(
+            "feedback_for_a_function_that_prints",
+            dir.read("pages/a.md")
+        );
+    }
+}
+
+#[test]
+fn moodle_takes_back_the_sheet_and_the_feedback() {
+    let dir = doubling("");
+    let sheet = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\nParticipant 7,A_a B,,10.00,-\nParticipant 8,C D,,10.00,-\nParticipant 9,E F,,10.00,-\n";
+    dir.write("sheet.csv", sheet)
+        .write("class/A_a B_7_assignsubmission_file/a.pl", "print<>*2")
+        .write("class/C D_8_assignsubmission_file/a.pl", "print 8");
+    if require("perl") {
+        let run = dir
+            .golf(&[
+                "mark",
+                "class",
+                "--sheet",
+                "sheet.csv",
+                "-o",
+                "filled.csv",
+                "--feedback",
+                "pages",
+            ])
+            .exits(1);
+        assert!(
+            run.stdout
+                .contains("3 students: 1 with 2.5 of 2.5, 2 with 0 of 2.5"),
+            "{}",
+            run.stdout
+        );
+        let expected = sheet.replace("B,,", "B,10.00,").replace(",,", ",0.00,");
+        assert_eq!(dir.read("filled.csv"), format!("\u{feff}{expected}"));
+        assert!(
+            dir.path("pages/A a B_7_assignsubmission_file_feedback.md")
+                .exists()
+        );
+        dir.golf(&["mark", "class", "--sheet", "sheet.csv", "-o", "sheet.csv"])
+            .is_refused(&["overwrite"]);
+    }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::case_results::CaseResult;
+use golf_model::points::Points;
 
 use golf_model::score::Size;
 use golf_model::score::claim::{ClaimedTotal, Unit};
@@ -75,10 +76,10 @@ pub struct Judgement {
     pub language_version: Option<String>,
     /// The points earned, if the task has scoring groups.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub points: Option<u32>,
+    pub points: Option<Points>,
     /// The points that an accepted program earns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max_points: Option<u32>,
+    pub max_points: Option<Points>,
     /// Why the verdict is not `accepted`, or what is special about it if it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,

@@ -47,6 +47,7 @@ impl<'a> VerdictCache<'a> {
         let failing_inputs = cache.get_json(&inputs_key).filter(|_| suite.uses_reference);
         Ok(VerdictCache {
             verdict_key: verdict_key.with_fields((
+                &submission.helpers,
                 settings,
                 options,
                 judge.host.is_confined,

@@ -13,6 +13,7 @@ use super::suite_runner::{self, SuiteOptions, SuiteResult};
 use super::tester::Tester;
 use super::verdict_cache::VerdictCache;
 use super::{failure_analysis, hints, site};
+use golf_model::points::Points;
 use golf_model::submission::{Settings, Verdict};
 use golf_runner::CompileError;
 use golf_runner::event::Step;
@@ -255,7 +256,7 @@ fn with_points(judgement: Judgement, suite: &Suite, result: &SuiteResult) -> Jud
         let lower = (0..spec.groups.len())
             .map(without)
             .filter(|it| *it < max_points);
-        points = lower.max().unwrap_or(max_points.and(Some(0)));
+        points = lower.max().unwrap_or(max_points.and(Some(Points::ZERO)));
     }
     Judgement {
         points,

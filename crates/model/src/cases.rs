@@ -57,7 +57,8 @@ impl PublishedCase {
         PublishedCase { name, storage }
     }
 
-    fn in_files(name: String, input: Option<FileNode>, answer: FileNode) -> PublishedCase {
+    /// Makes a case from its files.
+    pub fn in_files(name: String, input: Option<FileNode>, answer: FileNode) -> PublishedCase {
         let storage = Storage::InFiles { input, answer };
         let case = PublishedCase { name, storage };
         // A run that stops at a failure never reads the later cases, and those must not be overwritten either.

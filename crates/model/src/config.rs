@@ -27,6 +27,8 @@ pub struct Config {
     pub languages: BTreeMap<String, LanguageSpec>,
     /// Custom code pages, by name.
     pub code_pages: BTreeMap<String, CodePageSpec>,
+    /// Where the cases of each program are, if they are not beside it.
+    pub cases: Option<CasePattern>,
     /// Extra rewrites for `golf shrink`, by language.
     pub shrink: toml::Table,
     /// The folder of `golf.toml`, against which relative paths are resolved.
@@ -67,6 +69,18 @@ impl Config {
     pub fn file(&self) -> PathBuf {
         self.folder.join("golf.toml")
     }
+}
+
+/// Paths below the folder of `golf.toml`. A `{name}` has the same value in all three, and `*` is any part of a name.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CasePattern {
+    /// The path of a program.
+    pub programs: String,
+    /// The path of a case's input.
+    pub input: String,
+    /// The path of a case's expected output.
+    pub output: String,
 }
 
 /// The limits for a task that does not set its own.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
+use super::points::Points;
 use super::submission::Form;
 
 /// The `[hand_in]` table of `task.toml`. Only `golf mark` uses it.
@@ -15,6 +16,10 @@ pub struct HandIn {
     pub form: Option<Form>,
     /// The language that the students must use.
     pub lang: Option<String>,
+    /// Whether the prompt of Python's `input` is left out of the output.
+    pub allow_prompts: bool,
+    /// Whether a program is run together with the other files in its folder, so that it can import them.
+    pub allow_helpers: bool,
     /// The consecutive parts of the output, with the required ones first.
     pub parts: Vec<OutputPart>,
     /// The parts that are being judged. `golf mark` sets it.
@@ -29,7 +34,7 @@ pub struct OutputPart {
     /// The name that reports show.
     pub name: String,
     /// The points for getting this part right.
-    pub points: u32,
+    pub points: Points,
     /// The number of lines in the part. The last part has all the remaining lines.
     lines: Option<u32>,
     /// Whether a student may leave it out.

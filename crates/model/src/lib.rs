@@ -23,7 +23,7 @@ pub mod link_spec;
 pub mod list;
 pub mod naming;
 pub mod node;
-mod points;
+pub mod points;
 pub mod random;
 pub mod reference;
 pub mod save;

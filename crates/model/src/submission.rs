@@ -211,6 +211,8 @@ pub struct Submission {
     pub source: Vec<u8>,
     /// How the program is run.
     pub settings: Settings,
+    /// Uncounted files that the program may import, by name. Only `golf mark` adds any.
+    pub helpers: Vec<(String, Vec<u8>)>,
 }
 
 impl Submission {
@@ -237,6 +239,7 @@ impl Submission {
             file,
             source,
             settings,
+            helpers: Vec::new(),
         }
     }
 }

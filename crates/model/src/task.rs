@@ -13,7 +13,7 @@ use super::case_list::{self, CASE_LIST};
 use super::cases::{self, PublishedCase};
 use super::hand_in::HandIn;
 use super::node::{DOCUMENT_LIMIT, FileNode};
-use super::points::{self, Combination};
+use super::points::{self, Combination, Points};
 use super::source_rules::SourceRules;
 use super::submission::{Form, Settings};
 use super::toml_file::{self, LimitValue, Version};
@@ -278,7 +278,7 @@ pub struct PublishedScore {
 pub struct Group {
     /// A folder or case below `cases/`, or a group that the reference names.
     pub name: String,
-    pub(crate) points: u32,
+    pub(crate) points: Points,
 }
 
 impl TaskSpec {
@@ -334,9 +334,18 @@ impl TaskSpec {
     }
 
     /// The total points, given which group indexes passed. `None` if there are no groups.
-    pub fn points(&self, has_passed: &dyn Fn(usize) -> bool) -> Option<u32> {
+    pub fn points(&self, has_passed: &dyn Fn(usize) -> bool) -> Option<Points> {
         let groups = self.groups.iter().enumerate();
-        let earned = groups.map(|(at, it)| (&*it.name, if has_passed(at) { it.points } else { 0 }));
+        let earned = groups.map(|(at, it)| {
+            (
+                &*it.name,
+                if has_passed(at) {
+                    it.points
+                } else {
+                    Points::ZERO
+                },
+            )
+        });
         points::total(earned.collect(), &self.combine)
     }
 

@@ -133,7 +133,7 @@ impl Sandbox {
         let hidden = [&self.hidden[..], &policy.hidden].concat();
         let read = read_access::readable_paths(&wanted, &hidden)
             .into_iter()
-            .chain(self.system.iter().cloned());
+            .chain(read_access::without_hidden(&self.system, &policy.hidden));
         let stack_limit = if policy.is_compiler {
             0
         } else {

@@ -38,13 +38,18 @@ pub const SYSTEM_PATHS: &[&str] = &[
 ///
 /// Landlock has no deny rules, so a folder that contains a hidden path is replaced by its other entries.
 pub(crate) fn readable_paths(wanted: &[impl AsRef<Path>], hidden: &[PathBuf]) -> Vec<PathBuf> {
+    let canonical = wanted
+        .iter()
+        .filter_map(|path| path.as_ref().canonicalize().ok());
+    without_hidden(&Vec::from_iter(canonical), hidden)
+}
+
+/// Like [`readable_paths`], for paths that are canonical already.
+pub(crate) fn without_hidden(wanted: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
     let hidden = &hidden.iter().map(PathBuf::as_path).collect();
     let mut granted = Vec::new();
-    for path in wanted
-        .iter()
-        .filter_map(|path| path.as_ref().canonicalize().ok())
-    {
-        add(&path, hidden, &mut granted);
+    for path in wanted {
+        add(path, hidden, &mut granted);
     }
     granted.sort();
     granted.dedup();

@@ -25,6 +25,12 @@ impl Discovery<'_> {
     /// Returns the default folder, and what the search of the working folder found if one was needed.
     fn find_default_folder(&self) -> (FileNode, Option<SearchResult>) {
         let golfed = self.course.golfed();
+        if self.course.config.cases.is_some() {
+            return (
+                FileNode::Disk(relative_to_working_folder(&self.course.config.folder)),
+                None,
+            );
+        }
         if let Some(root) = &self.course.root
             && self.course.has_free_layout()
         {

@@ -6,6 +6,7 @@
 //! arguments that name tasks, which `board` and `bench` accept.
 
 mod case_files;
+mod case_pattern;
 pub(crate) mod file_types;
 mod judging;
 mod listing;

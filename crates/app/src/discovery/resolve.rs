@@ -8,6 +8,7 @@ use std::sync::{Arc, Once};
 use anyhow::{Context, Result};
 
 use super::case_files::CaseFiles;
+use super::case_pattern::PatternCases;
 use super::local_cases::LocalCases;
 use super::options::DiscoveryOptions;
 use crate::fault::Faults;
@@ -32,6 +33,7 @@ pub struct Discovery<'a> {
     /// Set instead of `common_task` if `--tests` names a folder with a file of cases for each task.
     pub(super) case_files: Option<CaseFiles>,
     local_cases: LocalCases,
+    pattern_cases: Option<PatternCases>,
     /// The folders of cases that have been checked for stray files.
     checked_folders: SharedMap<PathBuf, ()>,
     utf_16_warning: Once,
@@ -65,6 +67,7 @@ impl<'a> Discovery<'a> {
             common_task,
             case_files,
             local_cases: LocalCases::default(),
+            pattern_cases: PatternCases::of(&course.config)?,
             checked_folders: SharedMap::default(),
             utf_16_warning: Once::new(),
         })
@@ -150,8 +153,14 @@ impl<'a> Discovery<'a> {
         task.map(|task| self.options.apply_to(task)).transpose()
     }
 
-    /// Returns the course's task that the path names, or the course's only task, or else the cases next to the file.
+    /// Returns the cases that `golf.toml` gives the file, or the course's task that the path names, or the course's only
+    /// task, or else the cases next to the file.
     fn task_by_path(&self, file: &FileNode) -> Result<Option<Arc<Task>>> {
+        if let Some(pattern) = &self.pattern_cases
+            && let Some(task) = pattern.task_for(file)?
+        {
+            return Ok(Some(task));
+        }
         let only_task = || match self.course.own_tasks() {
             [only] => Some(only.clone()),
             _ => None,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::documents;
 use super::file_listing::{FileListing, Item, ItemKind, is_tool_file};
+use super::{documents, notebook};
 use crate::discovery::file_types::{TOOL_FOLDERS, is_boilerplate, non_program_type};
 use golf_model::node::{CASE_LIMIT, SOURCE_LIMIT, SizeLimit, natural_order};
 use golf_model::text;
@@ -32,6 +32,8 @@ pub(crate) struct Candidate {
     /// The path within the hand-in, including the names of any archives.
     pub(crate) path: String,
     pub(crate) source: Vec<u8>,
+    /// The code cells that make up the source, if the file is a notebook.
+    pub(crate) cells: Vec<String>,
     /// `None` for a text file whose name gives no language.
     pub(crate) language: Option<Arc<Language>>,
 }
@@ -45,7 +47,7 @@ pub(crate) struct HandInFiles {
     files_read: usize,
 }
 
-fn file_name(path: &str) -> &str {
+pub(super) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
@@ -186,12 +188,18 @@ fn candidate(
         ensure!(!bytes.starts_with(opening), "{path} is {what}");
     }
     // A program keeps its exact bytes unless it is in UTF-16, which no language reads.
+    let mut cells = Vec::new();
     let (source, language) = match language {
         Some(language) if !text::is_utf_16(&bytes) => (bytes, Some(language)),
         language => {
             let bytes = text::clean(bytes).context(path.to_owned())?;
             ensure!(!bytes.contains(&0), "{path} is not text");
-            let (source, named) = program_in(path, &String::from_utf8_lossy(&bytes), languages)?;
+            let (source, named) = program_in(
+                path,
+                &String::from_utf8_lossy(&bytes),
+                languages,
+                &mut cells,
+            )?;
             (source.into_bytes(), language.or(named))
         }
     };
@@ -200,21 +208,28 @@ fn candidate(
     Ok(Candidate {
         path: path.to_owned(),
         source,
+        cells,
         language,
     })
 }
 
-/// Extracts the code from a document, along with the language if the document names one.
+/// Extracts the code from a document, along with the language if the document names one. A notebook also fills in
+/// `cells`.
 fn program_in(
     path: &str,
     text: &str,
     languages: &Languages,
+    cells: &mut Vec<String>,
 ) -> Result<(String, Option<Arc<Language>>)> {
     let inner = extension(path.rsplit_once('.').map_or("", |it| it.0));
     Ok(match (&*extension(path), &*inner) {
         ("ipynb", _) | (_, "ipynb") => {
-            let (program, language) = documents::notebook_program(text).context(path.to_owned())?;
-            (program, language.and_then(|name| languages.find(&name)))
+            let language;
+            (*cells, language) = notebook::code_cells(text).context(path.to_owned())?;
+            (
+                cells.concat(),
+                language.and_then(|name| languages.find(&name)),
+            )
         }
         ("html" | "htm", _) => {
             ensure!(

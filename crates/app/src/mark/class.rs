@@ -10,7 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::candidates::{self, HandInFiles};
 use super::file_listing::{FileListing, Item, ItemKind, is_tool_file};
-use super::platform_names::{self, PlatformName};
+use super::platform_names::{self, Platform, PlatformName};
 use super::result::Student;
 use crate::discovery::file_types;
 use golf_model::node::natural_order;
@@ -192,8 +192,9 @@ impl Grouper<'_> {
     fn group(&mut self, level: &Level, section: &str, position: Position) {
         let position = position.descend(hand_ins(level).len());
         let shown = || level.iter().filter(|(name, _)| !is_hidden(name));
-        let by_platform =
+        let is_canvas =
             !platform_names::only_look_like_canvas(shown().map(|(name, _)| name.as_str()));
+        self.warnings.extend((!is_canvas).then(|| format!("the names in {section}* only look like Canvas's, so each file or folder is one student")));
         for (name, entry) in shown() {
             if is_teachers_file(name, entry) {
                 self.warnings
@@ -209,7 +210,8 @@ impl Grouper<'_> {
                     true => PlatformName::plain(name, ""),
                     false => PlatformName::plain(candidates::stem(name, self.languages), name),
                 };
-                let label = platform_names::read(name).filter(|_| by_platform);
+                let label = platform_names::read(name)
+                    .filter(|it| is_canvas || it.platform != Platform::Canvas);
                 self.add(label.unwrap_or_else(plain), entry, section);
             }
         }
@@ -221,6 +223,7 @@ impl Grouper<'_> {
             name: label.name.nfc().collect(),
             id: label.id.map(str::to_owned),
             late: false,
+            platform: label.platform,
         };
         // Without an id, two spellings of one name may be two people.
         let key = match &student.id {
@@ -251,19 +254,26 @@ fn by_student(items: Vec<Item>, is_zip: bool, languages: &Languages) -> (Student
     };
     grouper.group(&level(&items), "", outside);
     let mut students = Vec::from_iter(grouper.students);
+    let from_blackboard = students
+        .iter_mut()
+        .map(|(_, (student, _))| student)
+        .filter(|it| it.platform == Platform::Blackboard);
+    platform_names::strip_title(&mut Vec::from_iter(from_blackboard.map(|it| &mut it.name)));
     let with_suffixes = students
         .iter_mut()
         .map(|((_, suffix), (student, _))| (suffix.as_str(), student));
     disambiguate_names(with_suffixes);
     let mut students: Students = students.into_iter().map(|(_, it)| it).collect();
-    let plain = |name: &str| -> String {
-        name.to_lowercase()
-            .nfd()
-            .filter(|&it| !is_combining_mark(it))
-            .collect()
-    };
-    students.sort_by(|(a, _), (b, _)| natural_order(&plain(&a.name), &plain(&b.name)));
+    students.sort_by(|(a, _), (b, _)| natural_order(&unaccented(&a.name), &unaccented(&b.name)));
     (students, grouper.warnings)
+}
+
+/// The name in lower case and without accents.
+pub(super) fn unaccented(name: &str) -> String {
+    name.to_lowercase()
+        .nfd()
+        .filter(|&it| !is_combining_mark(it))
+        .collect()
 }
 
 /// Appends an id or a section to names that several students share, or a number if that is not enough.
@@ -352,6 +362,43 @@ mod tests {
         ];
         assert_eq!(students, expected);
         assert_eq!(warnings, ["passing over grades.csv: it is no student's"]);
+    }
+
+    #[test]
+    fn two_students_are_never_merged() {
+        let students = |paths| sorted(paths, true).0;
+        assert_eq!(
+            students(&["hw_1_1001_ana.py", "hw_1_1002_bor.py", "lab_7_1003_cene.py"]).len(),
+            3
+        );
+        assert_eq!(students(&["hw_2024_1_ana.py", "hw_2024_2_bor.py"]).len(), 2);
+        assert_eq!(
+            students(&[
+                "mon/hw_1_1001_ana.py",
+                "mon/hw_1_1002_bor.py",
+                "tue/hw_1_1003_cene.py"
+            ])
+            .len(),
+            3
+        );
+        let blackboard = [
+            "Lab_3_a_doe_attempt_2026-01-31-12-00-00_x.py",
+            "Lab_3_a_doe_attempt_2026-01-31-12-00-00.txt",
+            "Lab_3_b_doe_attempt_2026-02-01-09-30-00_x.py",
+        ];
+        assert_eq!(
+            students(&blackboard),
+            ["a_doe: receipt.txt x.py", "b_doe: x.py"]
+        );
+        let brightspace = [
+            "1111-900 - A B - Jan 5, 2026 101 PM/x.py",
+            "1111-900 - A B - Jan 6, 2026 101 PM/y.py",
+            "2222-900 - A B - Jan 5, 2026 330 PM/x.py",
+        ];
+        assert_eq!(
+            students(&brightspace),
+            ["A B (1111): x.py y.py", "A B (2222): x.py"]
+        );
     }
 
     #[test]

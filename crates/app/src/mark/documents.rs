@@ -1,47 +1,6 @@
-//! Extracts a student's program from a Jupyter notebook, or from text that was typed into a web page.
-
-use std::sync::LazyLock;
-
-use anyhow::{Context, Result};
-use regex::Regex;
-use serde_json::Value;
+//! Extracts a student's program from Markdown, or from text that was typed into a web page.
 
 use golf_import::markup::{self, Token};
-
-/// The cell magics whose cell is still ordinary code. Any other `%%` magic marks a cell in another language.
-const CELL_WRAPPERS: [&str; 5] = ["time", "timeit", "capture", "writefile", "file"];
-
-/// Joins a notebook's code cells into one program. Also returns the language that the notebook names.
-pub(crate) fn notebook_program(text: &str) -> Result<(String, Option<String>)> {
-    static MAGIC: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^(?:%%?|!)[A-Za-z./].*").unwrap());
-    let notebook: Value = serde_json::from_str(text).context("not a notebook")?;
-    let cells = notebook["cells"]
-        .as_array()
-        .context("not a notebook: it has no cells")?;
-    let mut program = String::new();
-    for cell in cells.iter().filter(|cell| cell["cell_type"] == "code") {
-        let source = &cell["source"];
-        let lines = source.as_array().into_iter().flatten().chain([source]);
-        let code: String = lines.filter_map(Value::as_str).chain(["\n"]).collect();
-        let magic = code
-            .strip_prefix("%%")
-            .and_then(|it| it.split_whitespace().next());
-        if magic.is_none_or(|name| CELL_WRAPPERS.contains(&name)) {
-            program += &code;
-        }
-    }
-    let language = [
-        "/metadata/kernelspec/language",
-        "/metadata/language_info/name",
-    ]
-    .iter()
-    .find_map(|place| notebook.pointer(place)?.as_str());
-    Ok((
-        MAGIC.replace_all(&program, "").into_owned(),
-        language.map(str::to_owned),
-    ))
-}
 
 /// Returns the contents of the fenced code blocks in the text, if there are any.
 pub(crate) fn fenced_code(text: &str) -> Option<String> {
@@ -106,17 +65,5 @@ mod tests {
         ] {
             assert_eq!(html_program(html), "if a < 1:\n  b\n", "{html}");
         }
-    }
-
-    #[test]
-    fn a_notebook_is_its_code_cells_without_magics() {
-        let text = r#"{"metadata": {"language_info": {"name": "python"}}, "cells": [
-            {"cell_type": "markdown", "source": ["words"]},
-            {"cell_type": "code", "source": ["%%time\n", "!pip list\n", "a = (7\n", "% 2)"]},
-            {"cell_type": "code", "source": "%%bash\nls /"},
-            {"cell_type": "code", "source": "print(a)"}]}"#;
-        let expected = ("\n\na = (7\n% 2)\nprint(a)\n".into(), Some("python".into()));
-        assert_eq!(notebook_program(text).unwrap(), expected);
-        assert!(notebook_program("[]").is_err());
     }
 }

@@ -11,6 +11,7 @@ use golf_engine::entry::Entry;
 use golf_engine::record::Judgement;
 use golf_engine::reference::Role;
 use golf_model::hand_in::{HandIn, OutputPart, OutputScope};
+use golf_model::points::Points;
 use golf_model::submission::{Form, Verdict};
 use golf_model::task::Task;
 use golf_model::text::escape_invalid;
@@ -28,17 +29,14 @@ impl Grader<'_> {
         let spec = &self.task.spec;
         let unearned = |part: &OutputPart| PartMark {
             name: part.name.clone(),
-            points: 0,
+            points: Points::ZERO,
             max_points: part.points,
         };
         let parts: Vec<_> = spec.hand_in.parts.iter().map(unearned).collect();
-        let of_parts = parts
-            .iter()
-            .map(|it| it.max_points)
-            .reduce(u32::saturating_add);
+        let of_parts = Points::total(parts.iter().map(|it| it.max_points));
         StudentResult {
-            points: Some(0),
-            max_points: of_parts.or(spec.points(&|_| true)).unwrap_or(1),
+            points: Some(Points::ZERO),
+            max_points: of_parts.or(spec.points(&|_| true)).unwrap_or(Points::ONE),
             parts,
             ..StudentResult::default()
         }
@@ -54,7 +52,7 @@ impl Grader<'_> {
             size: Some(entry.scorer().size()?),
             verdict: Some(whole.verdict),
             cases: Some(whole.cases),
-            points: whole.points.or(Some(0)),
+            points: whole.points.or(Some(Points::ZERO)),
             ..self.blank()
         };
         match whole.verdict {
@@ -102,7 +100,7 @@ impl Grader<'_> {
                 }
             }
         }
-        row.points = parts.iter().map(|it| it.points).reduce(u32::saturating_add);
+        row.points = Points::total(parts.iter().map(|it| it.points));
         Ok(())
     }
 
@@ -152,6 +150,7 @@ impl Grader<'_> {
         });
         Ok(Mistake {
             part: part.map(|at| hand_in.parts[at].name.clone()),
+            is_function: convention::form_of(&entry.submission, Some(&self.task)) == Form::Function,
             also_right,
             hints: hints.unwrap_or_default(),
             values,

@@ -9,6 +9,7 @@ use golf_engine::record::Failure;
 use golf_model::submission::{Form, Verdict};
 use golf_runner::language::convention;
 
+pub(super) const MISSING_MODULE: &[&str] = &["ModuleNotFoundError", "Cannot find module"];
 /// Phrases in an interpreter's error output, each with its hint.
 const ERROR_HINTS: [(&[&str], &str); 5] = [
     (
@@ -20,8 +21,8 @@ const ERROR_HINTS: [(&[&str], &str); 5] = [
         "A word processor or a web page has changed quotation marks or spaces. Write programs in a plain text editor.",
     ),
     (
-        &["ModuleNotFoundError", "Cannot find module"],
-        "The program is run as one file, without your other files or the packages that you installed.",
+        MISSING_MODULE,
+        "The program is run without the packages that you installed, and without your other files unless the task allows them.",
     ),
     (
         &["FileNotFoundError", "No such file"],
@@ -46,6 +47,11 @@ pub(crate) fn for_failure(
     let general = match verdict {
         Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => {
             Some("Look for a loop that never ends on this input.")
+        }
+        _ if form == Form::Function && ["null", "None", "nil"].contains(&failure.got.trim()) => {
+            Some(
+                "The function returns nothing. Return the answer with `return`; printing it is not enough.",
+            )
         }
         Verdict::WrongAnswer => output_pairs
             .iter()

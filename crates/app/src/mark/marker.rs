@@ -2,21 +2,25 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::candidates::{Candidate, HandInFiles};
+use super::candidates::{Candidate, HandInFiles, file_name};
 use super::class::Class;
 use super::grader::Grader;
+use super::program::Program;
 use super::result::{Student, StudentResult};
 use golf_model::node::FileNode;
 use golf_model::submission::{Settings, Submission};
 use golf_model::task::Task;
 
+use super::hints::MISSING_MODULE;
 use crate::fault::Faults;
-use golf_engine::Judge;
 use golf_engine::entry::Entry;
+use golf_engine::{Event, Judge};
+use golf_import::plan::pluralize;
 use golf_runner::language::Language;
 
 const MAX_PROGRAMS: usize = 8;
@@ -34,13 +38,8 @@ pub struct Marker<'a> {
 /// A student's programs, with the most likely solution first, and the reason why each other file is not judged.
 struct StudentFiles {
     student: Student,
-    entries: Vec<Entry>,
+    programs: Vec<Program>,
     other_files: Vec<String>,
-}
-
-/// Identical programs, such as copies of the teacher's template, have the same key and are judged once.
-fn program_key(entry: &Entry) -> (&str, &[u8]) {
-    (&entry.language.name, &entry.submission.source)
 }
 
 impl<'a> Marker<'a> {
@@ -66,17 +65,68 @@ impl<'a> Marker<'a> {
         let fallback = fallback.or_else(|| most_common_language(&class));
         let files = |(student, work)| self.student_files(student, work, fallback.as_ref());
         let students: Vec<StudentFiles> = class.students.into_iter().map(files).collect();
-        let entries = students.iter().flat_map(|files| &files.entries);
-        let distinct: BTreeMap<_, _> = entries.map(|entry| (program_key(entry), entry)).collect();
-        let grade = |&(key, entry): &(_, &Entry)| (key, self.grader.grade(entry));
-        let host = &self.grader.judge.host;
-        let graded = host.map("programs", &Vec::from_iter(distinct), grade);
-        let graded = HashMap::<_, _>::from_iter(graded);
-        let row = |files: &StudentFiles| {
-            let grade = |entry| (entry, &graded[&program_key(entry)]);
-            self.best(files, files.entries.iter().map(grade).collect(), faults)
+        let programs = students.iter().flat_map(|files| &files.programs);
+        let distinct: BTreeMap<_, _> = programs.map(|it| (it.key(), it)).collect();
+        let judge = self.grader.judge;
+        let grade = |&(key, program): &(_, &Program)| {
+            (
+                key,
+                program
+                    .prepared(judge)
+                    .and_then(|it| self.grader.grade(&it)),
+            )
         };
-        students.iter().map(row).collect()
+        let graded = HashMap::<_, _>::from_iter(judge.host.map(
+            "programs",
+            &Vec::from_iter(distinct),
+            grade,
+        ));
+        let row = |files: &StudentFiles| {
+            let grades = files
+                .programs
+                .iter()
+                .map(|it| (&it.entry, &graded[&it.key()]));
+            self.best(files, grades.collect(), faults)
+        };
+        let rows = Vec::from_iter(students.iter().map(row));
+        self.suggest_settings(&students, &rows);
+        rows
+    }
+
+    /// Tells the teacher about the settings of `[hand_in]` that would change a result.
+    fn suggest_settings(&self, students: &[StudentFiles], rows: &[StudentResult]) {
+        let failed = || {
+            students
+                .iter()
+                .zip(rows)
+                .filter(|(_, row)| !row.mistakes.is_empty())
+        };
+        let lacks_module = |row: &StudentResult| {
+            let mut failures = row.mistakes.iter().filter_map(|it| it.failure.as_ref());
+            failures.any(|it| MISSING_MODULE.iter().any(|sign| it.stderr.contains(sign)))
+        };
+        let with_prompts =
+            failed().filter(|(files, _)| files.programs.iter().any(Program::has_counted_prompt));
+        let with_helpers = failed().filter(|(files, row)| {
+            files.programs.len() > 1
+                && lacks_module(row)
+                && !self.grader.task.spec.hand_in.allow_helpers
+        });
+        for (count, what, key) in [
+            (with_prompts.count(), "a prompt for input", "allow_prompts"),
+            (
+                with_helpers.count(),
+                "an import of another file",
+                "allow_helpers",
+            ),
+        ] {
+            if count > 0 {
+                let hand_ins = pluralize(count, "failing hand-in");
+                (self.grader.judge.host.events)(Event::warning(format!(
+                    "{what} is in {hand_ins}; `{key} = true` under [hand_in] in task.toml allows it"
+                )));
+            }
+        }
     }
 
     fn student_files(
@@ -88,11 +138,11 @@ impl<'a> Marker<'a> {
         let mut candidates = work.candidates;
         let mut other_files = work.unusable;
         candidates.sort_by_cached_key(|candidate| self.unlikeliness(candidate));
-        let mut entries = Vec::new();
-        for candidate in candidates {
-            let path = candidate.path.clone();
-            match self.entry(&student, candidate, fallback) {
-                Ok(entry) if entries.len() < MAX_PROGRAMS => entries.push(entry),
+        let mut programs = Vec::new();
+        for candidate in &candidates {
+            let path = &candidate.path;
+            match self.program(&student, candidate, &candidates, fallback) {
+                Ok(program) if programs.len() < MAX_PROGRAMS => programs.push(program),
                 Ok(_) => other_files.push(format!(
                     "{path} is past the limit of {MAX_PROGRAMS} programs"
                 )),
@@ -101,7 +151,7 @@ impl<'a> Marker<'a> {
         }
         StudentFiles {
             student,
-            entries,
+            programs,
             other_files,
         }
     }
@@ -119,13 +169,14 @@ impl<'a> Marker<'a> {
         [is_tests, is_text, !source.contains(value), !sets_value]
     }
 
-    fn entry(
+    fn program(
         &self,
         student: &Student,
-        candidate: Candidate,
+        candidate: &Candidate,
+        all: &[Candidate],
         fallback: Option<&Arc<Language>>,
-    ) -> Result<Entry> {
-        let (path, language) = (candidate.path, candidate.language);
+    ) -> Result<Program> {
+        let Candidate { path, language, .. } = candidate;
         if let Some((own, wanted)) = language.as_ref().zip(self.language.as_ref()) {
             let is_shared = |extension| wanted.extensions().contains(extension);
             ensure!(
@@ -140,13 +191,27 @@ impl<'a> Marker<'a> {
         let Grader { judge, task } = &self.grader;
         // The student's name is part of the path, because the judge remembers failing inputs by path.
         let file = FileNode::Disk(format!("{}/{path}", student.name).into());
+        let mut submission = Submission::new(file, candidate.source.clone(), self.settings.clone());
+        if task.spec.hand_in.allow_helpers {
+            let others = all.iter().filter(|it| {
+                it.path != *path
+                    && it.cells.is_empty()
+                    && Path::new(&it.path).parent() == Path::new(path).parent()
+            });
+            submission.helpers = others
+                .map(|it| (file_name(&it.path).to_owned(), it.source.clone()))
+                .collect();
+        }
         let entry = Entry {
             language: judge.languages.for_task(language, task)?,
-            submission: Submission::new(file, candidate.source, self.settings.clone()),
+            submission,
             task: task.clone(),
         };
         entry.scorer().size()?;
-        Ok(entry)
+        Ok(Program {
+            entry,
+            cells: candidate.cells.clone(),
+        })
     }
 
     /// Returns the result of the program with the most points, with a line about each other file.
@@ -157,7 +222,7 @@ impl<'a> Marker<'a> {
         faults: &mut Faults,
     ) -> StudentResult {
         let points = |grade: &Result<StudentResult>| grade.as_ref().ok().and_then(|row| row.points);
-        let rank = |&at: &usize| Reverse(points(grades[at].1).unwrap_or(0));
+        let rank = |&at: &usize| Reverse(points(grades[at].1).unwrap_or_default());
         let chosen = (0..grades.len()).min_by_key(rank);
         let mut row = match chosen.map(|at| grades[at].1) {
             Some(Ok(row)) => row.clone(),
@@ -186,9 +251,10 @@ impl<'a> Marker<'a> {
             }
             match grade {
                 _ if Some(at) == chosen => row.file = Some(file),
-                Ok(other) => {
-                    other_files.push(format!("{file} would earn {}", other.points.unwrap_or(0)))
-                }
+                Ok(other) => other_files.push(format!(
+                    "{file} would earn {}",
+                    other.points.unwrap_or_default()
+                )),
                 Err(error) => other_files.push(format!("{file} was not marked: {error:#}")),
             }
         }

@@ -2,7 +2,8 @@
 //!
 //! [`Class::read`] lists the files (`file_listing`), groups them by student (`class`, `platform_names`), and extracts
 //! each student's programs (`candidates`, `documents`). [`Marker::mark`] then has each program judged and given points
-//! (`grader`, `hints`), and reports each student's best.
+//! (`grader`, `hints`), and reports each student's best. `program` and `notebook` prepare a program for the judge, and
+//! [`GradingSheet`] enters the results in a platform's sheet.
 
 mod candidates;
 mod class;
@@ -11,10 +12,14 @@ mod file_listing;
 mod grader;
 mod hints;
 mod marker;
-mod platform_names;
+mod notebook;
+pub(crate) mod platform_names;
+mod program;
 mod result;
+mod sheet;
 
 pub use class::Class;
 pub use marker::Marker;
 pub(crate) use result::Mistake;
 pub use result::StudentResult;
+pub use sheet::GradingSheet;

@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
+use super::platform_names::Platform;
+
 use golf_engine::record::Failure;
+use golf_model::points::Points;
 use golf_model::score::Size;
 use golf_model::submission::Verdict;
 
@@ -13,6 +16,8 @@ pub(crate) struct Student {
     /// The platform's number for the student.
     pub(crate) id: Option<String>,
     pub(crate) late: bool,
+    #[serde(skip)]
+    pub(crate) platform: Platform,
 }
 
 /// A student's points, the program that earned them, and what went wrong.
@@ -21,8 +26,8 @@ pub struct StudentResult {
     #[serde(flatten)]
     pub(crate) student: Student,
     /// `None` if the points are unknown because of a fault.
-    pub(crate) points: Option<u32>,
-    pub(crate) max_points: u32,
+    pub(crate) points: Option<Points>,
+    pub(crate) max_points: Points,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) parts: Vec<PartMark>,
     /// The path, within the hand-in, of the program that counts.
@@ -45,8 +50,8 @@ pub struct StudentResult {
 #[derive(Clone, Serialize)]
 pub(crate) struct PartMark {
     pub(crate) name: String,
-    pub(crate) points: u32,
-    pub(crate) max_points: u32,
+    pub(crate) points: Points,
+    pub(crate) max_points: Points,
 }
 
 /// One way in which a program fails.
@@ -59,6 +64,9 @@ pub(crate) struct Mistake {
     pub(crate) failure: Option<Failure>,
     /// The input as `name = value` lines, if the program received it as values.
     pub(crate) values: Option<String>,
+    /// Whether the program is a function, whose answer is what it returns.
+    #[serde(skip)]
+    pub(crate) is_function: bool,
     /// Another output that would have been accepted.
     pub(crate) also_right: Option<String>,
     pub(crate) hints: Vec<String>,

@@ -177,7 +177,7 @@ fn by_need(languages: &[&LanguageState]) -> String {
     for need in [Need::Install, Need::Folder, Need::Command] {
         let heading = match need {
             Need::Install => "not installed; `golf install NAME` gets one, or says how",
-            Need::Folder => "counted until golf.toml gives a `folder`; see `golf doctor NAME`",
+            Need::Folder => "counted until `golf install NAME --from DIR` names a checkout",
             Need::Command => "only counted",
         };
         let names = languages.iter().filter(|it| it.needs == Some(need));

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::escape::{markdown, visible_lines};
 use super::phrases::abbreviated_list;
 use super::table::or_blank;
+use crate::mark::platform_names::Platform;
 use crate::mark::{Mistake, StudentResult};
 use golf_model::save;
 use golf_model::task::Task;
@@ -15,13 +16,13 @@ use golf_model::task::Task;
 const MAX_LINES: usize = 30;
 const MAX_WIDTH: usize = 300;
 /// In characters. Even with four bytes for each, the name fits the limit of 255 bytes.
-const MAX_NAME_LENGTH: usize = 60;
+const MAX_NAME_LENGTH: usize = 48;
 
 /// Writes the pages into `folder`. Returns the pages that were not replaced because someone has edited them.
 pub fn write(folder: &Path, task: &Task, rows: &[StudentResult]) -> Result<Vec<PathBuf>> {
     let (mut taken, mut edited) = (HashSet::new(), Vec::new());
     for row in rows {
-        let file = folder.join(file_name(&row.student.name, &mut taken));
+        let file = folder.join(file_name(row, &mut taken));
         match file.symlink_metadata().is_err() || is_unedited(&file) {
             true => save::replace(&file, with_checksum(&page(task, row)).as_bytes())?,
             false => edited.push(file),
@@ -30,15 +31,29 @@ pub fn write(folder: &Path, task: &Task, rows: &[StudentResult]) -> Result<Vec<P
     Ok(edited)
 }
 
-fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
+fn file_name(row: &StudentResult, taken: &mut HashSet<String>) -> String {
     let safe = |it: char| match it.is_alphanumeric() || " -.()".contains(it) {
         true => it,
         false => '_',
     };
-    let stem: String = student.chars().take(MAX_NAME_LENGTH).map(safe).collect();
+    let stem: String = row
+        .student
+        .name
+        .chars()
+        .take(MAX_NAME_LENGTH)
+        .map(safe)
+        .collect();
     let stem = match stem.starts_with(char::is_alphanumeric) {
         true => stem,
         false => format!("_{stem}"),
+    };
+    // Moodle splits the name at its underscores, and gives the file to the participant with that id.
+    let stem = match (&row.student.id, row.student.platform) {
+        (Some(id), Platform::Moodle) => format!(
+            "{}_{id:.20}_assignsubmission_file_feedback",
+            stem.replace('_', " ").trim()
+        ),
+        _ => stem,
     };
     let copies = (2..).map(|copy| format!("{stem} {copy}.md"));
     let mut names = [format!("{stem}.md")].into_iter().chain(copies);
@@ -98,7 +113,14 @@ fn section(mistake: &Mistake) -> String {
         );
         text += &block("Expected", &failure.expected);
         text += &block("Just as right", &or_blank(mistake.also_right.as_ref()));
-        text += &block("The program printed", &failure.got);
+        text += &block(
+            if mistake.is_function {
+                "The function gave"
+            } else {
+                "The program printed"
+            },
+            &failure.got,
+        );
         text += &block("Its error output", &failure.stderr);
     }
     text

@@ -8,6 +8,7 @@ use super::table::{Table, or_blank};
 use super::{json, scores};
 use crate::fault::Faults;
 use crate::mark::StudentResult;
+use golf_model::points::Points;
 use golf_model::task::Task;
 
 /// Renders the students' results as one table, or as JSON.
@@ -34,7 +35,7 @@ fn table(task: &Task, rows: &[StudentResult], is_full: bool) -> Table {
     let rest = [
         "verdict",
         "cases",
-        "score",
+        "bytes",
         "language",
         "file",
         "message",
@@ -71,10 +72,10 @@ fn table(task: &Task, rows: &[StudentResult], is_full: bool) -> Table {
 }
 
 fn summary(rows: &[StudentResult]) -> String {
-    let most = rows.first().map_or(0, |row| row.max_points);
+    let most = rows.first().map_or(Points::ZERO, |row| row.max_points);
     let mut points: Vec<_> = rows.iter().map(|row| row.points).collect();
     points.sort_by(|a, b| b.cmp(a));
-    let share = |same: &[Option<u32>]| match same[0] {
+    let share = |same: &[Option<Points>]| match same[0] {
         Some(points) => format!("{} with {points} of {most}", same.len()),
         None => format!("{} not marked", same.len()),
     };

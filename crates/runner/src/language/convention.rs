@@ -222,6 +222,15 @@ impl Convention {
                 Some(ResultReader::new(settings, spec, language, channel, terms)?);
         }
         convention.add_files(submission, language, examples)?;
+        for (name, contents) in &submission.helpers {
+            if convention
+                .files
+                .iter()
+                .all(|(taken, _)| taken != name.as_str())
+            {
+                convention.files.push((name.into(), contents.clone()));
+            }
+        }
         Ok(convention)
     }
 

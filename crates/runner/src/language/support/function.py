@@ -7,7 +7,7 @@ from _ast import Expr, Expression, Lambda, Module, PyCF_ONLY_AST
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import CodeType
+    from types import CodeType, TracebackType
     from typing import TypeVar
 
     T = TypeVar("T")
@@ -186,7 +186,15 @@ def call_function(function: object, given: "list[object]") -> object:
     return function
 
 
+def report_error(kind: "type[BaseException]", error: BaseException, frames: "TracebackType | None") -> None:
+    """Prints an uncaught error without the frames of this harness."""
+    while frames and frames.tb_frame.f_code.co_filename == __file__:
+        frames = frames.tb_next
+    sys.__excepthook__(kind, error.with_traceback(frames), frames)
+
+
 def main() -> None:
+    sys.excepthook = report_error
     stdout, text = sys.stdout, sys.stdin.read()
     calls, scan, monitor = [text, text], None, None
     namespace: dict[str, object] = {"__name__": "source", "__file__": PATH}
