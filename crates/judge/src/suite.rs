@@ -78,8 +78,13 @@ impl Suite {
         };
         ensure!(
             suite.len() > 0,
-            "{} has no cases: add NAME.in and NAME.out",
-            task.cases_folder
+            "{} has no cases: add NAME.in and NAME.out{}",
+            task.cases_folder,
+            if task.has_only_cases() {
+                ""
+            } else {
+                ", or list them in the task's cases.txt"
+            }
         );
         Ok(suite)
     }

@@ -150,7 +150,7 @@ impl GradingSheet {
         Ok(())
     }
 
-    /// Moodle translates the titles, so the columns are found by their contents: the first has `Participant N`, and
+    /// Moodle translates the titles. Unless they are in English, the columns are found by their contents: the first has `Participant N`, and
     /// the grade comes just before the maximum grade, which is the same decimal number in every row.
     fn read_moodle(&mut self, chosen: Option<usize>) -> Result<()> {
         static PARTICIPANT: LazyLock<Regex> =
@@ -166,10 +166,13 @@ impl GradingSheet {
             .rfind(|&at| is_maximum(at))
             .map(|at| at - 1);
         let person = |row, grade_column: usize| {
-            let id = PARTICIPANT.captures(self.cell(row, 0)).with_context(|| {
+            let id = PARTICIPANT.captures(self.cell(row, self.column("Identifier").unwrap_or(0))).with_context(|| {
                 format!("row {} does not start with `Participant N`, as in a worksheet from Moodle; nor has it Canvas's columns Student and ID", row + 1)
             })?;
-            let maximum = self.cell(row, grade_column + 1);
+            let maximum = self.cell(
+                row,
+                self.column("Maximum Grade").unwrap_or(grade_column + 1),
+            );
             ensure!(
                 number(maximum).is_some(),
                 "row {}: the grade has no maximum after it; a scale cannot be filled in",
@@ -178,7 +181,7 @@ impl GradingSheet {
             Ok(Person {
                 row,
                 id: id[1].into(),
-                name: self.cell(row, 1).into(),
+                name: self.cell(row, self.column("Full name").unwrap_or(1)).into(),
                 maximum: maximum.into(),
             })
         };

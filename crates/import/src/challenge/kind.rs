@@ -120,7 +120,7 @@ pub(crate) fn apply_rules(question: &Question, prose: &str, reading: &mut Readin
         && reading
             .cases
             .iter()
-            .any(|it| matches!(&it.output, Value::Text(text) if text.contains([' ', '\n', ','])));
+            .any(|it| matches!(&it.output, Value::Text(text) if text.contains(|c: char| !c.is_alphanumeric())));
     let reason = "the post may allow any order, but the output is not read as a list";
     reading
         .doubts

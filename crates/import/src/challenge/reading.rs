@@ -189,7 +189,7 @@ impl Reader<'_> {
     /// The cases are text if the post fixes the format of standard input, or is a bare list without literals.
     fn input_kind(&self, layout: &Layout) -> InputKind {
         let fixes_format = regex!(
-            r"(?m)^\W*(?:time|memory) limit|\b(?:first|only) (?:input )?line (?:of (?:the )?input )?(?:has|contains)|^\W*sample input\b"
+            r"(?m)^\W*(?:time|memory) limit|\b(?:first|only|single|each|next \w+) (?:\w+ ){0,3}lines? (?:of (?:the )?input )?(?:has|have|contains?|consists)|(?:input|line) (?:contains|consists of) (?:only )?(?:a single|one|two) |^\W*sample input\b"
         );
         let is_golf_post = regex!(
             r"code.golf|shortest (?:code|answer|program|solution|submission)|\bfunction\b|\bbytes\b.*\bwins\b"
