@@ -161,6 +161,7 @@ impl JudgeArgs {
             time_limit: running.time_limit,
             memory_limit: running.memory_limit,
             cold: running.cold,
+            skip_analysis: false,
             cold_published: self.purpose == Purpose::Publish,
             disclosure: match self.purpose {
                 Purpose::Inspect => Disclosure::Everything,

@@ -56,6 +56,8 @@ pub struct Options {
     pub cold: bool,
     /// Whether each published case gets a fresh process, as it must for a verdict that is published or graded.
     pub cold_published: bool,
+    /// Whether a failure is reported as it was found, without running it again or reducing its input.
+    pub skip_analysis: bool,
     /// Which cases a judgement may show.
     pub disclosure: Disclosure,
 }

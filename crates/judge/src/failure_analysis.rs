@@ -56,6 +56,9 @@ pub(crate) fn explain(
     failure: &CaseFailure,
     remembered: &mut Vec<String>,
 ) -> Result<Judgement> {
+    if judge.options.skip_analysis {
+        return Ok(rejection(entry, failure));
+    }
     // Every further run of such an input would go up to the limit again.
     let can_rerun = failure.fails_alone && !failure.trial.exceeded_limit();
     // A case that failed warm and then cold has shown that it repeats, unless the program's runs may differ.

@@ -11,9 +11,9 @@ use super::oracle::Oracle;
 use super::rules::{self, Rule};
 use super::search::{self, SearchSettings, ShrinkEvent, StopReason};
 use crate::inferred;
-use golf_engine::Judge;
 use golf_engine::entry::Entry;
 use golf_engine::record::{Judgement, Record};
+use golf_engine::{Judge, Options};
 use golf_model::node::{DOCUMENT_LIMIT, FileNode};
 use golf_model::score::Measure;
 use golf_model::submission::Verdict;
@@ -139,6 +139,11 @@ impl<'a> Shrinker<'a> {
     ) -> Result<ShrinkResult> {
         let start = Instant::now();
         let subject = &self.subject;
+        // The search only needs to know which case failed, and reducing its input can take longer than the budget.
+        let judge = &judge.for_search(Options {
+            skip_analysis: true,
+            ..judge.options.clone()
+        });
         let effort = inferred::usual_effort(judge, subject.original, budget / 20);
         // An exhaustive set that the user asked for comes first, as the task's generator does.
         let has_exhaustive =
@@ -152,12 +157,12 @@ impl<'a> Shrinker<'a> {
             (_, Some(_)) => Specification::Original(judge),
             _ => Specification::Task,
         };
-        let search_judge = with_inferred.unwrap_or_else(|| judge.for_search(judge.options.clone()));
+
         let original = judge
             .tester(subject.original)?
             .map_err(|error| anyhow!(error.message))?;
         let oracle = JudgeOracle::new(
-            &search_judge,
+            with_inferred.as_ref().unwrap_or(judge),
             subject,
             original,
             judgement,
@@ -177,7 +182,7 @@ impl<'a> Shrinker<'a> {
         let (mut judgement, evidence) = oracle.result(&outcome.source)?;
         if let Specification::Original(_) = specification {
             // The record gives the verdict that `verify` gives, which counts no inferred case.
-            judgement = judge.for_search(judge.options.clone()).verify(&result)?;
+            judgement = judge.verify(&result)?;
             let verdict = judgement.verdict;
             ensure!(
                 verdict == Verdict::Accepted,

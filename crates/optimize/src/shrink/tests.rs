@@ -100,6 +100,12 @@ fn each_pass_proposes_its_rewrite() {
         (Python, "class P(T):x:0;y:0\nprint(P(1,2).y)", "print((1,2)[1])"),
         (Python, "f([65,66],(0,1))", "f(b\"AB\",(0,1))"),
         (Python, "f('a','b')", "f(*\"ab\")"),
+        (Python, "for i in range(len(a)):f(a[i])\nfor i in b:f(a[i])", "for c in a:f(c)\nfor i in b:f(a[i])"),
+        (Python, "[a[i]-a[i-1]for i in range(1,n)]", "[i-b for i,b in zip(a[1:],a)]"),
+        (Python, "[a[i]*i for i in range(n)]", "[b*i for i,b in enumerate(a)]"),
+        (Python, "def g(a,b):\n while b:a,b=b,a%b\n return a", "g=lambda a,b:g(b,a%b)if b else a"),
+        (Python, "def f(n):\n s=0\n while n:s+=n%10;n//=10\n return s", "f=lambda n:f(n//10)+n%10if n else 0"),
+        (Python, "def f(n):\n a=0;b=1\n while n:n-=1;b+=a;a=b-a\n return a", "f=lambda n,a=0,b=1:f(n-1,b+a-a,b+a)if n else a"),
         (JavaScript, "s.split('-')", "s.split`-`"),
         (Rust, "fn f(x:u8)->u8{x+1}fn main(){g(f(2)*3)}", "fn main(){g((2+1)*3)}"),
         (C, "#define N 9\nint r[N];", "int r[9];"),
@@ -151,6 +157,23 @@ fn a_rule_matches_whole_expressions_and_adds_the_brackets_it_needs() {
     assert_eq!(candidates("a*b+1"), ["-~(a*b)"]);
     assert_eq!(candidates("f(a[0]+1)"), ["f(-~a[0])"]);
     assert!(candidates("a+1*b").is_empty());
+}
+
+#[rustfmt::skip]
+#[test]
+fn the_built_in_rules_change_structure() {
+    for (dialect, source, expected) in [
+        (Python, "print(f(a)if c else f(b))", "print(f(a if c else b))"),
+        (Python, "print(int(n/3)==n/3)", "print(n/3%1==0)"),
+        (Python, "for x,y in(1,0),(-1,0),(0,1),(0,-1):f(x,y)", "for n in 1,3,5,7:x=n//3-1;y=n%3-1;f(x,y)"),
+        (Python, "[(i,j)for i in range(h)for j in range(w)]\nfor i in a:f(i)", "[(n//w,n%w)for n in range(h*w)]\nfor i in a:f(i)"),
+        (Python, "q=[1]\nwhile q:x=q.pop();f(x)", "q=[1]\nfor x in q:f(x)"),
+        (Ruby, "a.map{|x|x*2};b.map{|x|x*x}", "a.map{_1*2};b.map{|x|x*x}"),
+    ] {
+        let rules = rules::built_in(dialect);
+        let candidates = candidates(dialect, source, |syntax| rules::propose(syntax, &rules));
+        assert!(candidates.iter().any(|candidate| candidate == expected), "{expected:?} is not in {candidates:#?}");
+    }
 }
 
 #[test]

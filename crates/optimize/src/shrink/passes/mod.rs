@@ -4,6 +4,7 @@ mod alias;
 mod classes;
 mod cleanup;
 mod comprehension;
+mod direct_iteration;
 mod function;
 mod inline_function;
 mod inline_name;
@@ -11,6 +12,7 @@ mod literals;
 mod move_assignment;
 mod parameters;
 mod plain;
+mod recursion;
 pub(crate) mod speculative;
 pub(crate) mod variations;
 
@@ -33,6 +35,8 @@ pub(crate) fn propose(syntax: &Syntax) -> Vec<Proposal> {
             inline_function::propose,
             alias::propose,
             comprehension::propose,
+            direct_iteration::propose,
+            recursion::propose,
             classes::propose,
         ],
         _ => &[

@@ -44,11 +44,16 @@ pub(crate) fn propose(syntax: &Syntax, rules: &[Rule]) -> Vec<Proposal> {
 impl Rule {
     fn proposal(&self, syntax: &Syntax, found: &Match) -> Proposal {
         let mut splices = vec![replace(syntax, &self.from, &self.to, found)];
+        let scope = match self.local {
+            true => syntax.construct_at(found.span.start),
+            false => syntax.all(),
+        };
         for (from, to) in &self.also {
             for other in find_all(syntax, from, &found.bindings) {
                 let splice = replace(syntax, from, to, &other);
                 let is_free = !splices.iter().any(|made: &Splice| made.overlaps(&splice));
-                if is_free && !found.span.contains(&other.span.start) {
+                let start = other.span.start;
+                if is_free && scope.contains(&start) && !found.span.contains(&start) {
                     splices.push(splice);
                 }
             }

@@ -20,6 +20,8 @@ pub(crate) struct Rule {
     pub(super) to: Pattern,
     /// Further replacements, made everywhere else in the same edit.
     pub(super) also: Vec<(Pattern, Pattern)>,
+    /// Whether `also` is limited to the loop, comprehension or block that `from` begins.
+    pub(super) local: bool,
     pub(super) odds: f64,
     pub(super) late: bool,
 }
@@ -62,6 +64,8 @@ struct RuleSource {
     to: Replacements,
     #[serde(default)]
     also: Vec<(String, String)>,
+    #[serde(default)]
+    local: bool,
     #[serde(default)]
     odds: Odds,
     #[serde(default)]
@@ -157,6 +161,7 @@ fn compile(source: &RuleSource, dialect: Dialect) -> Result<Vec<Rule>, String> {
                 Odds::Maybe => odds::MAYBE,
                 Odds::Unlikely => odds::UNLIKELY,
             },
+            local: source.local,
             late: source.late,
         })
     };

@@ -33,6 +33,18 @@ impl Syntax<'_> {
         earlier.find(|statement| statement.contains(&at))
     }
 
+    /// The code in which a loop variable or parameter that is introduced at `start` is used: the statement or
+    /// brackets that begin there, or else the brackets around it, as of a comprehension.
+    pub(crate) fn construct_at(&self, start: usize) -> Span {
+        match self.statement_at(start) {
+            _ if self.tokens[start].opens() => self.inside(start),
+            Some(statement) => statement,
+            None => self
+                .parent(start)
+                .map_or(self.all(), |open| self.inside(open)),
+        }
+    }
+
     /// The inside of the innermost block that holds `at`, or the whole program.
     pub(crate) fn block_around(&self, at: usize) -> Span {
         let open = self.ancestors(at).find(|&open| self.is_block(open));
