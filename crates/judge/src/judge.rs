@@ -22,6 +22,7 @@ use golf_model::task::Task;
 
 use crate::reference::{self, TaskReference};
 use golf_model::shared::SharedMap;
+use golf_model::toml_file::LimitValue;
 use golf_runner::language::convention::{self, Convention, Examples};
 use golf_runner::language::{Language, Languages, quine};
 use golf_runner::{CompileError, Executor, ExecutorPool, Program, RunContext, SandboxExecutor};
@@ -33,6 +34,7 @@ const DEFAULT_MEMORY_MIB: f64 = 512.0;
 const DISK: u64 = 64 << 20;
 
 /// An engine at work on one job. It keeps each task's reference and cases for as long as it lives.
+#[derive(Clone)]
 pub struct Judge {
     /// The course whose limits and built-in references apply.
     pub(crate) course: Arc<Course>,
@@ -45,8 +47,8 @@ pub struct Judge {
     /// Takes the place of its task's reference.
     pub(crate) inferred: Option<Arc<InferredReference>>,
     idle: Arc<ExecutorPool>,
-    references: SharedMap<PathBuf, Arc<dyn TaskReference>>,
-    suites: SharedMap<(PathBuf, OutputScope, u64), Suite>,
+    references: Arc<SharedMap<PathBuf, Arc<dyn TaskReference>>>,
+    suites: Arc<SharedMap<(PathBuf, OutputScope, u64), Suite>>,
 }
 
 impl Judge {
@@ -60,8 +62,8 @@ impl Judge {
             host: Arc::new(host),
             inferred: None,
             idle: Arc::default(),
-            references: SharedMap::default(),
-            suites: SharedMap::default(),
+            references: Arc::default(),
+            suites: Arc::default(),
             course,
             languages,
             options,
@@ -81,6 +83,13 @@ impl Judge {
             inferred: self.inferred.clone(),
             ..Judge::new(self.course.clone(), self.languages.clone(), options, host)
         }
+    }
+
+    /// This judge with another time limit for submissions. It shares the references and cases that are already loaded.
+    pub fn with_time_limit(&self, limit: Duration) -> Judge {
+        let mut judge = self.clone();
+        judge.options.time_limit = Some(LimitValue(limit.as_secs_f64()));
+        judge
     }
 
     fn inferred_for(&self, task: &Task) -> Option<&Arc<InferredReference>> {

@@ -45,7 +45,10 @@ pub(super) struct Filter<'a> {
 struct Tier {
     /// The case that last rejected a candidate comes first.
     cases: Vec<Arc<Case>>,
+    /// The time limit for one case.
     limit: Duration,
+    /// The original's time for all the cases.
+    total: Duration,
     idle_servers: Vec<Tester>,
 }
 
@@ -98,10 +101,17 @@ impl<'a> Filter<'a> {
         let limit = GRACE + time * SLOWDOWN;
         let mut tier = lock(&self.tiers[usize::from(limit > GRACE * 2)]);
         tier.cases.insert(0, Arc::new(case));
+        tier.total += time;
         if limit > tier.limit {
             tier.limit = limit;
             tier.idle_servers.clear();
         }
+    }
+
+    /// A time limit for one case that a candidate of acceptable speed stays well within, even in a new process.
+    pub(super) fn generous_limit(&self) -> Duration {
+        let limits = self.tiers.iter().map(|tier| lock(tier).limit);
+        (limits.fold(GRACE, Duration::max) + self.cold_time) * SLOWDOWN
     }
 
     /// Returns the fast cases, starting with those that have rejected candidates.
@@ -121,8 +131,8 @@ impl<'a> Filter<'a> {
         };
         for tier in &self.tiers {
             let mut tester = built.with_time_limit(lock(tier).limit + self.cold_time * 2);
-            if run_tier(tier, |case| tester.test(case, RunMode::WarmOnly).map(Some))? != Some(true)
-            {
+            let run = |case: &Case| tester.test(case, RunMode::WarmOnly).map(Some);
+            if run_tier(tier, self.cold_time * 2, run)? != Some(true) {
                 return Ok(false);
             }
         }
@@ -140,7 +150,9 @@ impl<'a> Filter<'a> {
             let idle = lock(tier).idle_servers.pop();
             let mut server = idle
                 .unwrap_or_else(|| shared.start(lock(tier).limit + parse_time, self.cold_time * 2));
-            let passed = run_tier(tier, |case| shared.test(&mut server, &convention, case))?;
+            let passed = run_tier(tier, parse_time, |case| {
+                shared.test(&mut server, &convention, case)
+            })?;
             if server.why_cold().is_none() {
                 lock(tier).idle_servers.push(server);
             }
@@ -152,12 +164,15 @@ impl<'a> Filter<'a> {
     }
 }
 
-/// Returns whether every case of the tier passes, or `None` if `run` cannot run one.
+/// Returns whether every case of the tier passes, or `None` if `run` cannot run one. Each run may take `overhead` longer
+/// than the original did. The total time is limited too, as a slow version would slow down the rest of the search.
 fn run_tier(
     tier: &Mutex<Tier>,
+    overhead: Duration,
     mut run: impl FnMut(&Case) -> Result<Option<Trial>>,
 ) -> Result<Option<bool>> {
     let cases = lock(tier).cases.clone();
+    let mut time_left = GRACE + lock(tier).total * SLOWDOWN + overhead * cases.len() as u32;
     for case in &cases {
         let mut trial = run(case)?;
         for _ in 0..RETRIES {
@@ -173,6 +188,10 @@ fn run_tier(
                 .cases
                 .sort_by_key(|other| !Arc::ptr_eq(other, case));
             return Ok(Some(false));
+        }
+        match time_left.checked_sub(trial.outcome.cpu_time.min(trial.outcome.load_adjusted_time)) {
+            Some(left) => time_left = left,
+            None => return Ok(Some(false)),
         }
     }
     Ok(Some(true))

@@ -125,20 +125,34 @@ impl<'a> JudgeOracle<'a> {
     /// Returns the judgement if `judge` accepts `code`. Otherwise the failing case joins the filter.
     pub(super) fn verify_with(&self, judge: &Judge, code: &[u8]) -> Result<Option<Judgement>> {
         let entry = self.subject.with_code(code);
-        let judgement = judge.verify(&entry)?;
+        let suite = judge.suite(&entry.task, Some(&entry.language))?;
+        // An endless loop would otherwise cost the task's whole time limit, twice.
+        let limit = self
+            .filter
+            .generous_limit()
+            .min(judge.limits(&entry.task).time);
+        let judgement = judge.with_time_limit(limit).verify(&entry)?;
         if judgement.verdict == Verdict::Accepted {
             return Ok(Some(judgement));
         }
         if let Some(failure) = judgement.failure {
-            let suite = judge.suite(&entry.task, Some(&entry.language))?;
             let case = suite.case(judgement.cases.clamp(1, suite.len()) - 1)?;
-            // The judge reports a reduced or remembered input if it has one. Such an input is not in the suite, so
-            // the original may fail it too.
+            // The judge reports a remembered input if it has one. Such an input is not in the suite, so the original
+            // may fail it too.
             let other = failure.raw_input.filter(|input| *input != case.input);
             self.learn(case)??;
             if let Some(input) = other {
                 self.learn(suite.case_for(input, Origin::Remembered)?)?.ok();
             }
+        }
+        // The limit has grown if the original is slow on that case too.
+        if self
+            .filter
+            .generous_limit()
+            .min(judge.limits(&entry.task).time)
+            > limit
+        {
+            return self.verify_with(judge, code);
         }
         Ok(None)
     }

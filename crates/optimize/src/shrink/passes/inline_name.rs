@@ -183,11 +183,24 @@ fn substitute(
     let proposal = Proposal::new(family, odds * factor, splices);
     // Inlining the body of a called function saves more than moving the whole lambda, so that is tried first.
     let is_function = Function::defined_by(syntax, definition.statement.clone()).is_some();
-    Some(if is_function && syntax.is(uses[0] + 1, "(") {
-        proposal.late()
-    } else {
-        proposal
-    })
+    // A call that moves into a loop slows down every later test, so that waits too.
+    let depth = |at| {
+        syntax
+            .ancestors(at)
+            .filter(|&open| syntax.is_block(open))
+            .count()
+    };
+    let has_call = syntax.tokens[definition.value.clone()]
+        .iter()
+        .any(|it| it.is("("));
+    let is_repeated = has_call && uses.iter().any(|&at| depth(at) > depth(definition.name));
+    Some(
+        if is_repeated || is_function && syntax.is(uses[0] + 1, "(") {
+            proposal.late()
+        } else {
+            proposal
+        },
+    )
 }
 
 /// Moves the assignment into the next statement, to the place of the first use.
