@@ -27,7 +27,7 @@ const MAX_CASE_TIME: Duration = Duration::from_millis(250);
 const SLOWDOWN: u32 = 4;
 const GRACE: Duration = Duration::from_millis(40);
 /// A shared server has to parse each candidate, so it gets this much extra time for each byte.
-const PARSE_TIME: Duration = Duration::from_micros(5);
+const PARSE_TIME: Duration = Duration::from_micros(2);
 const RETRIES: usize = 2;
 
 pub(super) struct Filter<'a> {
@@ -77,7 +77,9 @@ impl<'a> Filter<'a> {
         };
         let mut times = Vec::new();
         let (mut sampled_time, mut added_time) = (Duration::ZERO, Duration::ZERO);
-        for case in scattered_cases(suite).take(MAX_CASES) {
+        // The last case is usually the largest, so it shows when a candidate scales badly.
+let largest = std::iter::once(suite.case(suite.len() - 1)).filter(|_| suite.len() > MIN_CASES as u64);
+for case in largest.chain(scattered_cases(suite)).take(MAX_CASES) {
             let is_required = times.len() < MIN_CASES;
             if !is_required && sampled_time > TARGET_TIME * 5 {
                 break;
