@@ -18,7 +18,7 @@ const BLIND_THRESHOLD: f64 = 0.1;
 /// Lookahead tests nothing, so it gets at most one part in this many of the time while candidates are waiting.
 const LOOKAHEAD_SHARE: u32 = 5;
 /// The same limit for tracing values.
-const TRACE_SHARE: u32 = 3;
+const TRACE_SHARE: u32 = 5;
 /// The limits above apply only after one part in this many of the budget, so timing does not affect short searches.
 const GRACE_SHARE: u32 = 3;
 /// In a program of up to this many tokens, each edit is applied to measure its exact saving.
