@@ -1,6 +1,6 @@
 //! The inferred cases on which a rewrite must behave like its original.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -23,14 +23,23 @@ pub(crate) fn judge_for(
     // A rewrite shows no case, so it may learn from the secret ones too.
     let judge = judge.for_search(judge.options.clone());
     let mut cases = InferredCases::trusting(&judge, original)?;
-    let share = |part: u32| Effort {
-        inputs: effort.inputs * u64::from(part) / 3,
-        time: effort.time * part / 3,
-        ..effort
-    };
     if cases.has_few_examples() {
-        cases.extend(&judge, Scope::Likely, rewrite, share(2))?;
-        cases.extend(&judge, Scope::Possible, rewrite, share(1))?;
+        let until = Instant::now() + effort.time;
+        let likely = Effort {
+            inputs: effort.inputs * 2 / 3,
+            time: effort.time * 2 / 3,
+            ..effort
+        };
+        cases.extend(&judge, Scope::Likely, rewrite, likely)?;
+        // Where the examples are all small, there are few likely inputs, and most of the effort is left.
+        let rest = Effort {
+            inputs: effort.inputs.saturating_sub(cases.count()),
+            time: until
+                .saturating_duration_since(Instant::now())
+                .max(effort.time / 3),
+            ..effort
+        };
+        cases.extend(&judge, Scope::Possible, rewrite, rest)?;
     } else {
         cases.extend(&judge, Scope::Likely, rewrite, effort)?;
     }

@@ -221,6 +221,11 @@ impl InferredCases {
         Ok(())
     }
 
+    /// How many cases have been inferred so far.
+    pub fn count(&self) -> u64 {
+        self.0.inputs.len() as u64
+    }
+
     /// Whether the task has so few examples that a valid input may well lack something that they all have.
     pub fn has_few_examples(&self) -> bool {
         self.0.examples.len() < MANY_EXAMPLES

@@ -193,6 +193,20 @@ mod tests {
     }
 
     #[test]
+    fn possible_numbers_are_large_enough_to_lose_precision_as_floats() {
+        let largest = |scope| {
+            let inputs = model(Text, &["5", "91", "12"], scope).inputs(0, 300);
+            inputs
+                .iter()
+                .map(|it| it.trim().parse::<i64>().unwrap())
+                .max()
+                .unwrap()
+        };
+        assert!(largest(Scope::Likely) < 1000);
+        assert!(largest(Scope::Possible) > 100_000);
+    }
+
+    #[test]
     fn numbers_keep_their_sign_and_reach_the_constants() {
         check(
             Text,

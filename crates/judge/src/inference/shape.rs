@@ -16,6 +16,8 @@ const MIN_SAMPLES_TO_CLOSE: usize = 9;
 const MIN_SAMPLES_TO_FIX_LENGTH: usize = 3;
 /// An integer may be this many times the largest that was seen.
 const GROWTH: i128 = 3;
+/// Possible numbers reach at least this size, at which the product of a few no longer fits a float exactly.
+const LARGE: i128 = 1 << 20;
 /// Beyond that it may be as large as this, but only if the trusted source has such a constant.
 const MAX_CONSTANT: i128 = 100_000;
 
@@ -187,8 +189,12 @@ fn integers(samples: &[&Node], scope: Scope) -> Form {
         Scope::Likely if most < 0 => -limit..=-1,
         _ => -limit..=limit,
     };
+    let reach = match scope {
+        Scope::Likely => 20,
+        Scope::Possible => LARGE,
+    };
     let usual = (largest * GROWTH)
-        .max(20)
+        .max(reach)
         .min(type_limit.unwrap_or(i128::MAX));
     Form::Int {
         usual: range(usual),

@@ -1,5 +1,6 @@
 //! Tests the final result on cases that the search has not seen, to catch overfitting.
 
+use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -20,8 +21,9 @@ const MIN_CASES: u64 = 20;
 /// A built-in generator costs almost nothing, so it supplies this many times the usual number of cases.
 const FRESH_FACTOR: u64 = 20;
 
-/// The result is confirmed on up to this many times as many inferred inputs as the search had.
+/// The result is confirmed on up to this many times the usual number of inferred inputs.
 const FRESH_INFERRED_FACTOR: u64 = 3;
+const MAX_RARITY: u64 = 6;
 
 /// The cases that a result has passed.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -147,10 +149,11 @@ impl JudgeOracle<'_> {
         let mut plain = plain.for_search(plain.options.clone());
         Arc::make_mut(&mut plain.host).cancel = self.stop.clone();
         // The original and the result each go through the inputs.
+        let usual = inferred::usual_effort(&plain, self.subject.original, time / 3);
         let effort = Effort {
-            inputs: self.suite.generated * FRESH_INFERRED_FACTOR,
-            time: time / 3,
-            seed: plain.options.seed.wrapping_add(1),
+            inputs: usual.inputs * FRESH_INFERRED_FACTOR * self.rarity()?,
+            seed: usual.seed.wrapping_add(1),
+            ..usual
         };
         let Some(judge) = inferred::judge_for(&plain, self.subject.original, code, effort)
             .map_err(JudgeError::from)?
@@ -163,6 +166,17 @@ impl JudgeOracle<'_> {
             .map_or(0, |it| it.cases - self.suite.published());
         evidence.fresh_seed = Some(effort.seed);
         Ok(accepted.map(drop))
+    }
+
+    /// One case in this many has an output other than the most common one. A wrong program often gives that output
+    /// too, such as "false" for a rare property, so it takes that many times more inputs to find the mistake.
+    fn rarity(&self) -> Result<u64> {
+        let mut counts = HashMap::new();
+        for index in 0..self.suite.len() {
+            *counts.entry(self.suite.case(index)?.expected).or_insert(0) += 1;
+        }
+        let others = self.suite.len() - counts.into_values().max().unwrap_or(0);
+        Ok((self.suite.len() / others.max(1)).min(MAX_RARITY))
     }
 
     /// Whether the judge accepts `code` with these options. Ctrl-C cancels the run.

@@ -78,8 +78,9 @@ impl<'a> Filter<'a> {
         let mut times = Vec::new();
         let (mut sampled_time, mut added_time) = (Duration::ZERO, Duration::ZERO);
         // The last case is usually the largest, so it shows when a candidate scales badly.
-let largest = std::iter::once(suite.case(suite.len() - 1)).filter(|_| suite.len() > MIN_CASES as u64);
-for case in largest.chain(scattered_cases(suite)).take(MAX_CASES) {
+        let largest =
+            std::iter::once(suite.case(suite.len() - 1)).filter(|_| suite.len() > MIN_CASES as u64);
+        for case in largest.chain(scattered_cases(suite)).take(MAX_CASES) {
             let is_required = times.len() < MIN_CASES;
             if !is_required && sampled_time > TARGET_TIME * 5 {
                 break;

@@ -127,8 +127,12 @@ impl<'a> JudgeOracle<'a> {
         let entry = self.subject.with_code(code);
         let suite = judge.suite(&entry.task, Some(&entry.language))?;
         // An endless loop would otherwise cost the task's whole time limit, twice.
-let current_limit = || self.filter.generous_limit().min(judge.limits(&entry.task).time);
-let limit = current_limit();
+        let current_limit = || {
+            self.filter
+                .generous_limit()
+                .min(judge.limits(&entry.task).time)
+        };
+        let limit = current_limit();
         let judgement = judge.with_time_limit(limit).verify(&entry)?;
         if judgement.verdict == Verdict::Accepted {
             return Ok(Some(judgement));
@@ -143,8 +147,8 @@ let limit = current_limit();
                 self.learn(suite.case_for(input, Origin::Remembered)?)?.ok();
             }
         }
-// The limit has grown if the original is slow on that case too.
-if judgement.verdict == Verdict::TimeLimit && current_limit() > limit.mul_f64(1.5) {
+        // The limit has grown if the original is slow on that case too.
+        if judgement.verdict == Verdict::TimeLimit && current_limit() > limit.mul_f64(1.5) {
             return self.verify_with(judge, code);
         }
         Ok(None)
