@@ -20,7 +20,16 @@ fn up_to(shape: &Shape, size: usize, most: usize) -> Option<Vec<Node>> {
     let all = match &shape.form {
         Form::Int { usual, allowed } => {
             let nearest = 0.clamp(*usual.start(), *usual.end());
-            let outwards = (0..=size as i128).flat_map(|step| [nearest + step, nearest - step - 1]);
+            // Where no example is negative, a few negative numbers are enough.
+            let has_negative = shape
+                .seen
+                .iter()
+                .any(|it| it.int().is_some_and(i128::is_negative));
+            let stride = if has_negative { 1 } else { 4 };
+            let outwards = (0..=size as i128).flat_map(|step| {
+                let upwards = (step * stride..(step + 1) * stride).map(move |it| nearest + it);
+                upwards.chain([nearest - step - 1])
+            });
             outwards
                 .filter(|it| allowed.contains(it))
                 .take(size)
