@@ -1,6 +1,6 @@
 //! Checks `golf bench` on programs whose work and growth are known, and against hyperfine.
 //!
-//! `cargo bench --bench accuracy` prints the table of docs/bench.md, and fails if a target is missed.
+//! `cargo bench --bench accuracy` prints the table of docs/measurements.md, and fails if a target is missed.
 
 mod timing;
 
@@ -57,7 +57,7 @@ fn main() -> ExitCode {
     };
     let lines: String = rows.iter().map(line).collect();
     timing::publish(
-        "docs/bench.md",
+        "docs/measurements.md",
         "| Check | Target | Measured |\n|---|---|---|",
         &lines,
     );

@@ -1,4 +1,4 @@
-//! The `golf` command. The README describes it, and `docs/developing.md` the crates that it is built from.
+//! The `golf` command. The README describes it, and `docs/design.md` the crates that it is built from.
 
 mod cli;
 mod embedded;

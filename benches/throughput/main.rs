@@ -1,4 +1,4 @@
-//! The judge's own speed, side by side with `oj test` and with a bare spawn. Prints the tables of docs/speed.md.
+//! The judge's own speed, side by side with `oj test` and with a bare spawn. Prints the tables of docs/measurements.md.
 //!
 //! Arguments choose sections: `functions`, `folders`, `interpreters`, `peer`, `cold`, `scaling`, `course`, `class`.
 //! `GOLF_BASELINE` names another `golf` to time the course against.

@@ -19,7 +19,7 @@ pub(crate) fn is_asked_for() -> bool {
 /// The JSON report of `golf bench`, run in `folder`. `words` are split at spaces.
 pub(crate) fn bench(folder: &Path, words: &str) -> Value {
     let output = Command::new(env!("CARGO_BIN_EXE_golf"))
-        .args(["bench", "--format", "json"])
+        .args(["bench", "--references", "--format", "json"])
         .args(words.split_whitespace())
         .current_dir(folder)
         .stderr(Stdio::inherit())

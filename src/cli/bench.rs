@@ -16,18 +16,22 @@ use golf_app::discovery::{fail_if_skipped, tasks_and_submissions};
 use golf_app::fault::Faults;
 use golf_app::report::bench as report;
 use golf_app::report::format::Format;
+use golf_model::Course;
 use golf_model::cases::read_clean;
 use golf_model::node::FileNode;
 use golf_model::toml_file::LimitValue;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Tasks, files or folders [default: the whole course]
+    /// Files, folders or tasks; a task is timed with its references [default: the whole course]
     #[arg(value_name = "TASK|PATH")]
     pub targets: Vec<PathBuf>,
     /// Also time on inputs that grow, past the task's limits, and fit each program's growth
     #[arg(long)]
     scale: bool,
+    /// Also time the task's references, as happens when a task is named
+    #[arg(long)]
+    references: bool,
     /// How long --scale may take for each task
     #[arg(long, value_name = "SECONDS", default_value = "30", requires = "scale")]
     budget: LimitValue,
@@ -56,7 +60,9 @@ impl HasFormats for Args {
 }
 
 impl Args {
-    fn options(&self) -> Result<BenchOptions> {
+    fn options(&self, course: &Course) -> Result<BenchOptions> {
+        let names_task =
+            |target: &PathBuf| !target.is_file() && course.task(&target.to_string_lossy()).is_ok();
         let user_input = |file: &PathBuf| {
             Ok(UserInput {
                 name: file.display().to_string(),
@@ -64,7 +70,9 @@ impl Args {
             })
         };
         Ok(BenchOptions {
-            with_references: true,
+            with_references: self.references
+                || self.targets.is_empty()
+                || self.targets.iter().any(names_task),
             inputs: self.inputs.map(u64::from),
             rounds: self.rounds.map(usize::from),
             user_inputs: self.input.iter().map(user_input).collect::<Result<_>>()?,
@@ -84,7 +92,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let read = all.iter().map(|found| found.submission.file.path());
     let named = args.input.iter().chain(&args.selection.tests);
     destination.refuse_if_input(read.chain(named.map(PathBuf::as_path)))?;
-    let options = args.options()?;
+    let options = args.options(&context.course)?;
     let judge = args.judging.judge(context, &args.selection)?;
     let judged = bench::judged(
         &judge,

@@ -16,6 +16,7 @@ use golf_model::save;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The task's name
     task: String,
     /// The folder to write to; no file in it is overwritten with other text
     #[arg(short, long, value_name = "DIR")]

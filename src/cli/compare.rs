@@ -49,7 +49,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let read = [&args.a, &args.b].into_iter().chain(&args.input);
     destination.refuse_if_input(read.chain(&args.selection.tests).map(PathBuf::as_path))?;
     let discovery = context.discovery(args.selection.options())?;
-    let one = |path: &PathBuf| discovery.load(&FileNode::Disk(path.clone()));
+    let one = |path: &PathBuf| discovery.load(&discovery.named(path));
     let pair = [one(&args.a)?, one(&args.b)?];
     let inputs = args
         .input

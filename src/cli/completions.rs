@@ -6,7 +6,6 @@ use super::output;
 use super::status::Status;
 
 #[derive(clap::Args)]
-#[command(after_help = "For bash, add this to ~/.bashrc: source <(golf completions bash)")]
 pub(crate) struct Args {
     /// The shell that the script is for
     #[arg(ignore_case = true)]

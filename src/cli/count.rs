@@ -16,7 +16,7 @@ use golf_model::submission::Settings;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Files, or folders of them [default: the whole course]
+    /// Files, folders of them, or tasks [default: the whole course]
     pub paths: Vec<PathBuf>,
     /// Show each counted byte, in the code page if the language has one
     #[arg(long)]

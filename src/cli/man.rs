@@ -13,7 +13,6 @@ use super::status::Status;
 use golf_app::report::guard::OutputKind;
 
 #[derive(clap::Args)]
-#[command(after_help = "To read it: golf man | man -l -")]
 pub(crate) struct Args {
     /// Write the page to a file, such as ~/.local/share/man/man1/golf.1
     #[arg(short, long, value_name = "FILE")]

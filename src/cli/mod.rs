@@ -14,6 +14,7 @@ mod count;
 mod destination;
 mod doctor;
 mod expr;
+mod help;
 mod host;
 mod import;
 mod install;
@@ -67,7 +68,7 @@ enum Command {
     Serve(serve::Args),
     /// Run a contest: players join, submit and follow the standings in their browsers
     Host(host::Args),
-    /// Judge files or folders; with no path, the whole course
+    /// Judge files, folders or a task's submissions; with no path, the whole course
     Verify(verify::Args),
     /// Give sizes, without running anything
     Count(count::Args),
@@ -75,7 +76,7 @@ enum Command {
     Board(board::Args),
     /// Show two submissions' scores, the edit between them, and an input on which they differ
     Compare(compare::Args),
-    /// Time submissions and references on the same inputs
+    /// Time programs on the same inputs, and say which is faster
     Bench(bench::Args),
     /// Run a submission on your own input, beside the reference
     Run(run::Args),
@@ -95,7 +96,7 @@ enum Command {
     Cases(cases::Args),
     /// Start a task of your own
     New(new::Args),
-    /// Bring in a Kattis package, a folder or list of cases, a posted answer or a permalink
+    /// Bring in a challenge, a Kattis package, code.golf's holes, a posted answer or a permalink
     Import(golf_import::ImportArgs),
     /// Write a submission as an answer that is ready to paste
     Post(post::Args),
@@ -118,8 +119,12 @@ pub(crate) fn main() -> ExitCode {
     ExitCode::from(parse().and_then(dispatch).unwrap_or_else(Status::of_error) as u8)
 }
 
+fn definition() -> clap::Command {
+    help::arrange(Cli::command())
+}
+
 fn parse() -> Result<Cli> {
-    let matches = Cli::command().get_matches();
+    let matches = definition().get_matches();
     let flags = matches.subcommand().map(|(_, flags)| flags);
     let tolerance = flags.and_then(|flags| flags.try_get_one("tolerance").ok()?.copied());
     if let Some(warning) = tolerance.and_then(tolerance_warning) {
@@ -160,7 +165,7 @@ fn dispatch(Cli { globals, command }: Cli) -> Result<Status> {
         Command::Doctor(args) => doctor::run(&open(&[])?, args),
         Command::Install(args) => install::run(&open(&[])?, args),
         Command::Trust(args) => trust::run(args),
-        Command::Completions(args) => completions::run(Cli::command(), args),
-        Command::Man(args) => man::run(&open_leniently()?, Cli::command(), args),
+        Command::Completions(args) => completions::run(definition(), args),
+        Command::Man(args) => man::run(&open_leniently()?, definition(), args),
     }
 }

@@ -16,7 +16,6 @@ use golf_app::report::pack as report;
 use golf_app::report::shrink::say;
 use golf_engine::Judge;
 use golf_engine::discovered::Discovered;
-use golf_model::node::FileNode;
 use golf_model::score::Measure;
 use golf_model::submission::Verdict;
 use golf_model::toml_file::LimitValue;
@@ -57,7 +56,7 @@ pub(crate) struct Args {
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let start = Instant::now();
     let discovery = context.discovery(args.selection.options())?;
-    let found = discovery.load(&FileNode::Disk(args.file.clone()))?;
+    let found = discovery.load(&discovery.named(&args.file))?;
     let read = args.selection.tests.iter().chain([&args.file]);
     let (output, language) = (args.output.as_deref(), found.language()?);
     let delivery = ProgramOutput::open(context, output, args.format, &language, args.by, read)?;

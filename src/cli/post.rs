@@ -14,7 +14,6 @@ use golf_app::report::format::Format;
 use golf_app::report::guard::OutputKind;
 use golf_app::report::post;
 use golf_import::demonstration;
-use golf_model::node::FileNode;
 use golf_model::submission::{Settings, Verdict};
 
 #[derive(clap::Args)]
@@ -44,8 +43,9 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
         settings: args.settings.clone(),
         ..DiscoveryOptions::default()
     };
-    let file = FileNode::Disk(args.file.clone());
-    let mut found = context.discovery(choices)?.load(&file)?;
+    let discovery = context.discovery(choices)?;
+    let file = discovery.named(&args.file);
+    let mut found = discovery.load(&file)?;
     let judge = JudgeArgs::from(&args.running)
         .to(Purpose::Publish)
         .lazy_judge(context, None)?;

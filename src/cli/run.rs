@@ -24,6 +24,7 @@ use golf_runner::language::convention;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The submission
     pub file: PathBuf,
     /// Read the input from a file [default: standard input]
     #[arg(short, long, value_name = "FILE")]
@@ -41,7 +42,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let discovery = context.discovery(args.selection.options())?;
-    let found = discovery.load_for_run(&FileNode::Disk(args.file.clone()))?;
+    let found = discovery.load_for_run(&discovery.named(&args.file))?;
     let judge = JudgeArgs::from(&args.running)
         .to(Purpose::Inspect)
         .judge(context, &args.selection)?;

@@ -10,6 +10,7 @@ use golf_app::report::tasks;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The task to print [default: list them all]
     task: Option<String>,
     #[command(flatten)]
     reporting: OutputArgs<Args>,

@@ -11,7 +11,6 @@ use super::destination::format_parser;
 use super::output;
 use super::rewritten::{self, ProgramOutput};
 use super::status::Status;
-use golf_model::node::FileNode;
 use golf_model::score::Measure;
 use golf_model::submission::Verdict;
 
@@ -57,9 +56,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let start = Instant::now();
-    let found = context
-        .discovery(args.selection.options())?
-        .load(&FileNode::Disk(args.file.clone()))?;
+    let discovery = context.discovery(args.selection.options())?;
+    let found = discovery.load(&discovery.named(&args.file))?;
     let (entry, file) = (found.entry()?, &found.submission.file);
     let read = args.rules.iter().chain(&args.selection.tests);
     let (output, read) = (args.output.as_deref(), read.chain([&args.file]));

@@ -14,6 +14,7 @@ use golf_model::text::escape_invalid;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The task's name
     task: String,
     /// Which of a built-in task's two references to use [default: loops]
     #[arg(long, value_parser = ["loops", "regex"])]

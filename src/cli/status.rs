@@ -14,7 +14,7 @@ pub(crate) enum Status {
 impl Status {
     /// Prints the faults and returns the status. A fault takes precedence over any verdict.
     pub(crate) fn conclude(faults: &Faults, is_unexpected: bool) -> Status {
-        (faults.causes().iter()).for_each(|cause| output::error(cause));
+        (faults.summary().iter()).for_each(|cause| output::error(cause));
         match (faults.is_empty(), is_unexpected) {
             (false, _) => Status::Fault,
             (true, true) => Status::Unexpected,

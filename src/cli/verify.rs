@@ -25,7 +25,7 @@ use golf_model::submission::{Settings, Submission, Verdict};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Files, or folders of them
+    /// Files, folders of them, or tasks
     pub paths: Vec<PathBuf>,
     /// Also compare with this program, in any language, on inputs inferred from the cases
     #[arg(long, value_name = "TRUSTED")]
@@ -79,7 +79,7 @@ pub(crate) fn report(
     let trusted = args
         .against
         .clone()
-        .map(|file| Submission::load(&FileNode::Disk(file), &Settings::default()))
+        .map(|file| Submission::load(&discovery.named(&file), &Settings::default()))
         .transpose()?;
     if let Some(Shard { index, of }) = args.shard {
         files.sort_by(|a, b| natural_order(&a.to_string(), &b.to_string()));

@@ -68,7 +68,7 @@ fn right_programs_and_the_courses_solver_are_timed_and_a_wrong_one_is_not() {
 }
 
 #[test]
-fn a_file_from_anywhere_runs_beside_both_references() {
+fn a_named_file_runs_beside_the_references_only_on_request() {
     if !require("perl") {
         return;
     }
@@ -84,7 +84,15 @@ fn a_file_from_anywhere_runs_beside_both_references() {
         "--format",
         "json",
     ];
-    let results = bench(&dir, &args).exits(0).results();
+    let text = bench(&dir, &args[..5]).exits(0).stdout;
+    assert!(
+        text.starts_with("mine.pl takes ") && !text.contains("reference"),
+        "{text}"
+    );
+    assert_eq!(text.matches("\nprogram ").count(), 1, "{text}");
+    let results = bench(&dir, &[&args[..], &["--references"]].concat())
+        .exits(0)
+        .results();
     let mut files: Vec<_> = results
         .iter()
         .map(|result| result["file"].as_str().unwrap())

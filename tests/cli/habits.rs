@@ -6,7 +6,7 @@ use crate::board::{SHORT, WRONG, course};
 use crate::support::{Run, TestDir, require};
 
 /// The commands that `--help` lists, so that a new command is tested without an edit here.
-fn commands() -> Vec<String> {
+pub(crate) fn commands() -> Vec<String> {
     let help = TestDir::new().golf(&["--help"]).exits(0).stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names = listed.map_while(|line| line.split_whitespace().next());
@@ -204,16 +204,6 @@ fn a_mistyped_task_or_key_gets_a_suggestion() {
             .is_refused(&[file, "line ", &hint]);
         dir.write(file, "");
     }
-}
-
-#[test]
-fn every_command_takes_no_cache() {
-    let dir = TestDir::new();
-    for command in commands() {
-        let help = dir.golf(&[&command, "--no-cache", "--help"]).exits(0);
-        assert!(help.stdout.contains("--no-cache"), "{command}");
-    }
-    dir.golf(&["--no-cache", "show"]).exits(0);
 }
 
 #[test]

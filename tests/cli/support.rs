@@ -47,6 +47,11 @@ pub(crate) fn skip(what_is_missing: &str) {
         std::env::var_os("CI").is_none(),
         "CI needs {what_is_missing}"
     );
+    skip_always(what_is_missing);
+}
+
+/// Says aloud that a test is skipped, for want of something that CI cannot install either.
+pub(crate) fn skip_always(what_is_missing: &str) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     let notice = format!("SKIPPED in {test}: it needs {what_is_missing}\n");
     std::io::stderr().write_all(notice.as_bytes()).unwrap();

@@ -1,6 +1,7 @@
 //! Collects the errors that keep golf from doing its job, such as a broken task or a full disk. These faults are
 //! reported apart from verdicts, and give exit code 2.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use anyhow::Result;
@@ -76,9 +77,36 @@ impl Faults {
         self.0.is_empty()
     }
 
+    /// Returns the messages for a person to read. One that differs only in its file is given once, with a count.
+    pub fn summary(&self) -> Vec<String> {
+        let reason = |fault: &Fault| {
+            let prefix = format!("{}: ", fault.file.as_deref()?);
+            fault.cause.strip_prefix(&prefix).map(str::to_owned)
+        };
+        let mut counts = HashMap::new();
+        self.0
+            .iter()
+            .filter_map(reason)
+            .for_each(|it| *counts.entry(it).or_insert(0) += 1);
+        let mut seen = HashSet::new();
+        let message = |fault: &Fault| match reason(fault).map(|it| (counts[&it], it)) {
+            Some((count @ 3.., reason)) => seen.insert(reason).then(|| {
+                format!(
+                    "{} (and the same for {} more files)",
+                    fault.cause,
+                    count - 1
+                )
+            }),
+            _ => seen
+                .insert(fault.cause.clone())
+                .then(|| fault.cause.clone()),
+        };
+        self.0.iter().filter_map(message).collect()
+    }
+
     /// Returns the messages without duplicates. A broken task gives the same message for each of its submissions.
     pub fn causes(&self) -> Vec<String> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let causes = self.0.iter().map(|fault| &fault.cause);
         causes.filter(|&it| seen.insert(it)).cloned().collect()
     }

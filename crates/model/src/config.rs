@@ -105,7 +105,7 @@ pub struct CodePageSpec {
     pub characters: String,
 }
 
-/// How a language is counted, built and run. `docs/languages.md` explains each key.
+/// How a language is counted, built and run. `docs/reference/golf-toml.md` explains each key.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct LanguageSpec {
@@ -140,6 +140,8 @@ pub struct LanguageSpec {
     pub packages: Option<Packages>,
     /// The version that the course requires.
     pub version: Option<VersionRequirement>,
+    /// The oldest version that the definition's commands work with.
+    pub oldest_version: Option<VersionRequirement>,
     /// A command that prints the installed version.
     pub version_command: Option<Vec<String>>,
     /// A command that fails if something that the interpreter needs is missing.
@@ -298,7 +300,7 @@ pub struct Unbuffered {
     pub header: String,
 }
 
-/// What it means if a pattern of `signs` matches a source. `docs/harnesses.md` has the details.
+/// What it means if a pattern of `signs` matches a source. `docs/reference/golf-toml.md` has the details.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SourceHint {
@@ -368,6 +370,7 @@ impl LanguageSpec {
         }
         if self.program().is_some_and(|it| Some(it) != base.program()) {
             keys.remove("version_command");
+            keys.remove("oldest_version");
             keys.remove("packages");
         }
         // The user's installation advice takes precedence over inherited packages.

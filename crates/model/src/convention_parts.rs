@@ -1,4 +1,4 @@
-//! The settings of an I/O convention that are a choice among a few words. `docs/conventions.md` explains each.
+//! The settings of an I/O convention that are a choice among a few words. `docs/reference/settings.md` explains each.
 
 use serde::{Deserialize, Serialize};
 

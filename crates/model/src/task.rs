@@ -20,7 +20,7 @@ use super::toml_file::{self, LimitValue, Version};
 use super::{sequence, text};
 use crate::shared::lock;
 
-/// The keys of `task.toml`. `docs/courses.md` explains each.
+/// The keys of `task.toml`. `docs/reference/task.md` explains each.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TaskSpec {

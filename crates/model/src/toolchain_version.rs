@@ -10,6 +10,13 @@ use serde::{Deserialize, Serialize};
 pub struct VersionRequirement(String);
 
 impl VersionRequirement {
+    /// Whether every version that meets this requirement comes before `other`.
+    pub fn is_older_than(&self, other: &VersionRequirement) -> bool {
+        let (own, mut other) = (sort_key(&self.0), sort_key(&other.0));
+        other.truncate(own.len());
+        own < other
+    }
+
     /// Whether `version` starts with the required numbers.
     pub fn is_met_by(&self, version: &str) -> bool {
         (version.strip_prefix(&self.0))

@@ -106,6 +106,15 @@ impl Program {
             support: host.support_folder()?,
             flags,
         };
+        if spec
+            .run
+            .iter()
+            .flatten()
+            .next()
+            .is_some_and(|word| word == "{exe}")
+        {
+            program.folder.check_executable()?;
+        }
         let mut kept = match &spec.build {
             Some(template) => match program.compile(template, files)? {
                 Ok(built) => built,

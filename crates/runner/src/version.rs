@@ -66,6 +66,21 @@ pub fn detect(host: &RunContext, language: &Language, tools: &Toolchain) -> Resu
     Ok(output.and_then(|output| toolchain_version::parse_reported(&output.ok()?)))
 }
 
+/// Says how the toolchain's `version_command` fails, if it does.
+pub fn command_failure(
+    host: &RunContext,
+    language: &Language,
+    tools: &Toolchain,
+) -> Result<Option<String>> {
+    let command = &language.spec.version_command;
+    let error =
+        cached_output(host, language, tools, command, &tools.versioner)?.and_then(Result::err);
+    Ok(command
+        .as_ref()
+        .zip(error)
+        .map(|(words, error)| format!("`{}` fails with: {error}", words.join(" "))))
+}
+
 /// Returns a command's output if it succeeds, or else the last line of its error. Only a success is stored on disk.
 fn cached_output(
     host: &RunContext,

@@ -18,7 +18,7 @@
 //!    removes the temporary folders (`cleanup`, `registry`).
 //!
 //! A crash or an exceeded limit is an [`Outcome`]. A failure that the machine may have caused, such as a full disk,
-//! is a [`SandboxError`] (`shortages`). `docs/sandbox.md` lists what the sandbox does and does not prevent.
+//! is a [`SandboxError`] (`shortages`). `docs/reference/sandbox.md` lists what the sandbox does and does not prevent.
 //!
 //! # Example
 //!

@@ -2,7 +2,7 @@
 //!
 //! The judge sends the descriptor of the programs' standard input, and then a [`LauncherConfig`]. The launcher
 //! confines itself and replies with its process ID or an error. After that it speaks the same protocol as a warm
-//! server, which `docs/sandbox.md` describes.
+//! server, which `docs/design.md` describes.
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};

@@ -81,6 +81,14 @@ pub fn write_files(folder: &Path, files: &[(OsString, Vec<u8>)]) -> Result<(), S
     Ok(written.with_context(cannot_write)?)
 }
 
+fn forbids_execution(folder: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    return rustix::fs::statvfs(folder)
+        .is_ok_and(|it| it.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC));
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
 fn cannot_write() -> String {
     let folder = std::env::temp_dir();
     format!("cannot write in {}; set TMPDIR", folder.display())
@@ -103,6 +111,17 @@ impl TempFolder {
         fs::create_dir(&path).with_context(cannot_write)?;
         registry.folders_alive += 1;
         Ok(TempFolder(path))
+    }
+
+    /// Fails if a program that is written to this folder could not be started.
+    pub fn check_executable(&self) -> Result<(), SandboxError> {
+        match forbids_execution(&self.0) {
+            true => Err(SandboxError::Failed(format!(
+                "compiled programs cannot run in {}, which is mounted with `noexec`; set TMPDIR to another folder",
+                std::env::temp_dir().display()
+            ))),
+            false => Ok(()),
+        }
     }
 
     /// The canonical path of the folder.

@@ -143,15 +143,35 @@ impl Discovery<'_> {
         });
     }
 
-    /// Lists the submissions at `paths`. With no path, it lists those of the whole course, or of the task that `--task`
+    /// The file that a path on the command line names. Without a course, that may be one of the built-in programs,
+    /// which reports show as `golfed/TASK/NAME`.
+    pub fn named(&self, path: &Path) -> FileNode {
+        let built_in = self.course.golfed().with_path(path.to_owned());
+        match !path.exists() && built_in.exists() {
+            true => built_in,
+            false => FileNode::Disk(path.to_owned()),
+        }
+    }
+
+    fn files_of_task(&self, task: &str) -> Result<Vec<FileNode>> {
+        let mut files = self.default_files(&|name| name == task)?;
+        files.retain(|it| self.course.task_named_by(it.path()).as_deref() == Some(task));
+        Ok(files)
+    }
+
+    /// Lists the submissions at `paths`, each of which may also name a task. With no path, it lists those of the whole course, or of the task that `--task`
     /// names.
     pub fn files(&self, paths: &[PathBuf]) -> Result<Vec<FileNode>> {
         let course = self.course;
         let mut found = Vec::new();
-        for node in paths.iter().cloned().map(FileNode::Disk) {
-            match node.is_dir() {
-                true => found.extend(self.programs_or_posts_in(&node)?),
-                false => found.push(node),
+        for path in paths {
+            let node = self.named(path);
+            let is_named =
+                |task: &&str| !node.exists() && path.as_os_str().eq_ignore_ascii_case(task);
+            match course.task_names().find(is_named) {
+                Some(task) => found.extend(self.files_of_task(task)?),
+                None if node.is_dir() => found.extend(self.programs_or_posts_in(&node)?),
+                None => found.push(node),
             }
         }
         if paths.is_empty() {
@@ -159,11 +179,10 @@ impl Discovery<'_> {
                 self.options.tests.is_none(),
                 "name the files to judge against --tests"
             );
-            let wanted = |name: &str| self.common_task.as_ref().is_none_or(|it| it.name == name);
-            found = self.default_files(&wanted)?;
-            if let Some(task) = &self.common_task {
-                found.retain(|it| course.task_named_by(it.path()).as_ref() == Some(&task.name));
-            }
+            found = match &self.common_task {
+                Some(task) => self.files_of_task(&task.name)?,
+                None => self.default_files(&|_| true)?,
+            };
             ensure!(
                 !found.is_empty(),
                 "{} holds no submissions; add golfed/TASK/NAME.EXT, or name a file",

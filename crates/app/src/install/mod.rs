@@ -101,6 +101,15 @@ impl Installer<'_> {
             !label.contains('/') && !label.starts_with('.') && !label.is_empty(),
             "its name cannot be a folder's"
         );
+        if let (Some(wanted), Some(oldest)) =
+            (&language.spec.version, &language.spec.oldest_version)
+        {
+            ensure!(
+                !wanted.is_older_than(oldest),
+                "golf needs {} {oldest} or later",
+                language.title()
+            );
+        }
         let root = installed::root().context("there is no home folder; set GOLF_DATA_DIR")?;
         let folder = root.join(label);
         let plan = managers::plan(language, &folder, &self.host.cache)?;
@@ -186,10 +195,13 @@ impl Installer<'_> {
         if let Some(why) = version::unusable_reason(self.host, language, &toolchain)? {
             bail!(why);
         }
+        if let Some(why) = version::command_failure(self.host, language, &toolchain)? {
+            bail!("what was installed does not run here: {why}");
+        }
         let version = version::detect(self.host, language, &toolchain)?;
         ensure!(
             version.is_some() || language.spec.version_command.is_none(),
-            "what was installed does not run here"
+            "what was installed does not print its version"
         );
         Ok(version)
     }

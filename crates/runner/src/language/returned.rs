@@ -1,4 +1,4 @@
-//! Parses a harness's output into the function's answers, and formats them as the task prints them. `docs/harnesses.md`
+//! Parses a harness's output into the function's answers, and formats them as the task prints them. `docs/reference/functions.md`
 //! describes the protocol.
 
 use super::harness_output::{self, Coercion};

@@ -1,4 +1,4 @@
-//! Renders a harness's template, as `docs/harnesses.md` describes. Braces that are not placeholders are copied
+//! Renders a harness's template, as `docs/reference/functions.md` describes. Braces that are not placeholders are copied
 //! unchanged.
 
 use anyhow::{Result, bail, ensure};

@@ -39,19 +39,19 @@ fn to_json(bench: &BenchResults, faults: &Faults) -> Result<String> {
     json::document(&Vec::from_iter(bench.timings()), more, faults)
 }
 
+/// The conclusion comes first, above the one table that it rests on.
 fn sections(bench: &BenchResults) -> Sections {
-    let mut sections = Vec::new();
-    for benchmark in &bench.tasks {
-        sections.push(Section::Table(title(benchmark), tables::summary(benchmark)));
-        let details = tables::details(benchmark).into_iter();
-        sections.extend(details.map(|(title, table)| Section::Table(title, table)));
-        sections.push(Section::Notes(findings(benchmark)));
-    }
-    let ending = |benchmark: &TaskBenchmark| match (&benchmark.task, bench.tasks.len()) {
+    let opening = |benchmark: &TaskBenchmark| match (&benchmark.task, bench.tasks.len()) {
         (Some(task), 2..) => format!("{task}: {}", conclusion(benchmark)),
         _ => conclusion(benchmark),
     };
-    let endings = bench.tasks.iter().map(ending).collect();
-    sections.extend([omissions(bench), notes(bench), endings].map(Section::Notes));
+    let mut sections = vec![Section::Notes(bench.tasks.iter().map(opening).collect())];
+    for benchmark in &bench.tasks {
+        let (title, table) = tables::growth(benchmark)
+            .unwrap_or_else(|| (title(benchmark), tables::summary(benchmark)));
+        sections.push(Section::Table(title, table));
+        sections.push(Section::Notes(findings(benchmark)));
+    }
+    sections.extend([omissions(bench), notes(bench)].map(Section::Notes));
     Sections(sections)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
-use super::tables::{self, interval, ranked, size};
+use super::tables::{self, interval, names, ranked, size};
 use super::wording::{
     conclusion, describe_failure, findings, notes, omissions, sample_counts, shapes, with_commas,
 };
@@ -36,7 +36,9 @@ pub fn body(bench: &BenchResults, faults: &Faults) -> Markup {
 }
 
 fn card(benchmark: &TaskBenchmark) -> Markup {
-    let programs: Vec<(Look, &Timing)> = (0..).map(Look).zip(ranked(benchmark)).collect();
+    let ranked = ranked(benchmark);
+    let languages = Vec::from_iter(ranked.iter().map(|timing| names(timing)[2].clone()));
+    let programs = Vec::from_iter(Look::of_programs(&languages).into_iter().zip(ranked));
     let dots: Vec<Dot> = programs.iter().filter_map(dot).collect();
     html! {
         section.task {

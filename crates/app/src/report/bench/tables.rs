@@ -10,7 +10,7 @@ use golf_model::score::Size;
 const INPUT_SHOWN: usize = 24;
 
 /// Returns the program's file, task and language.
-fn names(timing: &Timing) -> [String; 3] {
+pub(crate) fn names(timing: &Timing) -> [String; 3] {
     match &timing.identity {
         Identity::Submission(record) => [
             record.label(),
@@ -72,8 +72,8 @@ pub(crate) fn summary(benchmark: &TaskBenchmark) -> Table {
         "work",
         "95% interval",
         "ratio",
-        "time",
-        "start-up",
+        "slowest",
+        "new process",
         "memory",
         "",
     ];
@@ -98,8 +98,8 @@ pub(crate) fn summary(benchmark: &TaskBenchmark) -> Table {
             or_blank(estimate.map(|it| work(it.seconds))),
             or_blank(estimate.map(interval)),
             or_blank(ratio.map(|(it, least)| multiple(it.seconds / least.seconds))),
-            duration(timing.time.seconds),
-            or_blank(timing.start_up.filter(|_| !in_process).map(duration)),
+            work(timing.slowest.work),
+            or_blank((!in_process).then(|| duration(timing.time.seconds))),
             or_blank(timing.peak_memory.map(memory)),
             remarks.into_iter().flatten().collect::<Vec<_>>().join("; "),
         ]);
@@ -112,16 +112,7 @@ pub(crate) fn details(benchmark: &TaskBenchmark) -> Vec<(String, Table)> {
     let among = benchmark.timings[0].slowest.among as usize;
     let slowest =
         (among > 1).then(|| (format!("The slowest of {among} inputs"), slowest(benchmark)));
-    let in_shape = |shape| {
-        (
-            format!("Growth on {shape} inputs"),
-            growth(benchmark, shape),
-        )
-    };
-    slowest
-        .into_iter()
-        .chain(shapes(benchmark).into_iter().map(in_shape))
-        .collect()
+    slowest.into_iter().chain(growth(benchmark)).collect()
 }
 
 fn slowest(benchmark: &TaskBenchmark) -> Table {
@@ -142,9 +133,12 @@ fn slowest(benchmark: &TaskBenchmark) -> Table {
     table
 }
 
-fn growth(benchmark: &TaskBenchmark, shape: &str) -> Table {
+/// Returns the table of `--scale` with its title, if the inputs could grow.
+pub(crate) fn growth(benchmark: &TaskBenchmark) -> Option<(String, Table)> {
     let mut table = Table::new([
+        "inputs",
         "program",
+        "score",
         "growth",
         "largest size",
         "work",
@@ -152,21 +146,26 @@ fn growth(benchmark: &TaskBenchmark, shape: &str) -> Table {
         "memory",
         "ends",
     ]);
-    for timing in ranked(benchmark) {
-        let last = timing.points(shape).last();
-        for curve in timing.curves().filter(|curve| curve.shape == shape) {
-            table.push([
-                timing.identity.label(),
-                or_blank(curve.growth.map(|growth| format!("{growth:.2}"))),
-                or_blank(last.map(|point| with_commas(point.size))),
-                or_blank(last.map(|point| work(point.work.seconds))),
-                or_blank(last.map(|point| interval(point.work))),
-                or_blank(curve.peak_memory.map(memory)),
-                or_blank(curve.ends.as_ref().map(describe_failure)),
-            ]);
+    for shape in shapes(benchmark) {
+        for timing in ranked(benchmark) {
+            let last = timing.points(shape).last();
+            for curve in timing.curves().filter(|curve| curve.shape == shape) {
+                table.push([
+                    shape.to_owned(),
+                    timing.identity.label(),
+                    or_blank(size(timing).map(scores::score)),
+                    or_blank(curve.growth.map(|growth| format!("{growth:.2}"))),
+                    or_blank(last.map(|point| with_commas(point.size))),
+                    or_blank(last.map(|point| work(point.work.seconds))),
+                    or_blank(last.map(|point| interval(point.work))),
+                    or_blank(curve.peak_memory.map(memory)),
+                    or_blank(curve.ends.as_ref().map(describe_failure)),
+                ]);
+            }
         }
     }
-    table
+    let task = benchmark.task.as_deref().unwrap_or_default();
+    (!table.is_empty()).then(|| (format!("{task}: inputs that grow"), table))
 }
 
 pub(crate) fn csv_table(bench: &BenchResults) -> Table {

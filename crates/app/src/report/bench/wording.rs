@@ -4,6 +4,8 @@ use crate::bench::{BenchResults, PairComparison, SizeFailure, TaskBenchmark, Tim
 use crate::report::phrases::{duration, left_out, pluralize, three_figures};
 use golf_model::submission::Verdict;
 
+const OUTLIER_RATIO: f64 = 10.0;
+
 /// Returns lines that name the submissions that were not timed, and say why.
 pub fn omissions(bench: &BenchResults) -> Vec<String> {
     let mut lines = left_out(&bench.rejected, "not timed");
@@ -121,6 +123,8 @@ fn describe_only_program(timing: &Timing) -> String {
 pub(crate) fn findings(benchmark: &TaskBenchmark) -> Vec<String> {
     let concluded = conclusion(benchmark).to_lowercase();
     let mut lines = benchmark.notes.clone();
+    lines.extend(reversal(benchmark));
+    lines.extend(benchmark.timings.iter().filter_map(outlier));
     let mut tied = Vec::new();
     for pair in &benchmark.comparisons {
         let clause = describe_pair(pair);
@@ -138,6 +142,35 @@ pub(crate) fn findings(benchmark: &TaskBenchmark) -> Vec<String> {
     lines
 }
 
+/// Explains why the program with less work takes longer as a new process, if it does.
+fn reversal(benchmark: &TaskBenchmark) -> Option<String> {
+    let pair = benchmark
+        .comparisons
+        .first()
+        .filter(|it| it.told_apart && shapes(benchmark).is_empty())?;
+    let time = |name: &str| {
+        benchmark
+            .timings
+            .iter()
+            .find(|it| it.identity.label() == name)
+            .map(|it| it.time.seconds)
+    };
+    (time(&pair.slower)? < time(&pair.faster)?).then(|| format!("As a new process {} took less time, because that includes start-up, which varies more than the work does.", pair.slower))
+}
+
+/// Names an input on which a program does far more work than usual, as a pattern that backtracks does.
+fn outlier(timing: &Timing) -> Option<String> {
+    let ratio = timing.slowest.work / timing.typical;
+    (timing.typical > 0.0 && ratio > OUTLIER_RATIO).then(|| {
+        format!(
+            "{} does {} times its typical work on {}.",
+            timing.identity.label(),
+            three_figures(ratio),
+            timing.slowest.case
+        )
+    })
+}
+
 pub(crate) fn notes(bench: &BenchResults) -> Vec<String> {
     let any = |holds: fn(&Timing) -> bool| bench.timings().any(holds);
     let notes = [
@@ -146,8 +179,8 @@ pub(crate) fn notes(bench: &BenchResults) -> Vec<String> {
             "Work is CPU time for one input, beyond an empty program's, with its 95% interval. It decides who is faster.",
         ),
         (
-            any(|timing| !timing.is_built_in()),
-            "Time and memory are those of a new process, start-up and imports included. Compile time is not shown.",
+            any(|timing| !timing.is_built_in() && timing.curves().next().is_none()),
+            "Slowest is the work on the hardest input. A new process includes start-up and imports, but not compiling.",
         ),
         (
             any(Timing::is_built_in),

@@ -1,7 +1,5 @@
 //! The page's three charts. Each says in its label what it shows, for those who cannot see it.
 
-use std::collections::BTreeMap;
-
 use maud::{Markup, html};
 
 use super::tables;
@@ -45,15 +43,9 @@ pub(crate) const SIZES_LAYOUTS: [SizesLayout; 2] = [
 
 pub(crate) struct Charts<'a> {
     pub board: &'a Board,
-    /// In the order of the totals.
-    pub looks: BTreeMap<String, Look>,
 }
 
 impl Charts<'_> {
-    pub(crate) fn look(&self, language: &str) -> Look {
-        self.looks.get(language).copied().unwrap_or(Look(0))
-    }
-
     fn size(&self, standing: &Standing) -> f64 {
         self.board.by.of(&standing.record.size) as f64
     }
@@ -133,10 +125,10 @@ impl Charts<'_> {
                 @let size = &leader.record.size;
                 @let par = self.board.par(leader);
                 @if let Some(par) = par {
-                    path class={ "par " (self.look(&Category::of(&leader.record).language).class()) }
+                    path class={ "par " (Look::of_language(&Category::of(&leader.record).language).class()) }
                         d=(format!("M{x} {y}H{}m0-4v8", scale.at(par as f64))) { title { "par " (par) } }
                 }
-                (self.look(&Category::of(&leader.record).language).marker([x, y], leader.best, &self.tip(leader, "")))
+                (Look::of_language(&Category::of(&leader.record).language).marker([x, y], leader.best, &self.tip(leader, "")))
                 @let label = starred(self.board.by.of(size), !size.uncounted.is_empty());
                 @if par.is_some_and(|par| par < size.score) || x < layout.left + 35.0 {
                     text.value x=(x + 10.0) y=(y) dy="4" { (label) }
@@ -204,7 +196,7 @@ impl Charts<'_> {
                 text.end x=(X_RANGE[1]) y=(LABELS) { "now" }
                 text.middle x="246" y="226" { "commits that changed a best score" }
                 @for (category, steps) in &lines {
-                    @let look = self.look(&category.language);
+                    @let look = Look::of_language(&category.language);
                     @for (index, (at, best)) in steps.iter().enumerate() {
                         @if let Some(best) = best {
                             @let (y, next) = (scale.at(best.score as f64), steps.get(index + 1));
@@ -228,7 +220,7 @@ impl Charts<'_> {
         let dot = |standing: &Standing| {
             let seconds = standing.seconds?;
             Some(Dot {
-                look: self.look(&Category::of(&standing.record).language),
+                look: Look::of_language(&Category::of(&standing.record).language),
                 filled: standing.best,
                 name: visible(tables::short_name(standing)),
                 has_uncounted: !standing.record.size.uncounted.is_empty(),

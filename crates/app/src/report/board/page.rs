@@ -1,5 +1,7 @@
 //! The leaderboard as one HTML page, with no scripts and nothing to fetch.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 
 use super::charts::{Charts, SIZES_LAYOUTS};
@@ -21,17 +23,7 @@ const SOURCE_SHOWN: usize = 16 << 10;
 /// The contents of the page, which the workbench shows too.
 pub fn body(board: &Board, faults: &Faults) -> Markup {
     let totals = board.totals();
-    let past = board
-        .history
-        .steps
-        .keys()
-        .map(|category| &category.language);
-    let mut looks = std::collections::BTreeMap::new();
-    for language in totals.iter().map(|total| &total.language).chain(past) {
-        let next = Look(looks.len());
-        looks.entry(language.clone()).or_insert(next);
-    }
-    let charts = Charts { board, looks };
+    let charts = Charts { board };
     html! {
         header {
             h1 { "Leaderboard" }
@@ -39,7 +31,7 @@ pub fn body(board: &Board, faults: &Faults) -> Markup {
                 (pluralize(board.standings.len(), "accepted submission")) " for "
                 (pluralize(board.tasks().count(), "task")) ", in " (unit(board.by)) ". Shorter is better."
             }
-            ul.totals aria-label="Totals of the best scores" { @for total in &totals { (tile(&charts, total)) } }
+            ul.totals aria-label="Totals of the best scores" { @for total in &totals { (tile(total)) } }
         }
         div {
             @if let Some(since) = &board.since { (changes(board, since)) }
@@ -50,18 +42,33 @@ pub fn body(board: &Board, faults: &Faults) -> Markup {
     }
 }
 
-fn language(charts: &Charts, name: &str) -> Markup {
-    html! { span.language { (charts.look(name).swatch()) (visible(name)) } }
+/// The languages that have a score now, or had one in the history.
+fn languages(board: &Board) -> BTreeSet<String> {
+    let past = board
+        .history
+        .steps
+        .keys()
+        .map(|category| category.language.clone());
+    board
+        .totals()
+        .into_iter()
+        .map(|total| total.language)
+        .chain(past)
+        .collect()
+}
+
+fn language(name: &str) -> Markup {
+    html! { span.language { (Look::of_language(name).swatch()) (visible(name)) } }
 }
 
 fn against(difference: i64) -> Markup {
     html! { span.under[difference < 0].over[difference > 0] { (signed(difference).replace('-', "−")) } }
 }
 
-fn tile(charts: &Charts, total: &Total) -> Markup {
+fn tile(total: &Total) -> Markup {
     html! {
         li {
-            (language(charts, &total.language))
+            (language(&total.language))
             strong { (starred(total.score, total.has_uncounted)) }
             span.quiet {
                 (pluralize(total.tasks, "task"))
@@ -100,7 +107,7 @@ fn overview(charts: &Charts) -> Markup {
         section {
             h2 { "Best sizes" }
             p.legend {
-                @for name in charts.looks.keys() { (language(charts, name)) }
+                @for name in languages(charts.board) { (language(&name)) }
                 @if board.leaders().any(|leader| board.par(leader).is_some()) {
                     span.language { svg.swatch viewBox="0 0 14 14" aria-hidden="true" { path.par d="M0 7h12m0-4v8" {} } "par" }
                 }
@@ -160,7 +167,7 @@ fn row(charts: &Charts, standing: &Standing, [has_par, _, has_time]: [bool; 3]) 
     let (source, par) = (&standing.entry.submission.source, board.par(standing));
     html! {
         tr.best[standing.best] {
-            td { (language(charts, &Category::of(record).language)) }
+            td { (language(&Category::of(record).language)) }
             td.wide { details {
                 summary {
                     span.file { (visible(tables::short_name(standing))) } " "

@@ -16,7 +16,46 @@ const SHAPES: [&str; 5] = [
 #[derive(Clone, Copy)]
 pub struct Look(pub usize);
 
+/// The languages that are most often seen together, which therefore have a colour each.
+const COMMON_LANGUAGES: [&str; COLOURS] = [
+    "python",
+    "rust",
+    "perl",
+    "javascript",
+    "c",
+    "cpp",
+    "ruby",
+    "java",
+];
+
 impl Look {
+    /// A language's look, which is the same on every page.
+    pub(crate) fn of_language(name: &str) -> Look {
+        let by_name = || {
+            let hash = name.bytes().fold(0, |hash: usize, byte| {
+                hash.wrapping_mul(31).wrapping_add(byte.into())
+            });
+            COLOURS + hash % (COLOURS * (SHAPES.len() - 1))
+        };
+        Look(
+            COMMON_LANGUAGES
+                .iter()
+                .position(|it| *it == name)
+                .unwrap_or_else(by_name),
+        )
+    }
+
+    /// A look for each program, given their languages. The first in a language has that language's look, and each
+    /// later one has a look that nothing else on the page has.
+    pub(crate) fn of_programs(languages: &[String]) -> Vec<Look> {
+        let taken = Vec::from_iter(languages.iter().map(|it| Look::of_language(it).0));
+        let mut spare = (0..).filter(|it| !taken.contains(it));
+        let look = |(at, own): (usize, &usize)| match taken[..at].contains(own) {
+            true => Look(spare.next().unwrap_or(*own)),
+            false => Look(*own),
+        };
+        taken.iter().enumerate().map(look).collect()
+    }
     pub(crate) fn class(self) -> String {
         format!("c{}", self.0 % COLOURS)
     }

@@ -174,12 +174,14 @@ fn paragraphs(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
     runs.filter(|run| !run[0].is_blank())
 }
 
-/// Splits the lines before each one that `parse` accepts. Returns the lines above the first, and then for each its
-/// parsed value, the line itself and the lines below it.
+/// The parsed value of a line, the line itself and the lines below it.
+type Headed<'a, T> = (T, &'a Line, &'a [Line]);
+
+/// Splits the lines before each one that `parse` accepts. Also returns the lines above the first.
 fn split_before<T>(
     lines: &[Line],
     parse: impl Fn(&Line) -> Option<T>,
-) -> (&[Line], Vec<(T, &Line, &[Line])>) {
+) -> (&[Line], Vec<Headed<'_, T>>) {
     let (mut parts, mut end) = (Vec::new(), lines.len());
     for (at, line) in lines.iter().enumerate().rev() {
         if let Some(parsed) = parse(line) {

@@ -113,13 +113,12 @@ fn around_arrows(lines: &[Line]) -> Layout {
         let is_hanging = below
             .first()
             .is_none_or(|first| first.text != output[output.len() - below.len()].text);
-        let is_beside = !left.trim().is_empty()
-            && !right.is_empty()
-            && !(above.is_empty() && is_hanging
-                || below.is_empty()
-                    && !above
-                        .iter()
-                        .any(|it| it.text.trim_end().len() > left.len() + 2));
+        let is_continued = above.is_empty() && is_hanging
+            || below.is_empty()
+                && !above
+                    .iter()
+                    .any(|it| it.text.trim_end().len() > left.len() + 2);
+        let is_beside = !left.trim().is_empty() && !right.is_empty() && !is_continued;
         let reason = "the lines around this arrow may belong to either side";
         layout.doubts.add_if(is_beside, line.number, reason);
         let output = layout.side(&output);

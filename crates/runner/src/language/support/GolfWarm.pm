@@ -1,5 +1,5 @@
 # The warm server for Perl, which `-M` loads before the program. It forks for each case, and the child returns from
-# `import` so that Perl compiles and runs the program. The protocol is in docs/sandbox.md.
+# `import` so that Perl compiles and runs the program. The protocol is in docs/design.md.
 package GolfWarm;
 
 # Reads `$length` bytes from the judge, and exits if the judge has closed the socket.

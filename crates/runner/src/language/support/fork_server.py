@@ -1,4 +1,4 @@
-"""The server's side of the warm protocol (see docs/sandbox.md), which warm.py and preload.py share."""
+"""The server's side of the warm protocol (see docs/design.md), which warm.py and preload.py share."""
 
 import gc
 import os

@@ -1,5 +1,5 @@
 // The warm server for JavaScript. It starts Node once, and runs each case in a fresh V8 context, in which context.js
-// imitates Node's input and output. The protocol is in docs/sandbox.md.
+// imitates Node's input and output. The protocol is in docs/design.md.
 "use strict";
 const fs = require("fs");
 const path = require("path");

@@ -1,5 +1,5 @@
 # The warm server for Ruby, which `-r` loads before the program. It forks for each case, and the child leaves the loop
-# so that Ruby parses and runs the program. The protocol is in docs/sandbox.md.
+# so that Ruby parses and runs the program. The protocol is in docs/design.md.
 lambda do
   control = IO.for_fd(3, 'r+b')
   receive = ->(length) { control.read(length) || exit!(0) }
