@@ -349,8 +349,8 @@ fn the_users_own_inputs_need_no_task() {
         assert!(said.contains(part), "no {part:?} in {said}");
     }
     assert!(!said.contains("different outputs for two"));
-    let last = said.lines().last().unwrap();
-    assert!(last.contains("a.pl") && last.contains("b.pl"), "{last}");
+    let first = said.lines().next().unwrap();
+    assert!(first.contains("a.pl") && first.contains("b.pl"), "{first}");
     time(&["--input", "missing"]).is_refused(&["missing"]);
     time(&["--input", "two", "-o", "two"]).is_refused(&["two"]);
 }

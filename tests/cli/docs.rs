@@ -160,8 +160,11 @@ fn every_key_of_each_settings_file_is_in_its_reference_page() {
                 _ => dir.golf(&["shrink", "golfed/t/a.pl"]),
             };
             let error = error.exits(2).stderr;
-            let (_, known) = error.split_once("known are ").expect(&error);
-            for key in known.lines().next().unwrap().split(", ") {
+            let known = Regex::new("(?:known are|expected one of) (.*)").unwrap();
+            for key in known.captures(&error).expect(&error)[1]
+                .replace('`', "")
+                .split(", ")
+            {
                 let mention = Regex::new(&format!(r"`\[*(\w+\.)*{key}[`\]. ]")).unwrap();
                 missing
                     .extend((!mention.is_match(&text)).then(|| format!("{page}: {table} {key}")));

@@ -16,6 +16,7 @@ use golf_model::value::Value;
 use golf_runner::language::convention;
 use golf_runner::language::source_sections::cached_regex;
 use golf_runner::language::variables::UnreplacedSample;
+use golf_sandbox::Ending;
 
 /// A clause that names a likely cause of the failure in the submission's settings or the input. It may be empty.
 pub(crate) fn likely_cause(
@@ -142,7 +143,9 @@ pub(crate) fn missing_setting(entry: &Entry, case: &Case, trial: &Trial) -> &'st
             "; if it is meant to run on each line of input, pass --flags=-p or --flags=-n"
         }
         (Some(TaskKind::Decision), Verdict::RuntimeError | Verdict::WrongAnswer)
-            if is_function && submission.settings.result != Some(ResultChannel::ExitCode) =>
+            if is_function
+                && trial.outcome.ending != Ending::Exited(0)
+                && submission.settings.result != Some(ResultChannel::ExitCode) =>
         {
             "; if raising an error is its answer, pass --result exit-code"
         }

@@ -140,24 +140,36 @@ pub(crate) fn growth(benchmark: &TaskBenchmark) -> Option<(String, Table)> {
         "program",
         "score",
         "growth",
-        "largest size",
+        "size",
         "work",
         "95% interval",
+        "largest size",
         "memory",
         "ends",
     ]);
     for shape in shapes(benchmark) {
+        // The work is shown at the size that the conclusion speaks of.
+        let best = benchmark
+            .comparisons
+            .iter()
+            .find(|it| it.shape == Some(shape));
+        let compared_at = best.and_then(|it| it.size).unwrap_or(u64::MAX);
         for timing in ranked(benchmark) {
             let last = timing.points(shape).last();
+            let shown = timing
+                .points(shape)
+                .take_while(|it| it.size <= compared_at)
+                .last();
             for curve in timing.curves().filter(|curve| curve.shape == shape) {
                 table.push([
                     shape.to_owned(),
                     timing.identity.label(),
                     or_blank(size(timing).map(scores::score)),
                     or_blank(curve.growth.map(|growth| format!("{growth:.2}"))),
+                    or_blank(shown.map(|point| with_commas(point.size))),
+                    or_blank(shown.map(|point| work(point.work.seconds))),
+                    or_blank(shown.map(|point| interval(point.work))),
                     or_blank(last.map(|point| with_commas(point.size))),
-                    or_blank(last.map(|point| work(point.work.seconds))),
-                    or_blank(last.map(|point| interval(point.work))),
                     or_blank(curve.peak_memory.map(memory)),
                     or_blank(curve.ends.as_ref().map(describe_failure)),
                 ]);

@@ -157,3 +157,21 @@ fn bounds(values: impl Iterator<Item = f64>) -> (f64, f64) {
     ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
         .unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_language_keeps_its_look_and_programs_never_share_one() {
+        let languages = ["zig", "perl", "perl", "python"].map(String::from);
+        let looks = Vec::from_iter(Look::of_programs(&languages).iter().map(|it| it.0));
+        for at in [0, 1, 3] {
+            assert_eq!(looks[at], Look::of_language(&languages[at]).0);
+        }
+        assert_eq!(
+            std::collections::HashSet::<&usize>::from_iter(&looks).len(),
+            4
+        );
+    }
+}
