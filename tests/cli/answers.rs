@@ -46,7 +46,9 @@ fn a_claim_holds_only_at_the_exact_size() {
             fields(&record, &["bytes", "score", "claimed", "claim_holds"]),
             json!([4, score, claimed, true])
         );
-        for code in ["abc", "abcde"] {
+        // A sum without flags may be that of two parts of the code.
+        let may_be_all_code = header.contains('+') && !header.contains("-p");
+        for code in ["abc", if may_be_all_code { "abcdef" } else { "abcde" }] {
             let record = count_post(&format!("# {header}\n\n    {code}\n"), &[])
                 .exits(1)
                 .result();

@@ -160,7 +160,7 @@ fn what_would_change_the_verdicts_is_named_and_nothing_is_written() {
     for (file, content, cause) in [
         ("data/secret/a/1.yaml", "args: [x]", "1.yaml: args"),
         ("data/secret/a/1.files/x", "", "reads files"),
-        ("output_validator/check.kt", "", "check.kt"),
+        ("output_validator/check.adb", "", "check.adb"),
     ] {
         assert_refused(
             package(CURRENT).write(&format!("p/{file}"), content),

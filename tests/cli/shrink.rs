@@ -215,7 +215,12 @@ fn keeps_the_opening_assignments_and_the_entry() {
         .case("tasks/t/cases/a", "[4]", "12")
         .case("tasks/t/cases/b", "[50]", "150");
     let shortest = |source: &str, flag: &str| {
-        let record = shrunk(dir.write("t.py", source), "t.py", LARGE_BUDGET, &[flag]);
+        let record = shrunk(
+            dir.write("t.py", source),
+            "t.py",
+            LARGE_BUDGET,
+            &[flag, "--cases=30"],
+        );
         assert!(score(&record, "score") < score(&record, "original_score"));
         record["source"].as_str().unwrap().to_owned()
     };

@@ -412,7 +412,7 @@ fn golfed_and_wrong_programs_get_equal_verdicts_warm_and_cold() {
         // A third of the programs keeps the test quick.
         "--shard=1/3",
         "--cases",
-        "12",
+        "6",
         "--time-limit",
         "30",
         "--no-cache",

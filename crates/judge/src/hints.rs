@@ -124,6 +124,9 @@ pub(crate) fn missing_setting(entry: &Entry, case: &Case, trial: &Trial) -> &'st
             && !(flags.contains(['p', 'n']) || submission.source.starts_with(b"#!"))
             && language.has_sign(SourceHint::Loop, &submission.source)
     };
+    // A function that answers by raising an error returns normally only for yes.
+    let fits_exit_code =
+        || trial.outcome.ending != Ending::Exited(0) || case.expected().trim_ascii() == b"true";
     let has_free_indexing = || {
         let statement = task
             .statement()
@@ -144,7 +147,7 @@ pub(crate) fn missing_setting(entry: &Entry, case: &Case, trial: &Trial) -> &'st
         }
         (Some(TaskKind::Decision), Verdict::RuntimeError | Verdict::WrongAnswer)
             if is_function
-                && trial.outcome.ending != Ending::Exited(0)
+                && fits_exit_code()
                 && submission.settings.result != Some(ResultChannel::ExitCode) =>
         {
             "; if raising an error is its answer, pass --result exit-code"

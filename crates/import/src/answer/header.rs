@@ -65,6 +65,7 @@ pub(crate) fn read(text: &str) -> Header {
     };
     let claim = claim::read(&words[first..end], &mut warnings).map(|claim| Claim {
         is_vague: line.is_vague(first, &claim),
+        has_flags: !flags.is_empty(),
         alphabet,
         ..claim
     });

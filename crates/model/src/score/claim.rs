@@ -75,6 +75,8 @@ pub struct Claim {
     pub unit: Option<Unit>,
     /// The terms if the score is written as a sum, such as code plus flags. Otherwise empty.
     pub terms: Vec<f64>,
+    /// Whether the header names flags, which a term of the sum then pays for.
+    pub has_flags: bool,
     /// Whether the header may not mean an exact length, as in `score 354` or `~77 bytes`.
     pub is_vague: bool,
     /// Whether the header also gives bits or half bytes, which implies a denser encoding than the post shows.
@@ -94,7 +96,7 @@ impl Claim {
     /// or else the first term if it fits, or else the largest.
     pub(crate) fn code_term(&self, length: f64) -> f64 {
         match self.terms.first() {
-            _ if self.total == length => self.total,
+            _ if self.total == length && !self.has_flags => self.total,
             Some(&first) if first == length => first,
             _ => (self.terms.iter().copied().reduce(f64::max)).unwrap_or(self.total),
         }
