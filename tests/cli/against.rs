@@ -335,3 +335,13 @@ fn shrink_runs_the_exhaustive_set_of_a_task_that_has_no_generator() {
     ]);
     assert_eq!(run.exits(0).result()["evidence"]["exhaustive"], 30);
 }
+
+#[test]
+fn a_comparison_that_could_not_be_made_is_no_success() {
+    let dir = task("", &[("2", "4"), ("21", "42")]);
+    dir.write("reference/t/validate.pl", "exit(<> !~ /^21?$/)")
+        .write("a.pl", "print<>*2")
+        .write("b.pl", "print 2*<>");
+    let run = dir.golf(&["verify", "a.pl", "--against", "b.pl"]).exits(2);
+    assert!(run.stderr.contains("not compared with b.pl"), "{run:?}");
+}

@@ -11,6 +11,7 @@ use golf_engine::entry::Entry;
 use golf_engine::inference::{agreement, vote};
 use golf_engine::record::{Agreement, Record};
 use golf_model::submission::{Submission, Verdict};
+use golf_model::task::InputKind;
 
 fn is_accepted(record: &Record) -> bool {
     record.verdict() == Some(Verdict::Accepted)
@@ -38,6 +39,13 @@ pub fn with_trusted(
             );
             let agreement =
                 agreement::with_program(judge, &as_judged(judge, found, record)?, &trusted)?;
+            let is_needed =
+                trusted.task.spec.input != InputKind::None && judge.options.cases != Some(0);
+            ensure!(
+                agreement.inputs > 0 || agreement.difference.is_some() || !is_needed,
+                "{} was not compared with {name}, as no input could be inferred for both",
+                found.submission.file
+            );
             Ok(Agreement {
                 is_required: true,
                 ..agreement
