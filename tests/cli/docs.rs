@@ -147,6 +147,7 @@ fn every_key_of_each_settings_file_is_in_its_reference_page() {
         ]),
         ("contest.toml", "contest", &[""]),
     ];
+    let known = Regex::new("(?:known are|expected one of) (.*)").unwrap();
     let mut missing = Vec::new();
     for (file, page, tables) in files {
         let text = read(format!("docs/reference/{page}.md"));
@@ -160,7 +161,6 @@ fn every_key_of_each_settings_file_is_in_its_reference_page() {
                 _ => dir.golf(&["shrink", "golfed/t/a.pl"]),
             };
             let error = error.exits(2).stderr;
-            let known = Regex::new("(?:known are|expected one of) (.*)").unwrap();
             for key in known.captures(&error).expect(&error)[1]
                 .replace('`', "")
                 .split(", ")

@@ -167,8 +167,8 @@ fn course() -> TestDir {
         .write("tasks/minus/cases.txt", lines.concat())
         .case(
             "tasks/minus/cases/secret/1",
-            &format!("[{a}, {b}]"),
-            &secret.to_string(),
+            format!("[{a}, {b}]"),
+            secret.to_string(),
         );
     dir
 }
