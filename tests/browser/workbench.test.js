@@ -235,7 +235,7 @@ test("a pasted challenge is corrected, saved, answered and posted", async (t) =>
   await outputs.nth(2).fill("15");
   await press(page, "Save the task");
   await sees(page, "#statement", "Add two numbers");
-  assert.equal(folder.read("tasks/add-two-numbers/cases/4.in"), "[-4, 1]\n");
+  assert.match(folder.read("tasks/add-two-numbers/cases.txt"), /^7, 8 -> 15\n-4, 1 -> -3\n/m);
 
   await page.fill(SOURCE, "lambda a,b:a+b");
   await verdict(page, "accepted on 4 cases");
