@@ -104,7 +104,11 @@ fn references_and_golfed_programs_match_one_snapshot_of_each_published_answer() 
 #[test]
 fn every_golfed_program_is_accepted_from_any_folder() {
     let dir = TestDir::new();
-    let results = dir.verify(&["--time-limit", "30"]).exits(0).results();
+    // The first 100 cases of each generator have every kind of case and every size limit.
+    let results = dir
+        .verify(&["--time-limit", "30", "--cases", "200"])
+        .exits(0)
+        .results();
     assert_eq!(results.len(), golfed(&dir).len());
     let published = published();
     for record in results {
@@ -113,7 +117,7 @@ fn every_golfed_program_is_accepted_from_any_folder() {
             let own = published
                 .iter()
                 .filter(|(task, _)| record["task"] == **task);
-            assert_eq!(record["cases"], own.count() + 1000, "{record:#}");
+            assert_eq!(record["cases"], own.count() + 200, "{record:#}");
         }
     }
 }

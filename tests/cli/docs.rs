@@ -25,6 +25,10 @@ fn pages() -> Vec<PathBuf> {
     docs.filter(is_page).chain(top).collect()
 }
 
+fn is_updating() -> bool {
+    std::env::var("INSTA_UPDATE").is_ok_and(|it| it == "always")
+}
+
 fn output_of(dir: &TestDir, line: &str) -> String {
     if line == "golf host" {
         let mut host = dir.command(&["host", "--listen=127.0.0.1:0"]);
@@ -42,6 +46,11 @@ fn output_of(dir: &TestDir, line: &str) -> String {
         shell.env(format!("GIT_{role}_NAME"), "test");
         shell.env(format!("GIT_{role}_EMAIL"), "test@example.org");
     }
+    // Timings are not compared, so they need not be precise.
+    let line = match is_updating() {
+        true => line.to_owned(),
+        false => line.replace("golf bench", "golf bench --cases 20 --rounds 3"),
+    };
     let script = format!("golf() {{ \"$0\" \"$@\"; }}; exec 2>&1; {line}");
     shell.args(["-c", &script, GOLF]).env("NO_COLOR", "1");
     Run::of(shell.current_dir(dir.path("")).stdin(Stdio::null())).stdout
@@ -69,7 +78,7 @@ fn follow(page: &str, dir: TestDir) {
     }
     let block = Regex::new(r"(?:as\s`([^`]+)`:\n\n)?```(\w*)\n((?s).*?)```\n").unwrap();
     let example = Regex::new(r"(?m)^\$ (.*)\n((?:(?:[^$\n].*)?\n)*)").unwrap();
-    let is_updating = std::env::var("INSTA_UPDATE").is_ok_and(|it| it == "always");
+
     let (text, mut count) = (read(page), 0);
     let mut run = |example: &Captures| {
         let (command, output) = (&example[1], output_of(&dir, &example[1]));
@@ -77,7 +86,7 @@ fn follow(page: &str, dir: TestDir) {
         if is_match(command, &example[2], &output) {
             return example[0].to_owned();
         }
-        assert!(is_updating, "in {page}, `{command}` prints:\n{output}");
+        assert!(is_updating(), "in {page}, `{command}` prints:\n{output}");
         let lines = output.lines().map(|it| it.trim_end().to_owned() + "\n");
         format!("$ {command}\n{}", String::from_iter(lines))
     };

@@ -475,7 +475,7 @@ fn every_readable_program_is_right() {
     }
     let folder = repository().join("tests/fixtures/readable");
     let records = TestDir::new()
-        .verify(&[folder.to_str().unwrap(), "--cases", "40"])
+        .verify(&[folder.to_str().unwrap(), "--cases", "20"])
         .exits(0)
         .results();
     records

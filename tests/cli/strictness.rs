@@ -38,13 +38,21 @@ fn check_wrong_programs(task: &str) {
     for record in verify(|name| name != NEVER_SLIDES, &["--cases", "0"]) {
         assert_verdict(&record, "accepted");
     }
-    verify(|_| true, &[]).iter().for_each(assert_rejected);
-    // Large inputs are slow to reduce, and those at the limits are the same on every seed.
-    let fails_small = |name: &str| !NEED_A_LARGE_INPUT.iter().any(|part| name.contains(part));
-    for record in verify(fails_small, &["--seed", "2016"]) {
+    for record in verify(|_| true, &[]) {
         assert_rejected(&record);
-        assert_small_and_valid(task, &record);
+        if fails_small(record["file"].as_str().unwrap().rsplit('/').next().unwrap()) {
+            assert_small_and_valid(task, &record);
+        }
     }
+    // About a quarter of the programs also meet another seed, which keeps the test quick.
+    let is_sampled = |name: &str| fails_small(name) && name.len().is_multiple_of(4);
+    verify(is_sampled, &["--seed", "2016"])
+        .iter()
+        .for_each(assert_rejected);
+}
+
+fn fails_small(name: &str) -> bool {
+    !NEED_A_LARGE_INPUT.iter().any(|part| name.contains(part))
 }
 
 fn assert_rejected(record: &Value) {

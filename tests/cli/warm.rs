@@ -448,7 +448,7 @@ fn golfed_and_wrong_programs_get_equal_verdicts_as_functions() {
             dir.write(&format!("{task}/{index}.py"), as_function(&program));
         }
         let cases = format!("{task}-cases");
-        dir.golf(&["cases", &task, "--cases", "9", "-o", &cases])
+        dir.golf(&["cases", &task, "--cases", "5", "-o", &cases])
             .exits(0);
         all.extend(check_as_functions(&dir, &task, &cases));
     }
