@@ -212,6 +212,37 @@ fn compare_finds_a_difference_that_four_cases_miss() {
     );
 }
 
+#[test]
+fn an_input_on_which_the_trusted_function_fails_or_keeps_state_spoils_no_other() {
+    if !require("python") {
+        return;
+    }
+    let dir = task(
+        "input = 'json'\nentry = 'f'",
+        &[("[10]", "20"), ("[31]", "62"), ("[700]", "1400")],
+    );
+    let trusted = "seen=[]\ndef f(n):\n while n==3:pass\n 1/(n-5)\n m=len(seen)\n if n==7:seen.append(n)\n return 2*n+m";
+    dir.write(
+        "trusted.py",
+        trusted.replace("while n==3:pass\n 1/(n-5)", "3,5"),
+    );
+    let against = |source, code| {
+        let args = ["a.py", "--against=trusted.py", "--cases=200"];
+        dir.write("a.py", source).verify(&args).exits(code).result()["against"].clone()
+    };
+    let inputs = |source: &str| against(source.to_owned(), 0)["inputs"].as_u64().unwrap();
+    let all = inputs("f=lambda n:2*n+3*0*5");
+    dir.write("trusted.py", trusted);
+    assert_eq!(inputs("f=lambda n:2*n*(3!=n!=5)+0"), all - 2);
+    for wrong in ["4", "6", "8"] {
+        let agreement = against(format!("f=lambda n:2*n*(n!={wrong})"), 1);
+        assert_eq!(
+            agreement["difference"]["failure"]["input"],
+            format!("[{wrong}]\n")
+        );
+    }
+}
+
 /// What Python prints for this code.
 fn python(code: &str) -> String {
     Run::of(Command::new("python3").args(["-c", code]))

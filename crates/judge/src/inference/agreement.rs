@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::cases::MIN_INPUTS;
+use super::answers::MIN_INPUTS;
 use super::trusted::Profile;
 use super::{Effort, InferredCases, Scope};
 use crate::entry::Entry;

@@ -1,17 +1,19 @@
 //! Inferred inputs with a trusted program's outputs, in the form of a task's reference.
 
 use std::collections::HashMap;
+
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::Scope;
+use super::answers::{Answering, repeatable};
 use super::inputs::InputModel;
-use super::trusted::{Trusted, unless_unusable};
+use super::trusted::Trusted;
 use crate::case::{Case, Origin};
 use crate::entry::Entry;
-use crate::parallel_search::ParallelSearch;
+
 use crate::reference::{Role, TaskReference};
 use crate::schedule::HASH_SEEDS;
 use crate::{Judge, Options};
@@ -20,8 +22,6 @@ use golf_model::task::{Comparison, InputKind, Task};
 use golf_runner::cache::CacheKey;
 use golf_runner::language::convention::Values;
 
-/// This many inputs are tried even when the time is up.
-pub(super) const MIN_INPUTS: u64 = 20;
 /// Inputs are learned from at most this many published cases, and from generated ones if there are fewer than `MIN_EXAMPLES`.
 const MAX_EXAMPLES: u64 = 1000;
 const MIN_EXAMPLES: u64 = 20;
@@ -51,6 +51,8 @@ pub(crate) struct InferredReference {
     /// The trusted source, whose constants go into the inputs.
     source: Vec<u8>,
     may_vary: bool,
+    /// Whether its output did vary on some input. Only then is each later one tried under every hash seed, which is slow.
+    has_varied: bool,
     examples: Vec<Case>,
     /// The model of the latest scope, which also reduces a failing input.
     model: Option<InputModel>,
@@ -139,6 +141,7 @@ impl InferredCases {
             own: judge.reference(task)?,
             trusted: trusted.into(),
             model: None,
+            has_varied: false,
             inputs: Vec::new(),
             answers: Mutex::default(),
             source,
@@ -156,7 +159,7 @@ impl InferredCases {
         other_source: &[u8],
         effort: Effort,
     ) -> Result<()> {
-        let (this, until) = (&mut self.0, Instant::now() + effort.time);
+        let this = &mut self.0;
         let Some(model) = learn(
             &this.task,
             &this.examples,
@@ -170,50 +173,15 @@ impl InferredCases {
             !lock(&this.answers).contains_key(input.as_bytes())
                 && this.examples.iter().all(|it| it.input != input.as_bytes())
         });
-        let (trusted, answered) = (lock(&this.trusted).clone(), Mutex::new(Vec::new()));
-        // Most of the time is saved for inputs of the usual size, as an oversized one may run up to the limit.
-        let oversized_time = Mutex::new(effort.time / 3);
-        let sweep = ParallelSearch {
-            is_cancelled: &|turn| turn >= MIN_INPUTS && Instant::now() >= until,
-            ..ParallelSearch::over(0..inputs.len() as u64)
-        };
-        sweep.run(&judge.host.pool, &trusted, |trusted, index| {
-            let (text, started) = (&inputs[index as usize], Instant::now());
-            let is_oversized = model.is_oversized(text);
-            if is_oversized && lock(&oversized_time).is_zero() {
-                return Ok(None);
-            }
-            let Some(Ok(input)) = unless_unusable(this.own.validate(text.clone().into()))? else {
-                return Ok(None::<()>);
-            };
-            let case = unanswered(&this.examples, input);
-            match trusted.answer(&*this.own, &case)? {
-                Some(expected) => lock(&answered).push((
-                    is_oversized,
-                    Case {
-                        expected: Some(expected),
-                        ..case
-                    },
-                )),
-                None if is_oversized => {
-                    let mut left = lock(&oversized_time);
-                    *left = left.saturating_sub(started.elapsed());
-                }
-                None => {}
-            }
-            Ok(None)
-        })?;
-        let mut answered = std::mem::take(&mut *lock(&answered));
-        // The first failure is then a small one, and a program that is only slow fails last.
-        answered.sort_by(|(a, first), (b, second)| {
-            (a, first.input.len(), &first.input).cmp(&(b, second.input.len(), &second.input))
-        });
-        let cases = Vec::from_iter(answered.into_iter().map(|(_, case)| case));
-        for case in if this.may_vary {
-            repeatable(judge, &trusted, cases)?
-        } else {
-            cases
-        } {
+        let trusted = lock(&this.trusted).clone();
+        let answering = Answering::new(&*this.own, &this.examples, &model, effort.time);
+        let mut cases = answering.run(judge, &trusted, &inputs)?;
+        if this.may_vary {
+            let answered = cases.len();
+            cases = repeatable(judge, &trusted, cases)?;
+            this.has_varied |= cases.len() < answered;
+        }
+        for case in cases {
             this.inputs.push(case.input.clone());
             lock(&this.answers).insert(case.input, case.expected.unwrap_or_default());
         }
@@ -254,31 +222,6 @@ impl InferredCases {
         (judge.options.disclosure, judge.inferred) = (disclosure, Some(self.0.into()));
         judge
     }
-}
-
-/// Drops the cases on which the trusted program's output varies, as it does with the order of a set. One more run
-/// shows whether there are any, and only then are the other hash seeds tried.
-fn repeatable(judge: &Judge, trusted: &Trusted, mut cases: Vec<Case>) -> Result<Vec<Case>> {
-    let total = cases.len();
-    for seed_index in 1..HASH_SEEDS {
-        let varying = Mutex::new(Vec::new());
-        ParallelSearch::over(0..cases.len() as u64).run(
-            &judge.host.pool,
-            trusted,
-            |trusted, index| {
-                let case = &cases[index as usize];
-                if !trusted.repeats(case, seed_index)? {
-                    lock(&varying).push(case.input.clone());
-                }
-                Ok(None::<()>)
-            },
-        )?;
-        cases.retain(|case| !lock(&varying).contains(&case.input));
-        if cases.len() == total {
-            break;
-        }
-    }
-    Ok(cases)
 }
 
 impl InferredReference {
@@ -340,14 +283,15 @@ impl TaskReference for InferredReference {
             lock(&self.trusted),
             unanswered(&self.examples, input.into()),
         );
-        case.expected = trusted.answer(&*self.own, &case)?;
-        if self.may_vary && case.expected.is_some() {
+        case.expected = trusted
+            .answer_prefix(&*self.own, std::slice::from_ref(&case))?
+            .remove(0);
+        if self.has_varied && case.expected.is_some() {
             let mut other = trusted.clone();
-            let runs = (1..HASH_SEEDS).map(|seed_index| other.repeats(&case, seed_index));
-            anyhow::ensure!(
-                runs.collect::<Result<Vec<_>>>()?.iter().all(|&it| it),
-                "the trusted program's output varies"
-            );
+            for seed_index in 1..HASH_SEEDS {
+                let varying = other.not_repeated(std::slice::from_ref(&case), seed_index)?;
+                anyhow::ensure!(varying.is_empty(), "the trusted program's output varies");
+            }
         }
         let answer = case.expected.context("the trusted program fails")?;
         lock(&self.answers).insert(case.input, answer.clone());

@@ -27,6 +27,8 @@ pub(super) struct InputModel {
     constants: Constants,
     /// Shortest first.
     examples: Vec<Node>,
+    /// The most values, and the largest number, that an example has.
+    max_size: (usize, u128),
 }
 
 impl InputModel {
@@ -57,6 +59,10 @@ impl InputModel {
         (!examples.is_empty()).then(|| InputModel {
             shape: Shape::learn(&Vec::from_iter(&examples), scope),
             constants: Constants::of(source),
+            max_size: examples
+                .iter()
+                .map(Node::size)
+                .fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1))),
             kind,
             layout,
             examples,
@@ -127,11 +133,9 @@ impl InputModel {
 
     /// Whether the input is longer, or has a larger number, than every example. A slow program may not finish it.
     pub(super) fn is_oversized(&self, input: &str) -> bool {
-        let sizes = || self.examples.iter().map(Node::size);
         let node = read(self.kind, &self.layout, without_newline(input));
-        node.map(|it| it.size()).is_none_or(|(length, largest)| {
-            sizes().all(|it| it.0 < length) || sizes().all(|it| it.1 < largest)
-        })
+        node.map(|it| it.size())
+            .is_none_or(|(length, largest)| self.max_size.0 < length || self.max_size.1 < largest)
     }
 }
 

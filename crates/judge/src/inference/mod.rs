@@ -3,13 +3,14 @@
 //! 1. `layout` learns how the task's inputs are written, and reads each published one as a `tree`.
 //! 2. `shape` learns what the trees have in common, with each `property` of their lists and `relation` of their fields.
 //! 3. `inputs` makes new ones that have all of that: `systematic` ones, and `random` ones from a seed.
-//! 4. `trusted` runs the trusted program on them, and discards those on which it fails.
+//! 4. `answers` has the `trusted` program answer as many as there is time for, and discards those on which it fails.
 //! 5. `cases` presents the rest to the judge as the task's generated cases. The usual [`Judge::verify`](crate::Judge::verify)
 //!    then finds a difference and reduces it, so there is no second judge.
 //!
 //! [`agreement`] does all of that for one program, and [`vote`] for the answers to a challenge, which trust each other.
 
 pub mod agreement;
+mod answers;
 mod cases;
 mod inputs;
 mod layout;

@@ -1,5 +1,6 @@
 //! Gets the right output for an inferred input from a program that is trusted.
 
+use std::borrow::Borrow;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -9,7 +10,7 @@ use crate::entry::Entry;
 use crate::policy::{self, RunMode};
 use crate::reference::TaskReference;
 use crate::tester::Tester;
-use crate::{Judge, JudgeError};
+use crate::{Judge, JudgeError, Trial};
 use golf_model::convention_parts::{ResultChannel, SequenceTerms};
 use golf_model::text;
 use golf_model::value::{LiteralSyntax, Value};
@@ -114,16 +115,37 @@ impl Trusted {
         ))
     }
 
-    /// The expected output for a case that has none, or `None` if the program fails on it.
-    pub(super) fn answer(
+    /// The most cases that one call of [`Trusted::answer_prefix`] can answer.
+    pub(super) fn max_prefix(&self) -> usize {
+        match self {
+            Trusted::Submission(tester, _) => tester.max_prefix(),
+            Trusted::Solver(_) => 1,
+        }
+    }
+
+    /// The expected outputs of the first cases, which are at least one. `None` means that the program fails on the case.
+    pub(super) fn answer_prefix(
         &mut self,
         reference: &dyn TaskReference,
-        case: &Case,
-    ) -> Result<Option<Vec<u8>>> {
-        let answer = match self {
-            Trusted::Submission(tester, profile) => submissions_answer(tester, profile, case),
+        cases: &[impl Borrow<Case>],
+    ) -> Result<Vec<Option<Vec<u8>>>> {
+        let usable = |answer| Ok(unless_unusable(answer)?.flatten());
+        match self {
+            Trusted::Submission(tester, profile) => {
+                let Some(trials) = unless_unusable(tester.test_stateless_prefix(cases))? else {
+                    return Ok(vec![None]);
+                };
+                let answer =
+                    |(case, trial)| usable(submissions_answer(tester, profile, case, trial));
+                cases
+                    .iter()
+                    .map(Borrow::borrow)
+                    .zip(trials)
+                    .map(answer)
+                    .collect()
+            }
             Trusted::Solver(executor) => {
-                let call = reference.solve_call(&case.input);
+                let call = reference.solve_call(&cases[0].borrow().input);
                 let outcome = policy::attempt(
                     &mut **executor,
                     &call,
@@ -132,32 +154,47 @@ impl Trusted {
                     |it| Ok((true, it)),
                 )?
                 .result;
-                (outcome.ending == Ending::Exited(0))
-                    .then(|| text::clean(outcome.stdout))
-                    .transpose()
+                let answer =
+                    (outcome.ending == Ending::Exited(0)).then(|| text::clean(outcome.stdout));
+                Ok(vec![usable(answer.transpose())?])
             }
-        };
-        Ok(unless_unusable(answer)?.flatten())
+        }
     }
 
-    /// Whether the program gives the case's expected output under the hash seed with this index.
-    pub(super) fn repeats(&mut self, case: &Case, seed_index: u64) -> Result<bool> {
+    /// The cases on which the program does not give the expected output under the hash seed with this index.
+    pub(super) fn not_repeated<'a>(
+        &mut self,
+        mut cases: &'a [Case],
+        seed_index: u64,
+    ) -> Result<Vec<&'a Case>> {
+        let mut varying = Vec::new();
         let Trusted::Submission(tester, _) = self else {
-            return Ok(true);
+            return Ok(varying);
         };
         tester.use_hash_seed(seed_index);
-        Ok(unless_unusable(tester.test(case, RunMode::WarmOnly))?
-            .is_some_and(|trial| trial.is_accepted()))
+        while !cases.is_empty() {
+            let trials = unless_unusable(tester.test_stateless_prefix(cases))?.unwrap_or_default();
+            let (run, rest) = cases.split_at(trials.len().max(1));
+            // A case that is near the time limit may exceed it by chance.
+            if !trials
+                .last()
+                .is_some_and(|it| it.is_accepted() || it.exceeded_limit())
+            {
+                varying.extend(run.last());
+            }
+            cases = rest;
+        }
+        Ok(varying)
     }
 }
 
 /// Turns the program's output from its own convention into the task's form.
 fn submissions_answer(
-    tester: &mut Tester,
+    tester: &Tester,
     profile: &Profile,
     case: &Case,
+    trial: Trial,
 ) -> Result<Option<Vec<u8>>> {
-    let trial = tester.test(case, RunMode::WarmOnly)?;
     let (assessor, ending) = (&tester.assessor, trial.outcome.ending);
     let convention = &assessor.convention;
     let answer = trial.unchecked_answer.as_deref().unwrap_or_default();

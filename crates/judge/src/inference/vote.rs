@@ -49,10 +49,11 @@ pub fn outliers(judge: &Judge, entries: &[Entry]) -> Result<Vec<Option<Agreement
             Trusted::submission(judge, entry, &examples)?,
             Instant::now(),
         );
-        let in_time = cases.iter().take_while(|_| started.elapsed() < TIME_EACH);
-        in_time
-            .map(|case| program.answer(&*reference, case))
-            .collect::<Result<Vec<_>>>()
+        let mut votes = Vec::new();
+        while votes.len() < cases.len() && started.elapsed() < TIME_EACH {
+            votes.extend(program.answer_prefix(&*reference, &cases[votes.len()..])?);
+        }
+        anyhow::Ok(votes)
     });
     let votes = votes.into_iter().collect::<Result<Vec<_>>>()?;
     let terms = entries

@@ -16,7 +16,6 @@ use golf_engine::record::{Judgement, Record};
 use golf_engine::{Judge, Options};
 use golf_model::node::{DOCUMENT_LIMIT, FileNode};
 use golf_model::score::Measure;
-use golf_model::submission::Verdict;
 
 use golf_model::{Course, text, toml_file};
 use golf_runner::language::Languages;
@@ -179,16 +178,7 @@ impl<'a> Shrinker<'a> {
         let original_score = subject.by.of(&subject.original.scorer().size()?);
         let outcome = search::shrink(&subject.code, original_score, &oracle, &settings, on_event)?;
         let result = subject.with_code(&outcome.source);
-        let (mut judgement, evidence) = oracle.result(&outcome.source)?;
-        if let Specification::Original(_) = specification {
-            // The record gives the verdict that `verify` gives, which counts no inferred case.
-            judgement = judge.verify(&result)?;
-            let verdict = judgement.verdict;
-            ensure!(
-                verdict == Verdict::Accepted,
-                "the result was accepted during the search, but now gets {verdict}; run `shrink` again"
-            );
-        }
+        let (judgement, evidence) = oracle.result(&outcome.source)?;
         Ok(ShrinkResult {
             record: Record {
                 judgement: Some(judgement),

@@ -11,8 +11,7 @@ use serde::Serialize;
 use super::oracle::{JudgeOracle, Specification, time_on_all_cores};
 use crate::inferred;
 use golf_engine::inference::Effort;
-use golf_engine::parallel_search::{Order, ParallelSearch};
-use golf_engine::policy::RunMode;
+use golf_engine::parallel_search::Order;
 use golf_engine::suite::Suite;
 use golf_engine::{Judge, JudgeError, Options};
 
@@ -127,7 +126,7 @@ impl JudgeOracle<'_> {
         Ok(Some(()))
     }
 
-    /// Runs the published cases cold, and then new inferred inputs, which also have the constants of `code`.
+    /// Runs new inferred inputs, which also have the constants of `code`, and then the published cases cold.
     fn run_inferred(
         &self,
         plain: &Judge,
@@ -135,37 +134,36 @@ impl JudgeOracle<'_> {
         time: Duration,
         evidence: &mut Evidence,
     ) -> Result<Option<()>> {
-        if !self.is_accepted_with(
-            Options {
-                cases: Some(0),
-                cold: true,
-                ..self.judge.options.clone()
-            },
-            code,
-        )? {
-            return Ok(None);
-        }
-        evidence.cold = self.suite.published();
+        let (original, published) = (self.subject.original, self.suite.published());
+        let time = time - time_on_all_cores(self.filter.cold_time, published).min(time / 2);
         let mut plain = plain.for_search(plain.options.clone());
         Arc::make_mut(&mut plain.host).cancel = self.stop.clone();
         // The original and the result each go through the inputs.
-        let usual = inferred::usual_effort(&plain, self.subject.original, time / 3);
+        let usual = inferred::usual_effort(&plain, original, time / 3);
         let effort = Effort {
             inputs: usual.inputs * FRESH_INFERRED_FACTOR * self.rarity()?,
             seed: usual.seed.wrapping_add(1),
             ..usual
         };
-        let Some(judge) = inferred::judge_for(&plain, self.subject.original, code, effort)
-            .map_err(JudgeError::from)?
-        else {
-            return Ok(Some(()));
+        if let Some(judge) =
+            inferred::judge_for(&plain, original, code, effort).map_err(JudgeError::from)?
+        {
+            let suite = judge.suite(&original.task, Some(&original.language))?;
+            let Some(passed) = self.sample(code, &suite, Order::Ascending, time / 2)? else {
+                return Ok(None);
+            };
+            (evidence.fresh, evidence.fresh_seed) = (passed, Some(effort.seed));
+        }
+        let options = Options {
+            cases: Some(0),
+            cold: true,
+            ..self.judge.options.clone()
         };
-        let accepted = self.verify_with(&judge, code)?;
-        evidence.fresh = accepted
-            .as_ref()
-            .map_or(0, |it| it.cases - self.suite.published());
-        evidence.fresh_seed = Some(effort.seed);
-        Ok(accepted.map(drop))
+        if !self.is_accepted_with(options, code)? {
+            return Ok(None);
+        }
+        evidence.cold = published;
+        Ok(Some(()))
     }
 
     /// One case in this many has an output other than the most common one. A wrong program often gives that output
@@ -237,26 +235,21 @@ impl JudgeOracle<'_> {
                 .is_accepted_with(options, code)?
                 .then_some(self.exhaustive_total));
         }
-        let until = Instant::now() + time;
-        let Ok(tester) = self.judge.tester(&self.subject.with_code(code))? else {
-            return Ok(None);
-        };
         let suite = Suite::new(&self.suite.task, self.suite.reference.clone(), 0, 0, true)?;
-        let sweep = ParallelSearch {
-            indexes: suite.published()..suite.len(),
-            order: Order::Spread { skipped: 0 },
-            is_cancelled: &|turn| {
-                self.stop.is_cancelled() || turn >= MIN_CASES && Instant::now() >= until
-            },
-        };
-        let result = sweep.run(&self.judge.host.pool, &tester, |tester, index| {
-            let case = suite.case(index)?;
-            Ok((!tester.test(&case, RunMode::WarmFirst)?.is_accepted()).then_some(case))
-        })?;
-        let Some(case) = result.found else {
-            return Ok(Some(result.passed));
-        };
-        self.learn(case)??;
-        Ok(None)
+        self.sample(code, &suite, Order::Spread { skipped: 0 }, time)
+    }
+
+    /// Returns how many of the suite's unpublished cases passed before the time was up.
+    fn sample(
+        &self,
+        code: &[u8],
+        suite: &Suite,
+        order: Order,
+        time: Duration,
+    ) -> Result<Option<u64>> {
+        let until = Instant::now() + time;
+        let is_over =
+            |passed| self.stop.is_cancelled() || passed >= MIN_CASES && Instant::now() >= until;
+        self.sweep(code, suite, suite.published()..suite.len(), order, &is_over)
     }
 }

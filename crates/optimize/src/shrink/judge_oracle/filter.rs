@@ -1,5 +1,6 @@
 //! Runs each candidate on a few cases with a tight time limit, so that most wrong ones never reach the judge.
 
+use std::borrow::Borrow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -32,6 +33,7 @@ const RETRIES: usize = 2;
 
 pub(super) struct Filter<'a> {
     judge: &'a Judge,
+    original: Mutex<Tester>,
     shared_server: Option<SharedServer>,
     /// The original's mean time for a case, in a warm server if it has one.
     pub warm_time: Duration,
@@ -70,51 +72,99 @@ impl<'a> Filter<'a> {
         let first = suite.case(0)?;
         let mut filter = Self {
             judge,
+            original: original.clone().into(),
             shared_server: SharedServer::new(judge, subject, original, &first)?,
             warm_time: Duration::ZERO,
             cold_time: tester.test(&first, RunMode::Cold)?.outcome.wall_time,
             tiers: Default::default(),
         };
-        let mut times = Vec::new();
-        let (mut sampled_time, mut added_time) = (Duration::ZERO, Duration::ZERO);
+        let (mut sample, mut times, mut sampled_time) = (Vec::new(), Vec::new(), Duration::ZERO);
         // The last case is usually the largest, so it shows when a candidate scales badly.
         let largest =
             std::iter::once(suite.case(suite.len() - 1)).filter(|_| suite.len() > MIN_CASES as u64);
         for case in largest.chain(scattered_cases(suite)).take(MAX_CASES) {
-            let is_required = times.len() < MIN_CASES;
-            if !is_required && sampled_time > TARGET_TIME * 5 {
+            if times.len() >= MIN_CASES && sampled_time > TARGET_TIME * 5 {
                 break;
             }
             let case = case?;
             let outcome = tester.test(&case, RunMode::WarmOnly)?.outcome;
             let time = outcome.load_adjusted_time;
-            times.push(outcome.wall_time);
             sampled_time += time;
-            if is_required && time <= MAX_CASE_TIME || added_time + time <= TARGET_TIME {
-                added_time += time;
-                filter.add(case, time);
+            if time
+                <= if times.len() < MIN_CASES {
+                    MAX_CASE_TIME
+                } else {
+                    TARGET_TIME
+                }
+            {
+                sample.push((case, time));
             }
+            times.push(outcome.wall_time);
         }
         filter.warm_time = times.iter().sum::<Duration>() / times.len() as u32;
+        let costs = filter.costs(&Vec::from_iter(sample.iter().map(|(case, _)| case)))?;
+        let mut total = Duration::ZERO;
+        for (index, ((case, time), cost)) in sample.into_iter().zip(costs).enumerate() {
+            if index < MIN_CASES || total + cost <= TARGET_TIME {
+                total += cost;
+                filter.insert(case, time);
+            }
+        }
+        filter
+            .tiers
+            .iter()
+            .try_for_each(|tier| filter.measure(tier))?;
         Ok(filter)
     }
 
-    /// Adds a case on which the original took `time`.
-    pub(super) fn add(&self, case: Case, time: Duration) {
+    /// Adds a case on which the original took `time` in a process of its own.
+    pub(super) fn add(&self, case: Case, time: Duration) -> Result<()> {
+        self.measure(self.insert(case, time))
+    }
+
+    /// Returns the tier that the case has joined.
+    fn insert(&self, case: Case, time: Duration) -> &Mutex<Tier> {
         let limit = GRACE + time * SLOWDOWN;
-        let mut tier = lock(&self.tiers[usize::from(limit > GRACE * 2)]);
+        let chosen = &self.tiers[usize::from(limit > GRACE * 2)];
+        let mut tier = lock(chosen);
         tier.cases.insert(0, Arc::new(case));
-        tier.total += time;
         if limit > tier.limit {
             tier.limit = limit;
             tier.idle_servers.clear();
         }
+        chosen
+    }
+
+    fn measure(&self, tier: &Mutex<Tier>) -> Result<()> {
+        let cases = lock(tier).cases.clone();
+        let total = self.costs(&cases)?.into_iter().sum();
+        lock(tier).total = total;
+        Ok(())
+    }
+
+    /// The original's time for each case when they are run as a candidate's are, which for a function is in batches.
+    fn costs(&self, cases: &[impl Borrow<Case>]) -> Result<Vec<Duration>> {
+        let (mut original, mut costs) = (lock(&self.original), Vec::new());
+        while costs.len() < cases.len() {
+            let trials = original.test_prefix(&cases[costs.len()..])?;
+            costs.extend(trials.iter().map(|it| it.outcome.load_adjusted_time));
+        }
+        Ok(costs)
     }
 
     /// A time limit for one case that a candidate of acceptable speed stays well within, even in a new process.
     pub(super) fn generous_limit(&self) -> Duration {
+        self.generous_limit_after(Duration::ZERO)
+    }
+
+    /// The same limit, for a case on which the original took `time`.
+    pub(super) fn generous_limit_after(&self, time: Duration) -> Duration {
         let limits = self.tiers.iter().map(|tier| lock(tier).limit);
-        (limits.fold(GRACE, Duration::max) + self.cold_time) * SLOWDOWN
+        (limits.fold(GRACE + time * SLOWDOWN, Duration::max) + self.cold_time) * SLOWDOWN
+    }
+
+    pub(super) fn run_original(&self, case: &Case) -> Result<Trial> {
+        lock(&self.original).test(case, RunMode::WarmFirst)
     }
 
     /// Returns the fast cases, starting with those that have rejected candidates.
@@ -134,7 +184,7 @@ impl<'a> Filter<'a> {
         };
         for tier in &self.tiers {
             let mut tester = built.with_time_limit(lock(tier).limit + self.cold_time * 2);
-            let run = |case: &Case| tester.test(case, RunMode::WarmOnly).map(Some);
+            let run = |cases: &[Arc<Case>]| tester.test_prefix(cases).map(Some);
             if run_tier(tier, self.cold_time * 2, run)? != Some(true) {
                 return Ok(false);
             }
@@ -153,8 +203,8 @@ impl<'a> Filter<'a> {
             let idle = lock(tier).idle_servers.pop();
             let mut server = idle
                 .unwrap_or_else(|| shared.start(lock(tier).limit + parse_time, self.cold_time * 2));
-            let passed = run_tier(tier, parse_time, |case| {
-                shared.test(&mut server, &convention, case)
+            let passed = run_tier(tier, parse_time, |cases| {
+                shared.test_prefix(&mut server, &convention, cases)
             })?;
             if server.why_cold().is_none() {
                 lock(tier).idle_servers.push(server);
@@ -172,30 +222,35 @@ impl<'a> Filter<'a> {
 fn run_tier(
     tier: &Mutex<Tier>,
     overhead: Duration,
-    mut run: impl FnMut(&Case) -> Result<Option<Trial>>,
+    mut run: impl FnMut(&[Arc<Case>]) -> Result<Option<Vec<Trial>>>,
 ) -> Result<Option<bool>> {
     let cases = lock(tier).cases.clone();
-    let mut time_left = GRACE + lock(tier).total * SLOWDOWN + overhead * cases.len() as u32;
-    for case in &cases {
-        let mut trial = run(case)?;
+    let (mut rest, mut time_left) = (&cases[..], GRACE + lock(tier).total * SLOWDOWN);
+    while !rest.is_empty() {
+        let mut trials = run(rest)?;
         for _ in 0..RETRIES {
-            if trial.as_ref().is_some_and(timed_out_while_idle) {
-                trial = run(case)?;
+            if trials
+                .as_ref()
+                .is_some_and(|it| timed_out_while_idle(&it[0]))
+            {
+                trials = run(rest)?;
             }
         }
-        let Some(trial) = trial else {
+        let Some(trials) = trials else {
             return Ok(None);
         };
-        if !trial.is_accepted() {
-            lock(tier)
-                .cases
-                .sort_by_key(|other| !Arc::ptr_eq(other, case));
+        if let Some(failed) = trials.iter().position(|it| !it.is_accepted()) {
+            (lock(tier).cases).sort_by_key(|other| !Arc::ptr_eq(other, &rest[failed]));
             return Ok(Some(false));
         }
-        match time_left.checked_sub(trial.outcome.cpu_time.min(trial.outcome.load_adjusted_time)) {
+        let times = trials
+            .iter()
+            .map(|it| it.outcome.cpu_time.min(it.outcome.load_adjusted_time));
+        match (time_left + overhead).checked_sub(times.sum()) {
             Some(left) => time_left = left,
             None => return Ok(Some(false)),
         }
+        rest = &rest[trials.len()..];
     }
     Ok(Some(true))
 }

@@ -6,6 +6,7 @@ mod observe;
 mod oracle;
 mod shared_server;
 mod subject;
+mod sweep;
 
 pub use confirm::Evidence;
 pub use oracle::WrongOriginal;

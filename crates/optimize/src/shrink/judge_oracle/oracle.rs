@@ -13,7 +13,7 @@ use crate::portability::new_runtime;
 use crate::shrink::oracle::{Observer, Oracle};
 use golf_engine::Judge;
 use golf_engine::case::{Case, Origin};
-use golf_engine::policy::RunMode;
+use golf_engine::parallel_search::Order;
 use golf_engine::record::Judgement;
 use golf_engine::suite::Suite;
 use golf_engine::tester::Tester;
@@ -52,7 +52,6 @@ pub(crate) struct JudgeOracle<'a> {
     /// Whether to confirm on every exhaustive case, however long that takes.
     pub(super) is_exhaustive: bool,
     pub(super) exhaustive_total: u64,
-    original: Tester,
     /// The judgement and the evidence for each source that the judge has accepted.
     accepted: Mutex<HashMap<Vec<u8>, (Judgement, Evidence)>>,
     /// How long the last successful `verify` took.
@@ -91,7 +90,6 @@ impl<'a> JudgeOracle<'a> {
             specification,
             is_exhaustive,
             exhaustive_total,
-            original,
         };
         oracle.record_accepted(&subject.code, judgement);
         Ok(oracle)
@@ -156,7 +154,7 @@ impl<'a> JudgeOracle<'a> {
 
     /// Adds a case to the filter, unless the original fails it.
     pub(super) fn learn(&self, case: Case) -> Result<Result<(), WrongOriginal>> {
-        let trial = self.original.clone().test(&case, RunMode::WarmFirst)?;
+        let trial = self.filter.run_original(&case)?;
         if !trial.is_accepted() && matches!(case.origin, Origin::Inferred) {
             return Ok(Ok(()));
         }
@@ -167,7 +165,7 @@ impl<'a> JudgeOracle<'a> {
                 trial.verdict, case.origin
             ))));
         }
-        self.filter.add(case, trial.outcome.load_adjusted_time);
+        self.filter.add(case, trial.outcome.load_adjusted_time)?;
         Ok(Ok(()))
     }
 }
@@ -204,7 +202,19 @@ impl Oracle for JudgeOracle<'_> {
 
     fn verify(&self, code: &[u8]) -> Result<bool> {
         let start = Instant::now();
-        let Some(judgement) = self.verify_with(self.judge, code)? else {
+        let judge = match self.specification {
+            Specification::Original(plain) => {
+                let inferred = self.suite.published()..self.suite.len();
+                let passed =
+                    self.sweep(code, &self.suite, inferred, Order::Ascending, &|_| false)?;
+                if passed.is_none() {
+                    return Ok(false);
+                }
+                plain
+            }
+            _ => self.judge,
+        };
+        let Some(judgement) = self.verify_with(judge, code)? else {
             return Ok(false);
         };
         *lock(&self.verify_time) = start.elapsed();

@@ -1,5 +1,6 @@
 //! Runs one candidate after another in the same warm interpreter, which saves starting one for each.
 
+use std::borrow::Borrow;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use anyhow::Result;
 use super::subject::RewriteTarget;
 use crate::shrink::dialect::Dialect;
 use golf_engine::case::Case;
-use golf_engine::policy::RunMode;
+
 use golf_engine::tester::Tester;
 use golf_engine::{Judge, Trial};
 use golf_model::submission::Form;
@@ -51,13 +52,13 @@ impl SharedServer {
             return Ok(None);
         };
         let shared = SharedServer { tester, has_loader };
-        let trial = shared.test(
+        let trials = shared.test_prefix(
             &mut shared.tester.clone(),
             &original.assessor.convention,
-            case,
+            &[case],
         )?;
-        Ok(trial
-            .is_some_and(|trial| trial.is_accepted())
+        Ok(trials
+            .is_some_and(|trials| trials[0].is_accepted())
             .then_some(shared))
     }
 
@@ -68,18 +69,18 @@ impl SharedServer {
             .with_time_limit(limit + startup_time * u32::from(self.has_loader))
     }
 
-    /// Returns `None` if the server cannot run this candidate.
-    pub(crate) fn test(
+    /// Runs the first cases, as [`Tester::test_prefix`] does. Returns `None` if the server cannot run this candidate.
+    pub(crate) fn test_prefix(
         &self,
         server: &mut Tester,
         candidate: &Convention,
-        case: &Case,
-    ) -> Result<Option<Trial>> {
+        cases: &[impl Borrow<Case>],
+    ) -> Result<Option<Vec<Trial>>> {
         let (true, Some((_, source))) = (self.has_loader, candidate.files.last()) else {
-            return server.test_other_source(candidate, case);
+            let trial = server.test_other_source(candidate, cases[0].borrow())?;
+            return Ok(trial.map(|trial| vec![trial]));
         };
-        let mut call = server.assessor.call(candidate, case)?;
-        call.files.push(("candidate".into(), source.clone()));
-        server.test_with(&call, case, RunMode::WarmOnly).map(Some)
+        let files = vec![("candidate".into(), source.clone())];
+        server.test_prefix_with_files(cases, files).map(Some)
     }
 }

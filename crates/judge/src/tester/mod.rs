@@ -1,18 +1,20 @@
 //! A built submission, which runs one case at a time and checks the output.
 
+mod batch;
+
 use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::assess::{Assessor, Trial};
-use super::case::Case;
+use crate::assess::{Assessor, Trial};
+use crate::case::Case;
 use crate::policy::{self, RunMode};
 use golf_runner::Executor;
 use golf_runner::language::convention::{Convention, RunInput};
-use golf_runner::language::returned::{self, CallOutput};
-use golf_sandbox::{Ending, Limit, Limits, Outcome};
+
+use golf_sandbox::Limits;
 
 /// Runs cases, in processes that it keeps between them. Each thread works with a clone, which shares the build and
 /// starts its own processes.
@@ -20,15 +22,8 @@ pub struct Tester {
     /// Turns cases into calls, and runs into verdicts.
     pub assessor: Arc<Assessor>,
     executor: Box<dyn Executor>,
-}
-
-/// The result of a batch of function calls.
-pub(crate) struct BatchResult {
-    /// How many calls passed before any failed.
-    pub passed: u64,
-    /// How many of the first calls passed and, according to the harness, changed no state.
-    pub stateless: u64,
-    pub failure: Option<Trial>,
+    /// The most cases that the next [`Tester::test_prefix`] sends.
+    batch_size: usize,
 }
 
 impl Clone for Tester {
@@ -40,7 +35,11 @@ impl Clone for Tester {
 impl Tester {
     pub(crate) fn new(assessor: Assessor, executor: Box<dyn Executor>) -> Tester {
         let assessor = Arc::new(assessor);
-        let mut tester = Tester { assessor, executor };
+        let mut tester = Tester {
+            assessor,
+            executor,
+            batch_size: batch::GROWTH,
+        };
         tester.use_hash_seed(0);
         tester
     }
@@ -50,6 +49,7 @@ impl Tester {
         Tester {
             assessor: self.assessor.clone(),
             executor: self.executor.with_time_limit(time.min(self.limits().time)),
+            batch_size: batch::GROWTH,
         }
     }
 
@@ -121,68 +121,6 @@ impl Tester {
         Ok(Trial {
             failed_warm: attempt.failed_warm,
             ..attempt.result
-        })
-    }
-
-    /// Calls a function on each case in one new process.
-    pub(crate) fn test_batch(&mut self, cases: &[Case], is_strict: bool) -> Result<BatchResult> {
-        let (assessor, limits) = (&self.assessor, self.limits());
-        let (mut call, first) = (
-            RunInput::default(),
-            cases.first().context("a batch is empty")?,
-        );
-        call.args
-            .extend(is_strict.then(|| returned::STRICT_BATCH.into()));
-        for case in cases {
-            call.stdin.extend(returned::BATCH.as_bytes());
-            call.stdin
-                .extend(assessor.call(&assessor.convention, case)?.stdin);
-        }
-        let answers: usize = cases
-            .iter()
-            .map(|case| 2 * case.expected().len() + 64)
-            .sum();
-        let mut outcome = self.executor.run_cold(
-            &call,
-            assessor.output_limit(first) / returned::CALLS + answers,
-        )?;
-        let printed = std::mem::take(&mut outcome.stdout);
-        let (calls, mut fresh) = (returned::parse_calls(&printed), 0);
-        let is_far_from_limits = outcome.peak_memory <= limits.memory / 2
-            && !matches!(
-                outcome.ending,
-                Ending::Exceeded(Limit::Disk | Limit::Memory)
-            );
-        for (passed, case) in (0..).zip(cases) {
-            let call = calls.get(passed as usize);
-            let has_returned = call.and_then(CallOutput::value).is_some();
-            let alone = Outcome {
-                ending: if has_returned {
-                    Ending::Exited(0)
-                } else {
-                    outcome.ending
-                },
-                stdout: call.map(CallOutput::as_single_case).unwrap_or_default(),
-                ..outcome.clone()
-            };
-            let trial = assessor.assess(case, alone, limits)?;
-            if !trial.is_accepted() {
-                return Ok(BatchResult {
-                    passed,
-                    stateless: fresh,
-                    failure: Some(trial),
-                });
-            }
-            fresh += u64::from(
-                is_far_from_limits
-                    && fresh == passed
-                    && call.is_some_and(CallOutput::left_state_unchanged),
-            );
-        }
-        Ok(BatchResult {
-            passed: cases.len() as u64,
-            stateless: fresh,
-            failure: None,
         })
     }
 
