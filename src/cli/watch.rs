@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -29,7 +30,9 @@ const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// Judges now and after each save, until Ctrl-C or until standard output is closed.
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
-    if let Some(path) = args.paths.iter().find(|path| !path.exists()) {
+    if let Some(path) =
+        (args.paths.iter()).find(|path| !path.exists() && !names_task(context, path))
+    {
         bail!("cannot watch {}: there is no such file", path.display());
     }
     let mut watch = Watch {
@@ -70,7 +73,9 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
 
 fn targets(context: &Context, args: &Args) -> Result<Vec<WatchTarget>> {
     let mut paths = args.paths.clone();
-    if paths.is_empty() {
+    paths.retain(|path| !names_task(context, path));
+    // A task's submissions are in the default folder.
+    if paths.is_empty() || paths.len() < args.paths.len() {
         let FileNode::Disk(default_folder) =
             context.discovery(Default::default())?.default_folder()
         else {
@@ -81,6 +86,14 @@ fn targets(context: &Context, args: &Args) -> Result<Vec<WatchTarget>> {
     let tests = args.selection.tests.as_deref();
     let has_lang = args.selection.settings.lang.is_some();
     watch::targets(&context.course, &context.languages, &paths, tests, has_lang)
+}
+
+fn names_task(context: &Context, path: &Path) -> bool {
+    !path.exists()
+        && context
+            .course
+            .task_names()
+            .any(|task| path.as_os_str().eq_ignore_ascii_case(task))
 }
 
 struct Watch<'a> {

@@ -128,6 +128,17 @@ fn it_ends_when_nobody_reads_its_output() {
 }
 
 #[test]
+fn a_task_can_be_watched_by_its_name() {
+    if !require("perl") {
+        return;
+    }
+    let dir = course();
+    let watcher = Watcher::start(dir.write("golfed/double/a.pl", LONG), &["double"]);
+    save(&dir, "golfed/double/a.pl", SHORT);
+    watcher.until("a.pl: 16 -> 9 bytes (-7), accepted");
+}
+
+#[test]
 fn what_cannot_be_watched_is_refused_at_once() {
     let dir = TestDir::new();
     dir.golf(&["verify", "--watch"])
