@@ -78,6 +78,11 @@ impl Entry {
         self.language.may_vary(&self.all_text())
     }
 
+    /// The number of hash seeds over which its runs are spread.
+    pub fn hash_seeds(&self) -> u64 {
+        crate::schedule::hash_seeds(self.may_vary())
+    }
+
     pub(crate) fn may_load_library(&self) -> bool {
         self.language.may_load_library(&self.all_text())
     }

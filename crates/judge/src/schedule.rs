@@ -14,6 +14,10 @@ const MAX_RUNS_WITH_ROUNDS: u64 = 256;
 const RUNS_PER_COLD_RUN: u64 = 8;
 const MAX_COLD_SAMPLE: u64 = 4;
 
+pub(crate) fn hash_seeds(may_vary: bool) -> u64 {
+    if may_vary { HASH_SEEDS } else { 1 }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
     cases: u64,
@@ -24,7 +28,7 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub(crate) fn new(cases: u64, may_vary: bool) -> Schedule {
-        let seeds = if may_vary { HASH_SEEDS } else { 1 };
+        let seeds = hash_seeds(may_vary);
         let runs = cases * (MAX_RUNS_WITH_ROUNDS / cases).clamp(1, seeds);
         Schedule { cases, seeds, runs }
     }

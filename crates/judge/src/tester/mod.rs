@@ -54,7 +54,7 @@ impl Tester {
     }
 
     /// Makes later runs use the hash seed with this index, among those that follow from the job's seed.
-    pub(crate) fn use_hash_seed(&mut self, index: u64) {
+    pub fn use_hash_seed(&mut self, index: u64) {
         let seed = self
             .assessor
             .seed

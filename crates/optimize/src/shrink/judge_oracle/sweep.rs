@@ -24,18 +24,24 @@ impl JudgeOracle<'_> {
         order: Order,
         is_over: &(dyn Fn(u64) -> bool + Sync),
     ) -> Result<Option<u64>> {
-        let Ok(built) = self.judge.tester(&self.subject.with_code(code))? else {
+        let entry = self.subject.with_code(code);
+        let Ok(built) = self.judge.tester(&entry)? else {
             return Ok(None);
         };
-        let (count, size) = (indexes.end - indexes.start, built.max_prefix() as u64);
+        let (count, seeds) = (indexes.end - indexes.start, entry.hash_seeds());
+        let size = (count / seeds).clamp(1, built.max_prefix() as u64);
+        let chunks = count.div_ceil(size);
         let passed = AtomicU64::new(0);
         let is_over = || is_over(passed.load(Relaxed));
         let search = ParallelSearch {
             is_cancelled: &|_| is_over(),
-            ..ParallelSearch::over(0..count.div_ceil(size))
+            ..ParallelSearch::over(0..chunks)
         };
         let limited = built.with_time_limit(self.filter.generous_limit());
         let result = search.run(&self.judge.host.pool, &limited, |tester, chunk| {
+            // As in `verify`, a program that depends on the order of a set must not pass by the luck of one seed.
+            let seed_index = chunk * seeds / chunks;
+            tester.use_hash_seed(seed_index);
             let turns = chunk * size..count.min((chunk + 1) * size);
             let cases = turns.map(|turn| suite.case(order.index(turn, &indexes)));
             let mut rest = &cases.collect::<Result<Vec<_>>>()?[..];
@@ -44,7 +50,7 @@ impl JudgeOracle<'_> {
                 let (run, after) = rest.split_at(trials.len());
                 // A failure after other calls may come from state that they left, which a run alone would not show.
                 if let Some(failed) = trials.iter().position(|it| !it.is_accepted())
-                    && (failed > 0 || self.fails_alone(&built, &run[0])?)
+                    && (failed > 0 || self.fails_alone(&built, &run[0], seed_index)?)
                 {
                     return Ok(Some(run[failed].clone()));
                 }
@@ -61,9 +67,10 @@ impl JudgeOracle<'_> {
     }
 
     /// A failure may come from a warm server, or from a time limit that is too short for the original too.
-    fn fails_alone(&self, built: &Tester, case: &Case) -> Result<bool> {
+    fn fails_alone(&self, built: &Tester, case: &Case, seed_index: u64) -> Result<bool> {
         let time = self.filter.run_original(case)?.outcome.load_adjusted_time;
         let mut tester = built.with_time_limit(self.filter.generous_limit_after(time));
+        tester.use_hash_seed(seed_index);
         Ok(!tester.test(case, RunMode::Cold)?.is_accepted())
     }
 }
