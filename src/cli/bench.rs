@@ -12,7 +12,7 @@ use super::output;
 use super::status::Status;
 
 use golf_app::bench::{self, BenchOptions, Scaling, UserInput};
-use golf_app::discovery::{fail_if_skipped, tasks_and_submissions};
+use golf_app::discovery::{fail_if_skipped, has_task_name, tasks_and_submissions};
 use golf_app::fault::Faults;
 use golf_app::report::bench as report;
 use golf_app::report::format::Format;
@@ -61,8 +61,6 @@ impl HasFormats for Args {
 
 impl Args {
     fn options(&self, course: &Course) -> Result<BenchOptions> {
-        let names_task =
-            |target: &PathBuf| !target.is_file() && course.task(&target.to_string_lossy()).is_ok();
         let user_input = |file: &PathBuf| {
             Ok(UserInput {
                 name: file.display().to_string(),
@@ -72,7 +70,7 @@ impl Args {
         Ok(BenchOptions {
             with_references: self.references
                 || self.targets.is_empty()
-                || self.targets.iter().any(names_task),
+                || has_task_name(course, &self.targets),
             inputs: self.inputs.map(u64::from),
             rounds: self.rounds.map(usize::from),
             user_inputs: self.input.iter().map(user_input).collect::<Result<_>>()?,

@@ -1,8 +1,6 @@
 //! `golf verify --watch`: judges the submissions again whenever a file is saved.
 
 use std::io::{self, Write};
-
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -30,8 +28,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// Judges now and after each save, until Ctrl-C or until standard output is closed.
 pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
     let destination = args.reporting.open(context)?;
-    if let Some(path) =
-        (args.paths.iter()).find(|path| !path.exists() && !names_task(context, path))
+    if let Some(path) = (args.paths.iter())
+        .find(|path| !path.exists() && context.course.task_for_argument(path).is_none())
     {
         bail!("cannot watch {}: there is no such file", path.display());
     }
@@ -73,7 +71,7 @@ pub(crate) fn run(context: &Context, args: &Args) -> Result<Status> {
 
 fn targets(context: &Context, args: &Args) -> Result<Vec<WatchTarget>> {
     let mut paths = args.paths.clone();
-    paths.retain(|path| !names_task(context, path));
+    paths.retain(|path| context.course.task_for_argument(path).is_none());
     // A task's submissions are in the default folder.
     if paths.is_empty() || paths.len() < args.paths.len() {
         let FileNode::Disk(default_folder) =
@@ -86,14 +84,6 @@ fn targets(context: &Context, args: &Args) -> Result<Vec<WatchTarget>> {
     let tests = args.selection.tests.as_deref();
     let has_lang = args.selection.settings.lang.is_some();
     watch::targets(&context.course, &context.languages, &paths, tests, has_lang)
-}
-
-fn names_task(context: &Context, path: &Path) -> bool {
-    !path.exists()
-        && context
-            .course
-            .task_names()
-            .any(|task| path.as_os_str().eq_ignore_ascii_case(task))
 }
 
 struct Watch<'a> {

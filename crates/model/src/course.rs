@@ -142,6 +142,14 @@ impl Course {
         names.map(String::as_str)
     }
 
+    /// The task that a command's argument names, unless a file or folder has that name.
+    pub fn task_for_argument(&self, argument: &Path) -> Option<&str> {
+        let is_named = |task: &&str| argument.as_os_str().eq_ignore_ascii_case(task);
+        self.task_names()
+            .find(is_named)
+            .filter(|_| !argument.exists())
+    }
+
     /// Returns the task's name as the course spells it.
     fn find_name<'a>(&'a self, name: &'a str) -> Option<&'a str> {
         if self.task_paths.contains_key(name) {

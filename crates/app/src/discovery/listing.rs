@@ -159,16 +159,14 @@ impl Discovery<'_> {
         Ok(files)
     }
 
-    /// Lists the submissions at `paths`, each of which may also name a task. With no path, it lists those of the whole course, or of the task that `--task`
-    /// names.
+    /// Lists the submissions at `paths`, each of which may also name a task. With no path, it lists those of the whole
+    /// course, or of the task that `--task` names.
     pub fn files(&self, paths: &[PathBuf]) -> Result<Vec<FileNode>> {
         let course = self.course;
         let mut found = Vec::new();
         for path in paths {
             let node = self.named(path);
-            let is_named =
-                |task: &&str| !node.exists() && path.as_os_str().eq_ignore_ascii_case(task);
-            match course.task_names().find(is_named) {
+            match course.task_for_argument(path) {
                 Some(task) => found.extend(self.files_of_task(task)?),
                 None if node.is_dir() => found.extend(self.programs_or_posts_in(&node)?),
                 None => found.push(node),

@@ -20,4 +20,4 @@ pub use golf_engine::discovered::{Discovered, records_of};
 pub use judging::{fail_if_skipped, judge_all};
 pub use options::DiscoveryOptions;
 pub use resolve::Discovery;
-pub use targets::{Targets, tasks_and_submissions};
+pub use targets::{Targets, has_task_name, tasks_and_submissions};

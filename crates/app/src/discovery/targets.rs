@@ -162,6 +162,11 @@ pub fn tasks_and_submissions(
     Ok((tasks, all))
 }
 
+/// Whether [`tasks_and_submissions`] takes any of the arguments for a task.
+pub fn has_task_name(course: &Course, targets: &[PathBuf]) -> bool {
+    !names_and_paths(course, targets).0.is_empty()
+}
+
 fn names_and_paths(course: &Course, targets: &[PathBuf]) -> (Vec<String>, Vec<PathBuf>) {
     let (mut names, mut paths) = (Vec::new(), Vec::new());
     for target in targets {
