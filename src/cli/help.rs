@@ -53,7 +53,7 @@ const COMMANDS: &[(&str, &str, &[&[&str]])] = &[
     ("man", "golf man | man -l -", &[RUNNING, COURSE]),
 ];
 
-/// Adds the examples to the commands of `golf`, and hides their flags.
+/// Adds an example to each command, and hides its ignored flags from all help and its rare flags from `-h`.
 pub(crate) fn arrange(golf: Command) -> Command {
     let globals = Vec::from_iter(golf.get_arguments().cloned());
     COMMANDS

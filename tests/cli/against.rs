@@ -222,6 +222,7 @@ fn an_input_on_which_the_trusted_function_fails_or_keeps_state_spoils_no_other()
         &[("[10]", "20"), ("[31]", "62"), ("[700]", "1400")],
     );
     let trusted = "seen=[]\ndef f(n):\n while n==3:pass\n 1/(n-5)\n m=len(seen)\n if n==7:seen.append(n)\n return 2*n+m";
+    // Every source has the constants 3 and 5, so that the same inputs are inferred with and without the failures.
     dir.write(
         "trusted.py",
         trusted.replace("while n==3:pass\n 1/(n-5)", "3,5"),

@@ -31,6 +31,9 @@ fn help_offers_no_flag_that_has_no_effect() {
         assert!(!help.contains(flag), "{help}");
     }
     // A global flag may stand on either side of any command.
+    for command in commands() {
+        dir.golf(&[&command, "--no-cache", "--help"]).exits(0);
+    }
     dir.golf(&["--no-cache", "show"]).exits(0);
     dir.golf(&["show", "--no-cache"]).exits(0);
     dir.case("own/tasks/mine/cases/1", "1", "1");

@@ -22,7 +22,11 @@ pub(super) const MIN_INPUTS: u64 = 20;
 /// A thread takes at most this many inputs at a time, so that the threads go through them roughly in order.
 const MAX_CHUNK: usize = 128;
 
-pub(super) struct Answering<'a> {
+fn chunks_for<'a, T>(trusted: &Trusted, items: &'a [T]) -> Vec<&'a [T]> {
+    items.chunks(trusted.max_prefix().min(MAX_CHUNK)).collect()
+}
+
+pub(super) struct AnswerCollector<'a> {
     reference: &'a dyn TaskReference,
     examples: &'a [Case],
     model: &'a InputModel,
@@ -32,14 +36,14 @@ pub(super) struct Answering<'a> {
     tried: AtomicU64,
 }
 
-impl<'a> Answering<'a> {
+impl<'a> AnswerCollector<'a> {
     pub(super) fn new(
         reference: &'a dyn TaskReference,
         examples: &'a [Case],
         model: &'a InputModel,
         time: Duration,
     ) -> Self {
-        Answering {
+        AnswerCollector {
             reference,
             examples,
             model,
@@ -56,7 +60,7 @@ impl<'a> Answering<'a> {
         trusted: &Trusted,
         inputs: &[String],
     ) -> Result<Vec<Case>> {
-        let chunks = Vec::from_iter(inputs.chunks(trusted.max_prefix().min(MAX_CHUNK)));
+        let chunks = chunks_for(trusted, inputs);
         let answered = Mutex::new(Vec::new());
         let sweep = ParallelSearch {
             is_cancelled: &|_| self.is_over(),
@@ -125,10 +129,10 @@ pub(super) fn repeatable(
     let total = cases.len();
     for seed_index in 1..HASH_SEEDS {
         let varying = Mutex::new(HashSet::new());
-        let chunks = Vec::from_iter(cases.chunks(trusted.max_prefix().min(MAX_CHUNK)));
+        let chunks = chunks_for(trusted, &cases);
         let sweep = ParallelSearch::over(0..chunks.len() as u64);
         sweep.run(&judge.host.pool, trusted, |trusted, index| {
-            let found = trusted.not_repeated(chunks[index as usize], seed_index)?;
+            let found = trusted.varying_cases(chunks[index as usize], seed_index)?;
             lock(&varying).extend(found.into_iter().map(|case| case.input.clone()));
             Ok(None::<()>)
         })?;

@@ -1,19 +1,17 @@
 //! Inferred inputs with a trusted program's outputs, in the form of a task's reference.
 
 use std::collections::HashMap;
-
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::Scope;
-use super::answers::{Answering, repeatable};
+use super::answers::{AnswerCollector, repeatable};
 use super::inputs::InputModel;
 use super::trusted::Trusted;
 use crate::case::{Case, Origin};
 use crate::entry::Entry;
-
 use crate::reference::{Role, TaskReference};
 use crate::schedule::HASH_SEEDS;
 use crate::{Judge, Options};
@@ -51,7 +49,7 @@ pub(crate) struct InferredReference {
     /// The trusted source, whose constants go into the inputs.
     source: Vec<u8>,
     may_vary: bool,
-    /// Whether its output did vary on some input. Only then is each later one tried under every hash seed, which is slow.
+    /// Whether the trusted output has varied on any input. Only then does `solve` try every hash seed, which is slow.
     has_varied: bool,
     examples: Vec<Case>,
     /// The model of the latest scope, which also reduces a failing input.
@@ -174,8 +172,8 @@ impl InferredCases {
                 && this.examples.iter().all(|it| it.input != input.as_bytes())
         });
         let trusted = lock(&this.trusted).clone();
-        let answering = Answering::new(&*this.own, &this.examples, &model, effort.time);
-        let mut cases = answering.run(judge, &trusted, &inputs)?;
+        let collector = AnswerCollector::new(&*this.own, &this.examples, &model, effort.time);
+        let mut cases = collector.run(judge, &trusted, &inputs)?;
         if this.may_vary {
             let answered = cases.len();
             cases = repeatable(judge, &trusted, cases)?;
@@ -289,7 +287,7 @@ impl TaskReference for InferredReference {
         if self.has_varied && case.expected.is_some() {
             let mut other = trusted.clone();
             for seed_index in 1..HASH_SEEDS {
-                let varying = other.not_repeated(std::slice::from_ref(&case), seed_index)?;
+                let varying = other.varying_cases(std::slice::from_ref(&case), seed_index)?;
                 anyhow::ensure!(varying.is_empty(), "the trusted program's output varies");
             }
         }

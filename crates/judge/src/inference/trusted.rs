@@ -162,7 +162,7 @@ impl Trusted {
     }
 
     /// The cases on which the program does not give the expected output under the hash seed with this index.
-    pub(super) fn not_repeated<'a>(
+    pub(super) fn varying_cases<'a>(
         &mut self,
         mut cases: &'a [Case],
         seed_index: u64,

@@ -13,8 +13,8 @@ use golf_runner::language::convention::RunInput;
 use golf_runner::language::returned::{self, CallOutput};
 use golf_sandbox::{Ending, Limit, Outcome};
 
-/// A batch of a search has this many times as many cases as the last one got through. The calls after a wrong one are
-/// wasted, so batches start small.
+/// The size of the first batch in [`Tester::test_prefix`], and the factor by which batches grow. They start small because
+/// the calls after a wrong one are wasted.
 pub(super) const GROWTH: usize = 4;
 const MAX_SIZE: usize = 256;
 

@@ -13,7 +13,6 @@ use crate::case::Case;
 use crate::policy::{self, RunMode};
 use golf_runner::Executor;
 use golf_runner::language::convention::{Convention, RunInput};
-
 use golf_sandbox::Limits;
 
 /// Runs cases, in processes that it keeps between them. Each thread works with a clone, which shares the build and

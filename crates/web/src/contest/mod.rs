@@ -42,7 +42,7 @@ use golf_engine::CancelToken;
 use queue::Queue;
 use rate_limit::RateLimit;
 
-// The limits that `docs/how-to/contest.md` states. All but the first are for each player, so a class can share one address.
+// The limits that `docs/reference/contest.md` states. All but the first are for each player, so a class can share one address.
 const WRONG_CODES_PER_MINUTE: usize = 120;
 const SUBMISSIONS_PER_MINUTE: usize = 60;
 const TRIES_PER_MINUTE: usize = 120;

@@ -4,6 +4,7 @@ use crate::bench::{BenchResults, PairComparison, SizeFailure, TaskBenchmark, Tim
 use crate::report::phrases::{duration, left_out, pluralize, three_figures};
 use golf_model::submission::Verdict;
 
+/// An input is named if it takes more than this many times the typical work.
 const OUTLIER_RATIO: f64 = 10.0;
 
 /// Returns lines that name the submissions that were not timed, and say why.

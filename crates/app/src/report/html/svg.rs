@@ -56,6 +56,7 @@ impl Look {
         };
         taken.iter().enumerate().map(look).collect()
     }
+
     pub(crate) fn class(self) -> String {
         format!("c{}", self.0 % COLOURS)
     }

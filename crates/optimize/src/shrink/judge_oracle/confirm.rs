@@ -250,6 +250,6 @@ impl JudgeOracle<'_> {
         let until = Instant::now() + time;
         let is_over =
             |passed| self.stop.is_cancelled() || passed >= MIN_CASES && Instant::now() >= until;
-        self.sweep(code, suite, suite.published()..suite.len(), order, &is_over)
+        self.sweep(code, suite, order, &is_over)
     }
 }

@@ -83,20 +83,15 @@ impl<'a> Filter<'a> {
         let largest =
             std::iter::once(suite.case(suite.len() - 1)).filter(|_| suite.len() > MIN_CASES as u64);
         for case in largest.chain(scattered_cases(suite)).take(MAX_CASES) {
-            if times.len() >= MIN_CASES && sampled_time > TARGET_TIME * 5 {
+            let is_required = times.len() < MIN_CASES;
+            if !is_required && sampled_time > TARGET_TIME * 5 {
                 break;
             }
             let case = case?;
             let outcome = tester.test(&case, RunMode::WarmOnly)?.outcome;
             let time = outcome.load_adjusted_time;
             sampled_time += time;
-            if time
-                <= if times.len() < MIN_CASES {
-                    MAX_CASE_TIME
-                } else {
-                    TARGET_TIME
-                }
-            {
+            if time <= TARGET_TIME || is_required && time <= MAX_CASE_TIME {
                 sample.push((case, time));
             }
             times.push(outcome.wall_time);
@@ -135,6 +130,7 @@ impl<'a> Filter<'a> {
         chosen
     }
 
+    /// Times the original on the whole tier. A sum of costs would be too low if slow cases shared a batch with fast ones.
     fn measure(&self, tier: &Mutex<Tier>) -> Result<()> {
         let cases = lock(tier).cases.clone();
         let total = self.costs(&cases)?.into_iter().sum();

@@ -8,7 +8,6 @@ use anyhow::Result;
 use super::subject::RewriteTarget;
 use crate::shrink::dialect::Dialect;
 use golf_engine::case::Case;
-
 use golf_engine::tester::Tester;
 use golf_engine::{Judge, Trial};
 use golf_model::submission::Form;

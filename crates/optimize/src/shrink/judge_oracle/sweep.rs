@@ -1,7 +1,6 @@
-//! Runs a version on many cases as quickly as it can be done, which for a function is in batches. Like the filter, this
-//! gives no verdict: it finds the cases that a wrong version fails.
+//! Looks for a case that a version fails among many, in warm runs and, for a function, in batches. Like the filter, this
+//! gives no verdict.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
@@ -14,13 +13,13 @@ use golf_engine::suite::Suite;
 use golf_engine::tester::Tester;
 
 impl JudgeOracle<'_> {
-    /// Runs `code` on the suite's cases with these indexes, until `is_over` accepts the number that have passed. Returns
-    /// that number, or `None` if a case fails, which then joins the filter.
+    /// Runs `code` on the suite's unpublished cases, and stops early if `is_over` returns true for the number that have
+    /// passed. Returns that number, or `None` if a case fails. A failing case joins the filter.
     pub(super) fn sweep(
         &self,
         code: &[u8],
         suite: &Suite,
-        indexes: Range<u64>,
+
         order: Order,
         is_over: &(dyn Fn(u64) -> bool + Sync),
     ) -> Result<Option<u64>> {
@@ -28,6 +27,7 @@ impl JudgeOracle<'_> {
         let Ok(built) = self.judge.tester(&entry)? else {
             return Ok(None);
         };
+        let indexes = suite.published()..suite.len();
         let (count, seeds) = (indexes.end - indexes.start, entry.hash_seeds());
         let size = (count / seeds).clamp(1, built.max_prefix() as u64);
         let chunks = count.div_ceil(size);
