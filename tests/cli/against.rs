@@ -302,6 +302,27 @@ fn shrink_keeps_what_happens_beyond_the_range_of_the_cases() {
 }
 
 #[test]
+fn shrink_keeps_a_sort_that_only_the_first_hash_seed_makes_needless() {
+    if !require("python") {
+        return;
+    }
+    // The published case shows no order, and under the first seed this set happens to be sorted.
+    let dir = task("input = 'json'\nentry = 'f'", &[("[0]", "[]")]);
+    let rule = "[[shrink.python]]\nfrom = 'sorted({LIST})'\nto = '[*{LIST}]'\nodds = 'safe'";
+    dir.write("a.py", r#"f=lambda n:sorted({"cow","bee"})*n"#)
+        .write("rules.toml", rule);
+    let args = [
+        "shrink",
+        "a.py",
+        "--budget=3",
+        "--cases=40",
+        "--rules=rules.toml",
+    ];
+    let source = dir.golf(&args).exits(0).stdout;
+    assert!(source.contains("sorted"), "{source}");
+}
+
+#[test]
 fn a_program_for_node_still_runs_in_node() {
     if !require("javascript") {
         return;
