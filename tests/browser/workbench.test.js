@@ -104,7 +104,7 @@ test("the editor keeps exact bytes, shows them, and undoes", async (t) => {
   for (const key of ["Control+a", "Control+x", "Control+v", "Tab", "x", "Control+z"]) await page.press(SOURCE, key);
   await page.fill("#source input.byte", "80");
   await page.keyboard.press("Control+s");
-  await sees(page, "#save-state", "Saved");
+  await sees(page, "#save-state", "Saved in");
   assert.deepEqual(folder.read(MINE, null), Buffer.concat([bytes, Buffer.from([9, 0x80])]));
 });
 
@@ -145,7 +145,7 @@ test("the file on disk is the truth, and a conflict is the user's to settle", as
 
   folder.write(MINE, "theirs again");
   await press(page, "Overwrite the file");
-  await sees(page, "#save-state", "Saved");
+  await sees(page, "#save-state", "Saved in");
   assert.equal(folder.read(MINE), "print(2*int(input()))");
 
   await page.fill("#file-name", "other");
@@ -163,7 +163,7 @@ test("settings are judged, marked as uncounted and saved beside the file", async
   await verdict(page, "accepted");
   await sees(page, "#source .score", "5* bytes");
   await press(page, "Save");
-  await sees(page, "#save-state", "Saved");
+  await sees(page, "#save-state", "Saved in");
   assert.equal(folder.read("golfed/double/a.pl.toml"), '# Keep this.\ntrim = true\nflags = "-p"\n');
 });
 
